@@ -1,0 +1,76 @@
+"""The `upthread` command, which `./run` also ends in."""
+
+import argparse
+import os
+import signal
+import sys
+from pathlib import Path
+
+from ops.stack import checks, commands, site
+from ops.stack.folder import DataFolder
+from ops.stack.progress import CannotStart
+
+COMMANDS = """commands:
+  (none)            set up what is missing and serve the site
+  test [ARGS]       run the tests on throwaway servers; ARGS go to pytest
+  lint              run the static checks
+  import_archive    load posts and comments from Reddit dump files
+  recount           check and repair every counter
+  help              list the other Django commands, which all work here
+"""
+
+
+def port_number(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 65536):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 1 to 65535")
+    return int(text)
+
+
+def dispatch(argv: list[str]) -> int:
+    common = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    common.add_argument(
+        "--data-dir",
+        type=Path,
+        default=os.environ.get("UPTHREAD_DATA_DIR") or "var",
+        help="where the site keeps its data (default: ./var)",
+    )
+    known, rest = common.parse_known_args(argv)
+    folder = DataFolder(known.data_dir.expanduser().resolve())
+    match rest:
+        case ["test", *arguments]:
+            return checks.test(arguments)
+        case ["lint"]:
+            return checks.lint()
+        case [command, *_] if not command.startswith("-"):
+            return commands.manage(folder, rest)
+
+    parser = argparse.ArgumentParser(
+        prog="upthread",
+        parents=[common],
+        epilog=COMMANDS,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
+    parser.add_argument("--port", type=port_number, default=8000, help="(default: %(default)s)")
+    parser.add_argument("--demo", action="store_true", help="fill an empty site with sample discussions")
+    options = parser.parse_args(rest)
+    return site.serve(folder, host=options.host.strip("[]"), port=options.port, demo=options.demo)
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reddit.settings")
+    # Every request to stop unwinds the same way as Ctrl-C. Under nohup, a hang-up is not one.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
+    try:
+        sys.exit(dispatch(sys.argv[1:]))
+    except CannotStart as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+if __name__ == "__main__":
+    main()

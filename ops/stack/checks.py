@@ -1,0 +1,60 @@
+"""The tests and the static checks, as CI runs them."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ops.stack.folder import DataFolder
+from ops.stack.progress import CannotStart, console
+from ops.stack.stores import ADDRESSES, start_stores, supervising
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+TOOLS = Path(sys.executable).parent
+LINTERS = (
+    "ruff check .",
+    "ruff format --check .",
+    "mypy",
+    "lint-imports",
+    "python -m django makemigrations --check --dry-run",
+)
+
+
+def test(arguments: list[str]) -> int:
+    with _throwaway_site():
+        return _run("pytest", "--ds=tests.settings", *arguments)
+
+
+def lint() -> int:
+    failed = []
+    with _throwaway_site():
+        for command in LINTERS:
+            console.print(f"\n$ {command}")
+            if _run(*command.split()):
+                failed.append(command)
+    console.print(f"\nFailed: {'; '.join(failed)}" if failed else "\nAll static checks passed.")
+    return 1 if failed else 0
+
+
+def _run(tool: str, *arguments: str) -> int:
+    return subprocess.call([TOOLS / tool, *arguments], cwd=CHECKOUT)
+
+
+@contextmanager
+def _throwaway_site() -> Iterator[None]:
+    if not (CHECKOUT / "run").exists():
+        raise CannotStart("The tests and checks are not part of the package: use ./run in a checkout.")
+    # Settings meant for a real site must never reach the tests, which flush what they are given.
+    for name in list(os.environ):
+        if name in ADDRESSES or (name.startswith("UPTHREAD_") and name != "UPTHREAD_PROGRAMS_DIR"):
+            del os.environ[name]
+    with tempfile.TemporaryDirectory(prefix="upthread-test-") as scratch:
+        folder = DataFolder(Path(scratch).resolve())
+        folder.create()
+        os.environ.update(UPTHREAD_DATA_DIR=str(folder.root), UPTHREAD_THROWAWAY="on")
+        with supervising(folder) as (supervisor, sockets):
+            start_stores(supervisor, sockets, durable=False)
+            yield

@@ -1,0 +1,54 @@
+"""The nginx in front of the site: the only process that listens on the network."""
+
+import errno
+import os
+import socket
+from pathlib import Path
+from string import Template
+
+from ops.stack.folder import DataFolder
+from ops.stack.programs import programs_for
+from ops.stack.progress import CannotStart
+from ops.stack.supervisor import Service
+
+
+def authority(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def require_free_port(host: str, port: int) -> None:
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CannotStart(
+                f"Port {port} on {host} is already in use; choose another with --port."
+            ) from error
+        raise CannotStart(f"Cannot listen on {authority(host, port)}: {error.strerror}") from error
+
+
+def service(folder: DataFolder, *, host: str, port: int, web_socket: Path) -> Service:
+    template = Template(Path(__file__).with_name("nginx.conf").read_text())
+    # Substitution is "safe" so that nginx's own $variables pass through.
+    config = template.safe_substitute(
+        USER="user root;" if os.geteuid() == 0 else "",
+        LISTEN=authority(host, port),
+        WEB_SOCKET=web_socket,
+    )
+    (folder.run / "nginx.conf").write_text(config)
+    pid_file = folder.run / "nginx.pid"
+    pid_file.unlink(missing_ok=True)
+    return Service(
+        name="nginx",
+        # bin/nginx is a wrapper script with a prefix of its own.
+        command=[
+            programs_for(folder) / "sbin/nginx",
+            "-p",
+            folder.root,
+            "-c",
+            "run/nginx.conf",
+            "-e",
+            "stderr",
+        ],
+        is_ready=pid_file.exists,  # written once the port is bound
+    )

@@ -1,0 +1,91 @@
+"""Serves the site: every process, from the stores to nginx, until it is told to stop."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from ops.stack import nginx
+from ops.stack.folder import DataFolder
+from ops.stack.progress import CannotStart, console, step
+from ops.stack.sockets import answers, socket_folder
+from ops.stack.stores import announce_stores, owning_stores, start_stores, supervising
+from ops.stack.supervisor import Service
+
+EVERY_INTERFACE = {"0.0.0.0", "::"}
+
+
+def serve(folder: DataFolder, *, host: str, port: int, demo: bool) -> int:
+    folder.create()
+    if not (lock := folder.try_lock("site")):
+        raise CannotStart(f"Upthread is already running on {folder.root}; stop it or use another --data-dir.")
+    os.environ.update(UPTHREAD_DATA_DIR=str(folder.root), UPTHREAD_BEHIND_NGINX="on")
+    hosts = "*" if host in EVERY_INTERFACE else f"localhost,127.0.0.1,{f'[{host}]' if ':' in host else host}"
+    os.environ.setdefault("UPTHREAD_ALLOWED_HOSTS", hosts)
+    try:
+        with owning_stores(folder), socket_folder() as web, supervising(folder) as (supervisor, sockets):
+            nginx.require_free_port(host, port)
+            start_stores(supervisor, sockets)
+            with step("Migrating the database" + (" and adding the demo" if demo else "")):
+                setup_path = _prepare(demo=demo)
+            announce_stores(folder)
+            web_socket = Path(web) / "web.sock"
+            front = nginx.service(folder, host=host, port=port, web_socket=web_socket)
+            with step("Starting the web server and the workers"):
+                supervisor.start(_gunicorn(web_socket), _worker("fast"), _worker("slow"), _beat())
+                supervisor.start(front)
+            _welcome(
+                folder, nginx.authority("localhost" if host in EVERY_INTERFACE else host, port), setup_path
+            )
+            while True:
+                time.sleep(0.25)
+                supervisor.restart_dead()
+    except KeyboardInterrupt:
+        console.print("Upthread has stopped.")
+        return 0
+    finally:
+        lock.release()
+
+
+def _prepare(*, demo: bool) -> str:
+    """Returns the path for creating the first administrator, or nothing once there is one."""
+    # A process of its own, so that the long-lived launcher never loads Django.
+    command = [sys.executable, "-P", "-m", "django", "prepare_site", *(["--demo"] if demo else [])]
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
+    if done.returncode:
+        raise CannotStart("Could not prepare the site; the reason is above.")
+    return done.stdout.strip()
+
+
+def _gunicorn(socket: Path) -> Service:
+    workers = min((os.cpu_count() or 1) + 1, 16)
+    options = [f"--bind=unix:{socket}", f"--workers={workers}", "--preload", "--timeout=60"]
+    options += ["--graceful-timeout=10", "--no-control-socket", "--limit-request-line=8190"]
+    return Service(
+        name="web",
+        command=[sys.executable, "-m", "gunicorn", *options, "reddit.wsgi"],
+        # Any answer will do: the operator's list of allowed hosts may leave this one out.
+        is_ready=lambda: answers(socket, b"GET /healthz HTTP/1.0\r\nHost: localhost\r\n\r\n", b"HTTP/"),
+    )
+
+
+def _celery(name: str, *arguments: str) -> Service:
+    return Service(name=name, command=[sys.executable, "-m", "celery", "--app=reddit.celery", *arguments])
+
+
+def _worker(queue: str) -> Service:
+    alone = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    return _celery(f"worker-{queue}", "worker", f"--queues={queue}", f"--hostname={queue}@%h", *alone)
+
+
+def _beat() -> Service:
+    return _celery("beat", "beat")
+
+
+def _welcome(folder: DataFolder, authority: str, setup_path: str) -> None:
+    lines = [f"\nUpthread is running at http://{authority}/"]
+    if setup_path:
+        lines.append(f"Create the first administrator (the link works once): http://{authority}{setup_path}")
+    lines.append(f"Data and logs are in {folder.root}. Ctrl-C stops everything.")
+    print("\n".join(lines), flush=True)

@@ -1,0 +1,81 @@
+"""Brings up PostgreSQL and Redis for a data folder, unless the environment names servers to use."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ops.stack import postgres, store_user
+from ops.stack.folder import DataFolder, write_private
+from ops.stack.programs import programs_for
+from ops.stack.progress import console, step
+from ops.stack.sockets import answers, socket_folder
+from ops.stack.supervisor import Service, Supervisor
+
+ADDRESSES = ("DATABASE_URL", "REDIS_URL")
+
+
+@contextmanager
+def supervising(folder: DataFolder) -> Iterator[tuple[Supervisor, Path]]:
+    """A supervisor, and the folder for its stores' sockets. The caller holds the `stores` lock."""
+    folder.stores_env.unlink(missing_ok=True)
+    with socket_folder() as sockets, Supervisor(folder) as supervisor:
+        try:
+            yield supervisor, Path(sockets)
+        finally:
+            folder.stores_env.unlink(missing_ok=True)
+
+
+def start_stores(supervisor: Supervisor, sockets: Path, *, durable: bool = True) -> None:
+    """Start the stores that the environment does not name, and name them there."""
+    if all(os.environ.get(name) for name in ADDRESSES):
+        return
+    programs = programs_for(supervisor.folder)
+    store_user.hand_over(sockets)
+    with step("Starting PostgreSQL and Redis"):
+        services = []
+        if not os.environ.get("DATABASE_URL"):
+            services.append(postgres.service(supervisor.folder, programs, sockets, durable=durable))
+            os.environ["DATABASE_URL"] = postgres.url(sockets)
+        if not os.environ.get("REDIS_URL"):
+            services.append(_redis(programs, sockets / "redis.sock"))
+            os.environ["REDIS_URL"] = f"unix://{sockets / 'redis.sock'}"
+        supervisor.start(*services)
+
+
+def announce_stores(folder: DataFolder) -> None:
+    """Let commands in other terminals find the stores."""
+    write_private(folder.stores_env, "".join(f"{name}={os.environ[name]}\n" for name in ADDRESSES))
+
+
+@contextmanager
+def owning_stores(folder: DataFolder) -> Iterator[None]:
+    """Hold the `stores` lock, after any command that started the stores for itself has finished."""
+    if not (lock := folder.try_lock("stores")):
+        console.print(f"Waiting for a command that is using {folder.root} to finish ...")
+    while not lock:
+        time.sleep(0.2)
+        lock = folder.try_lock("stores")
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _redis(programs: Path, socket: Path) -> Service:
+    options = {
+        "port": "0",
+        "unixsocket": str(socket),
+        # Redis holds only what can be rebuilt, so it keeps nothing on disk and may forget.
+        "save": "",
+        "maxmemory": "256mb",
+        "maxmemory-policy": "allkeys-lru",
+    }
+    arguments = [part for name, value in options.items() for part in (f"--{name}", value)]
+    return Service(
+        name="redis",
+        command=[programs / "bin/redis-server", *arguments],
+        is_ready=lambda: answers(socket, b"PING\r\n", b"PONG"),
+        popen={"cwd": socket.parent, **store_user.popen_options()},
+    )

@@ -1,0 +1,142 @@
+"""Starts processes, restarts those that die, and leaves none behind."""
+
+import ctypes
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import psutil
+
+from ops.stack.folder import DataFolder
+from ops.stack.progress import CannotStart, console
+
+START_TIMEOUT = 300  # seconds; PostgreSQL may have a crash to recover from
+STOP_TIMEOUT = 15
+RESTART_PAUSE = 2
+PR_SET_PDEATHSIG = 1
+
+
+@dataclass
+class Service:
+    name: str
+    command: Sequence[str | Path]
+    stop_signal: signal.Signals = signal.SIGTERM
+    is_ready: Callable[[], bool] = lambda: True
+    popen: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Child:
+    service: Service
+    process: subprocess.Popen[bytes]
+    started: float = field(default_factory=time.monotonic)
+
+
+class Supervisor:
+    """Use it only while holding the folder's `stores` lock: it ends what an earlier holder left."""
+
+    def __init__(self, folder: DataFolder) -> None:
+        self.folder = folder
+        self.record = folder.run / "sessions"
+        self.children: dict[str, Child] = {}
+        self.stages: list[list[str]] = []
+
+    def __enter__(self) -> Self:
+        self._end_leftovers()
+        return self
+
+    def __exit__(self, *exc_info: object) -> None:
+        # A second Ctrl-C must not abandon the shutdown half way.
+        handlers = {s: signal.signal(s, signal.SIG_IGN) for s in (signal.SIGINT, signal.SIGTERM)}
+        for stage in reversed(self.stages):
+            self._stop([self.children[name] for name in stage if name in self.children])
+        self.record.unlink(missing_ok=True)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+    def start(self, *services: Service) -> None:
+        """Start services side by side and wait for them. They stop before those started earlier."""
+        self.stages.append([service.name for service in services])
+        for service in services:
+            self._spawn(service)
+        deadline = time.monotonic() + START_TIMEOUT
+        for service in services:
+            while not service.is_ready():
+                if self.children[service.name].process.poll() is not None or time.monotonic() > deadline:
+                    log = self._log(service)
+                    tail = "\n".join(log.read_text(errors="replace").splitlines()[-10:])
+                    raise CannotStart(f"{service.name} did not start. The end of {log}:\n{tail}")
+                time.sleep(0.05)
+
+    def restart_dead(self) -> None:
+        for child in list(self.children.values()):
+            status = child.process.poll()
+            if status is None or time.monotonic() < child.started + RESTART_PAUSE:
+                continue
+            service = child.service
+            console.print(f"{service.name} stopped ({status}); restarting it. See {self._log(service)}")
+            _kill_group(child)
+            self._spawn(service)
+
+    def _log(self, service: Service) -> Path:
+        return self.folder.logs / f"{service.name}.log"
+
+    def _spawn(self, service: Service) -> None:
+        def stop_with_parent() -> None:
+            if sys.platform == "linux":
+                ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, service.stop_signal)
+
+        with self._log(service).open("ab") as log:
+            process = subprocess.Popen(
+                service.command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+                preexec_fn=stop_with_parent,
+                **{"cwd": self.folder.run, **service.popen},
+            )
+        self.children[service.name] = Child(service, process)
+        self.record.write_text("".join(f"{n} {c.process.pid}\n" for n, c in self.children.items()))
+
+    def _stop(self, children: list[Child]) -> None:
+        for child in children:
+            child.process.send_signal(child.service.stop_signal)
+        for child in children:
+            with suppress(subprocess.TimeoutExpired):
+                child.process.wait(STOP_TIMEOUT)
+            _kill_group(child)
+            child.process.wait()
+
+    def _end_leftovers(self) -> None:
+        """After a kill -9, workers can outlive their masters and hold on to the port."""
+        if not self.record.exists():
+            return
+        sessions = {int(line.split()[1]) for line in self.record.read_text().splitlines()}
+        deadline = time.monotonic() + STOP_TIMEOUT
+        while leftovers := [p for p in psutil.process_iter() if self._is_ours(p, sessions)]:
+            for process in leftovers:
+                with suppress(psutil.NoSuchProcess):
+                    process.send_signal(signal.SIGINT if time.monotonic() < deadline else signal.SIGKILL)
+            time.sleep(0.2)
+
+    def _is_ours(self, process: psutil.Process, sessions: set[int]) -> bool:
+        # Process ids are reused, so the working directory has to agree as well.
+        try:
+            workplaces = (self.folder.run, self.folder.postgres)
+            return os.getsid(process.pid) in sessions and Path(process.cwd()) in workplaces
+        except (psutil.Error, OSError):
+            return False
+
+
+def _kill_group(child: Child) -> None:
+    """A dead master's workers would keep its sockets."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.process.pid, signal.SIGKILL)
