@@ -1,0 +1,73 @@
+"""`Idempotency-Key`: a repeated request gets the first answer and creates nothing."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from datetime import timedelta
+from functools import wraps
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.utils import timezone
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from core.models import IdempotentRequest
+from core.refusals import KeyReused
+
+HEADER = "Idempotency-Key"
+KEPT_FOR = timedelta(days=1)
+
+Handler = Callable[..., Response]
+
+
+def idempotent(handler: Handler) -> Handler:
+    @wraps(handler)
+    def once(view: object, request: Request, **route: Any) -> Response:
+        if not (key := request.headers.get(HEADER, "").strip()):
+            return handler(view, request, **route)
+        if len(key) > 255 or not key.isprintable():
+            raise ValidationError({HEADER: "Use up to 255 printable characters."})
+        fingerprint = _fingerprint(request)
+        # The row commits with what the request creates. A racing twin waits on its key and then reads
+        # it; a refused request rolls it back and leaves the key free.
+        with transaction.atomic():
+            first, created = IdempotentRequest.objects.get_or_create(
+                caller=request.user.pk or 0, key=key, defaults={"fingerprint": fingerprint}
+            )
+            if created:
+                response = handler(view, request, **route)
+                first.status, first.body = response.status_code, json.dumps(response.data)
+                first.save(update_fields=["status", "body"])
+                return response
+        if first.fingerprint != fingerprint:
+            raise KeyReused(f"This {HEADER} was already used for a different request.")
+        return Response(json.loads(first.body), status=first.status)
+
+    return extend_schema(parameters=[OpenApiParameter(HEADER, location=OpenApiParameter.HEADER)])(once)
+
+
+def forget_old_requests() -> None:
+    IdempotentRequest.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
+
+
+def _fingerprint(request: Request) -> str:
+    body: Any = request.data
+    if isinstance(body, dict):
+        body = {key: value for key, value in body.items() if value is not None}
+    try:
+        text = json.dumps([request.path.lower(), body], sort_keys=True, default=_file_digest)
+    except RecursionError as error:
+        raise ValidationError("The body is nested too deeply.") from error
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _file_digest(upload: "UploadedFile[Any]") -> str:
+    digest = hashlib.sha256()
+    for chunk in upload.chunks():
+        digest.update(chunk)
+    upload.seek(0)
+    return digest.hexdigest()

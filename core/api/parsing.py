@@ -1,0 +1,99 @@
+"""Reading bodies and query strings. As with forms, the types are checked here and the rules in services."""
+
+from collections.abc import Iterable, Mapping
+from typing import IO, Any
+
+import orjson
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from rest_framework import serializers
+from rest_framework.exceptions import ParseError
+from rest_framework.parsers import BaseParser
+
+from core.cursors import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
+from core.ids import ThingId
+
+
+class JsonParser(BaseParser):
+    media_type = "application/json"
+
+    def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
+        raw = stream.read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+        if len(raw) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            raise RequestDataTooBig
+        try:
+            return orjson.loads(raw.decode("utf-8-sig"))
+        except ValueError as error:
+            raise ParseError(f"The body is not valid JSON: {error}") from error
+
+
+class Input(serializers.Serializer[Any]):
+    """A request body, in which null means the same as absent."""
+
+    @classmethod
+    def parse(cls, data: Any, **options: Any) -> dict[str, Any]:
+        serializer = cls(data=data, **options)
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping):
+            data = {key: value for key, value in data.items() if self.is_given(value)}
+        return super().to_internal_value(data)
+
+    def is_given(self, value: Any) -> bool:
+        return value is not None
+
+
+class Query(Input):
+    """A query string, in which an empty value means the same as absent. Pages use these too."""
+
+    def is_given(self, value: Any) -> bool:
+        return bool(value.strip())
+
+
+class TextField(serializers.CharField):
+    """Text exactly as it was sent, for a service to tidy and check."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_blank=True, trim_whitespace=False, **options)
+        self.validators = []
+
+
+class KeywordField(serializers.ChoiceField):
+    """One of a few words, in any case."""
+
+    def __init__(self, words: Iterable[str], **options: Any) -> None:
+        words = list(words)
+        super().__init__(
+            words, error_messages={"invalid_choice": f"Use one of: {', '.join(words)}."}, **options
+        )
+
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value(str(data).strip().lower())
+
+
+class ClampedField(serializers.IntegerField):
+    def __init__(self, *, least: int = 1, most: int, **options: Any) -> None:
+        self.most = most
+        super().__init__(min_value=least, help_text=f"At most {most}; more is taken as {most}.", **options)
+
+    def to_internal_value(self, data: Any) -> int:
+        return min(super().to_internal_value(data), self.most)
+
+
+class ThingIdField(serializers.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.validators = []
+
+    def to_internal_value(self, data: Any) -> Any:
+        try:
+            return ThingId.parse(super().to_internal_value(data))
+        except ValueError as error:
+            raise serializers.ValidationError(f"{error}.") from error
+
+
+class PageQuery(Query):
+    limit = ClampedField(most=MAX_PAGE_SIZE, default=DEFAULT_PAGE_SIZE)
+    after = serializers.CharField(default=None, help_text="The `after` of the previous page.")

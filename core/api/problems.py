@@ -1,0 +1,59 @@
+"""Errors as RFC 9457 problem documents."""
+
+import re
+from collections.abc import Iterator
+from http import HTTPStatus
+from typing import Any
+
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.http import HttpResponse, JsonResponse
+from rest_framework import exceptions
+
+from core.refusals import Refusal
+
+
+def problem(status: int, detail: str, *, headers: dict[str, str] | None = None, **facts: Any) -> HttpResponse:
+    document = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail}
+    response = JsonResponse(
+        document | facts, status=status, content_type="application/problem+json", headers=headers
+    )
+    if status == HTTPStatus.UNAUTHORIZED:
+        response["WWW-Authenticate"] = 'Bearer realm="upthread"'
+    return response
+
+
+def exception_handler(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
+    match error:
+        case Refusal():
+            return problem(error.status, error.message, headers=error.headers, **error.facts)
+        case ValidationError():
+            by_field = ValidationError(error.update_error_dict({})).message_dict
+            return _invalid({_camel_case(field): messages for field, messages in by_field.items()})
+        case exceptions.ValidationError(detail=dict(detail)):
+            return _invalid(
+                {_camel_case(str(field)): list(_flatten(nested)) for field, nested in detail.items()}
+            )
+        case exceptions.APIException():
+            return problem(error.status_code, " ".join(_flatten(error.detail)))
+    return None
+
+
+def _invalid(errors: dict[str, list[str]]) -> HttpResponse:
+    detail = " ".join(f"{field}: {message}" for field, messages in errors.items() for message in messages)
+    return problem(400, detail, errors=errors)
+
+
+def _flatten(detail: Any) -> Iterator[str]:
+    if isinstance(detail, dict):
+        for key, nested in detail.items():
+            yield from (f"{key}: {message}" for message in _flatten(nested))
+    elif isinstance(detail, list):
+        for nested in detail:
+            yield from _flatten(nested)
+    else:
+        yield str(detail)
+
+
+def _camel_case(field: str) -> str:
+    field = "non_field_errors" if field == NON_FIELD_ERRORS else field
+    return re.sub("_([a-z])", lambda letter: letter[1].upper(), field)

@@ -1,0 +1,34 @@
+"""What every operation in the OpenAPI schema shares."""
+
+from typing import Any
+
+from drf_spectacular.openapi import AutoSchema
+from rest_framework import serializers
+
+
+class Output(serializers.Serializer[Any]):
+    """A response body."""
+
+
+class Problem(Output):
+    type = serializers.CharField()
+    title = serializers.CharField()
+    status = serializers.IntegerField()
+    detail = serializers.CharField()
+
+    def get_fields(self) -> dict[str, Any]:
+        # Declared here because `errors` is also an attribute of every serializer.
+        by_field = serializers.DictField(
+            child=serializers.ListField(child=serializers.CharField()), required=False
+        )
+        return {**super().get_fields(), "errors": by_field}
+
+
+class Schema(AutoSchema):
+    def get_operation(self, *args: Any, **kwargs: Any) -> Any:
+        operation = super().get_operation(*args, **kwargs)
+        if operation:
+            schema = self.resolve_serializer(Problem(), "response").ref
+            content = {"application/problem+json": {"schema": schema}}
+            operation["responses"]["4XX"] = {"description": "The request was refused.", "content": content}
+        return operation

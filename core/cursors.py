@@ -1,0 +1,94 @@
+"""Keyset paging. A cursor carries the sort value and the id of the last row shown."""
+
+import struct
+import zlib
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from math import isfinite
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from django.core.exceptions import ValidationError
+from django.db.models import F, Field, Func, Model, Q, QuerySet, Value
+from django.db.models.lookups import GreaterThan, LessThan
+from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
+
+T = TypeVar("T")
+M = TypeVar("M", bound=Model)
+
+DEFAULT_PAGE_SIZE = 25
+MAX_PAGE_SIZE = 100
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+MICROSECOND = timedelta(microseconds=1)
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    items: list[T]
+    after: str | None
+
+
+class Position(NamedTuple):
+    value: Any
+    pk: int
+
+
+def bad_cursor() -> ValidationError:
+    return ValidationError({"after": "That position is not from this list and sort. Start from the top."})
+
+
+@dataclass(frozen=True)
+class Order:
+    """A sort by one column. Values tie often; without the id, a row could be on two pages or on none."""
+
+    column: str
+    type: type[int | float | datetime]
+    descending: bool = True
+
+    def position_of(self, row: Model) -> Position:
+        return Position(getattr(row, self.column), row.pk)
+
+    def encode(self, position: Position) -> str:
+        value = (position.value - EPOCH) // MICROSECOND if self.type is datetime else position.value
+        return urlsafe_base64_encode(struct.pack(self._layout, self._tag, value, position.pk))
+
+    def decode(self, cursor: str | None) -> Position | None:
+        if not cursor:
+            return None
+        try:
+            tag, value, pk = struct.unpack(self._layout, urlsafe_base64_decode(cursor))
+            if tag != self._tag or not isfinite(value):
+                raise bad_cursor()
+            return Position(EPOCH + value * MICROSECOND if self.type is datetime else value, pk)
+        except (ValueError, OverflowError, struct.error) as error:
+            raise bad_cursor() from error
+
+    def beyond(self, position: Position) -> Q:
+        compare = LessThan if self.descending else GreaterThan
+        return Q(compare(_row(F(self.column), F("pk")), _row(Value(position.value), Value(position.pk))))
+
+    def after(self, queryset: QuerySet[M], position: Position | None) -> QuerySet[M]:
+        if position:
+            queryset = queryset.filter(self.beyond(position))
+        sign = "-" if self.descending else ""
+        return queryset.order_by(f"{sign}{self.column}", f"{sign}pk")
+
+    def page(self, queryset: QuerySet[M], *, after: str | None, limit: int) -> Page[M]:
+        found = list(self.after(queryset, self.decode(after))[: limit + 1])
+        cursor = self.encode(self.position_of(found[limit - 1])) if len(found) > limit else None
+        return Page(found[:limit], cursor)
+
+    @property
+    def _layout(self) -> str:
+        return ">Hdq" if self.type is float else ">Hqq"
+
+    @property
+    def _tag(self) -> int:
+        return zlib.crc32(f"{self.column} {self.descending}".encode()) & 0xFFFF
+
+
+def _row(*columns: F | Value) -> Func:
+    # PostgreSQL turns a row comparison into one index range, however many values tie.
+    return Func(*columns, function="ROW", output_field=Field())
+
+
+NEWEST = Order("created_at", datetime)

@@ -1,0 +1,58 @@
+"""Errors, in the form that the caller can read: a problem document, a line of text or a page."""
+
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+
+from core.api.problems import problem
+from core.pages import wants_fragment
+
+HEADINGS = {401: "Log in first", 403: "Not allowed", 404: "Not found", 429: "Slow down", 500: "Server error"}
+TYPED_FIELDS = ("title", "url", "body", "description")
+
+
+def error_response(
+    request: HttpRequest, status: int, message: str, *, headers: dict[str, str] | None = None
+) -> HttpResponse:
+    if request.path.startswith("/v1/"):
+        return problem(status, message, headers=headers)
+    if wants_fragment(request):
+        return HttpResponse(message, "text/plain; charset=utf-8", status, headers=headers)
+    # Only a body that has already been parsed: reading it may be what failed.
+    posted = request.__dict__.get("_post", {})
+    context = {
+        "status": status,
+        "heading": HEADINGS.get(status, "That did not work"),
+        "message": message,
+        "typed": [posted[name] for name in TYPED_FIELDS if posted.get(name)],
+    }
+    # A server error may be the database, so its page does not look the reader up.
+    page = render_to_string("error.html", context, None if status == 500 else request)
+    return HttpResponse(page, status=status, headers=headers)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        message = "This site is not served under that host name. Add it to UPTHREAD_ALLOWED_HOSTS."
+        return HttpResponse(message, "text/plain", 400)
+    if isinstance(exception, RequestDataTooBig):
+        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE / 2**20
+        return error_response(request, 413, f"That is too much text: a request can hold {limit:g} MB.")
+    return error_response(request, 400, "The request could not be read.")
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error_response(request, 403, "You are not allowed to do that.")
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return error_response(request, 403, "That form has expired, or cookies are off. Reload it and try again.")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error_response(request, 404, "There is nothing at this address.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return error_response(request, 500, "Something went wrong on our side. Try again in a moment.")

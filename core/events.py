@@ -1,0 +1,90 @@
+"""The outbox: events are stored with the write that causes them, and handled later by workers.
+
+Consumers are named in `settings.EVENT_CONSUMERS`. They tolerate repeats and assume no order.
+"""
+
+import logging
+import traceback
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+
+import redis
+from django.conf import settings
+from django.db import OperationalError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from core.models import OutboxEvent
+
+logger = logging.getLogger(__name__)
+
+BATCH_SIZE = 200
+MAX_FAILURES = 3
+RETRY_PAUSE = timedelta(seconds=2)
+# These say nothing about the event, so they delay it and never count against it.
+OUTAGES = (redis.ConnectionError, redis.TimeoutError, OperationalError, ConnectionError, TimeoutError)
+
+
+@dataclass(frozen=True)
+class Event:
+    """Subclasses hold ids and plain JSON values. Stored rows name them by their import path."""
+
+
+def publish(event: Event) -> None:
+    kind = type(event)
+    OutboxEvent.objects.bulk_create(
+        OutboxEvent(consumer=name, name=f"{kind.__module__}.{kind.__name__}", payload=asdict(event))
+        for name, consumer in settings.EVENT_CONSUMERS.items()
+        if kind.__name__ in consumer["events"]
+    )
+
+
+def drain(queue: str) -> bool:
+    """Give each of the queue's consumers one batch. True if any may have more."""
+    consumers = [name for name, consumer in settings.EVENT_CONSUMERS.items() if consumer["queue"] == queue]
+    handled = []
+    for name in consumers:
+        try:
+            handled.append(_drain_batch(name))
+        except OUTAGES as error:
+            logger.warning("Events for %s are waiting: %s", name, error)
+    return BATCH_SIZE in handled
+
+
+def replay(events: QuerySet[OutboxEvent]) -> int:
+    return events.filter(parked=True).update(parked=False, failures=0, due_at=timezone.now())
+
+
+@transaction.atomic
+def _drain_batch(consumer: str) -> int:
+    due = OutboxEvent.objects.filter(consumer=consumer, parked=False, due_at__lte=timezone.now())
+    batch = list(due.select_for_update(skip_locked=True).order_by("pk")[:BATCH_SIZE])
+    if batch and _handle(consumer, batch):
+        # One by one, so that only the event at fault is held back.
+        for row in batch:
+            if error := _handle(consumer, [row]):
+                _record_failure(row, error)
+    return len(batch)
+
+
+def _handle(consumer: str, batch: list[OutboxEvent]) -> Exception | None:
+    try:
+        with transaction.atomic():
+            handler = import_string(str(settings.EVENT_CONSUMERS[consumer]["handler"]))
+            handler([import_string(row.name)(**row.payload) for row in batch])
+            OutboxEvent.objects.filter(pk__in=[row.pk for row in batch]).delete()
+    except OUTAGES:
+        raise
+    except Exception as error:
+        return error
+    return None
+
+
+def _record_failure(row: OutboxEvent, error: Exception) -> None:
+    logger.error("Event %s failed", row.pk, exc_info=error)
+    row.failures += 1
+    row.parked = row.failures >= MAX_FAILURES
+    row.due_at = timezone.now() + RETRY_PAUSE * row.failures
+    row.last_error = "".join(traceback.format_exception(error))
+    row.save()

@@ -1,0 +1,5 @@
+"""Reddit's Markdown: CommonMark with Reddit's additions and its limits on links, rendered once on write."""
+
+from core.markdown.renderer import render_markdown
+
+__all__ = ["render_markdown"]

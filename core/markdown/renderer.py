@@ -1,0 +1,50 @@
+"""Assembles the parser and sanitises what it makes."""
+
+from html import escape
+
+import nh3
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
+
+from core.markdown import blocks, links, spans
+
+# One long link definition used thousands of times would otherwise make megabytes of HTML.
+MAX_LINK_TEXT_PER_CHARACTER = 10
+
+_sanitiser = nh3.Cleaner(
+    tags={
+        *("p", "br", "hr", "blockquote", "pre", "ul", "ol", "li", "h1", "h2", "h3", "h4", "h5", "h6"),
+        *("a", "em", "strong", "del", "sup", "code", "span", "table", "thead", "tbody", "tr", "th", "td"),
+    },
+    attributes={"a": {"href", "title"}, "ol": {"start"}, "th": {"align"}, "td": {"align"}, "code": {"class"}},
+    allowed_classes={"span": {spans.SPOILER_CLASS}, "blockquote": {spans.SPOILER_CLASS}},
+    url_schemes=set(links.SCHEMES),
+    link_rel="nofollow ugc noopener",
+)
+
+
+def _reddit_tags(state: StateCore) -> None:
+    for token in state.tokens:
+        if token.type in {"th_open", "td_open"} and (style := token.attrs.pop("style", None)):
+            token.attrs["align"] = str(style).removeprefix("text-align:")
+        for child in token.children or ():
+            if child.tag == "s":
+                child.tag = "del"
+
+
+_parser = MarkdownIt("js-default", {"html": False, "langPrefix": "md-code-language-", "maxNesting": 50})
+_parser.use(blocks.plugin).use(spans.plugin).use(links.plugin)
+_parser.core.ruler.push("reddit_tags", _reddit_tags)
+
+
+def render_markdown(source: str) -> str:
+    tokens = _parser.parse(source)
+    if _link_text_size(tokens) > 10_000 + MAX_LINK_TEXT_PER_CHARACTER * len(source):
+        return f"<pre>{escape(source)}</pre>"
+    return _sanitiser.clean(_parser.renderer.render(tokens, _parser.options, {})).strip()
+
+
+def _link_text_size(tokens: list[Token]) -> int:
+    children = (child for token in tokens for child in token.children or ())
+    return sum(len(str(value)) for child in children for value in child.attrs.values())

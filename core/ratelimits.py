@@ -1,0 +1,62 @@
+"""Rate limits, counted in Redis. The allowances are `settings.RATE_LIMITS`."""
+
+import ipaddress
+import logging
+import math
+import time
+from contextlib import suppress
+from functools import cache
+
+import limits
+import redis
+from django.conf import settings
+from django.http import HttpRequest
+from django_redis import get_redis_connection
+
+from core.refusals import RateLimited
+
+logger = logging.getLogger(__name__)
+
+
+def throttle(action: str, who: object) -> None:
+    """Spend one of `who`'s allowance for the action, or refuse."""
+    if not settings.RATE_LIMITS_ON:
+        return
+    allowance = limits.parse(settings.RATE_LIMITS[action])
+    try:
+        if _limiter().hit(allowance, action, str(who)):
+            return
+        reset = _limiter().get_window_stats(allowance, action, str(who)).reset_time
+    except redis.RedisError as error:
+        # Losing Redis must not stop people from posting.
+        logger.warning("Rate limits are not being counted: %s", error)
+        return
+    seconds = max(1, math.ceil(reset - time.time()))
+    wait = f"{seconds} s" if seconds < 120 else f"{math.ceil(seconds / 60)} minutes"
+    message = (
+        f"You are doing that too often (the limit is {settings.RATE_LIMITS[action]}). Try again in {wait}."
+    )
+    raise RateLimited(message, retry_after=seconds)
+
+
+def forgive(action: str, who: object) -> None:
+    if settings.RATE_LIMITS_ON:
+        with suppress(redis.RedisError):
+            _limiter().clear(limits.parse(settings.RATE_LIMITS[action]), action, str(who))
+
+
+def client_address(request: HttpRequest) -> str:
+    """Whom an anonymous request counts against. Only the bundled nginx is believed about that."""
+    address: str = request.META.get("HTTP_X_REAL_IP" if settings.BEHIND_NGINX else "REMOTE_ADDR", "")
+    if ":" not in address:
+        return address
+    # One IPv6 customer has a whole /64.
+    return str(
+        ipaddress.IPv6Address(address).ipv4_mapped or ipaddress.ip_network(f"{address}/64", strict=False)
+    )
+
+
+@cache
+def _limiter() -> limits.strategies.RateLimiter:
+    storage = limits.storage.RedisStorage("redis://", connection_pool=get_redis_connection().connection_pool)
+    return limits.strategies.FixedWindowRateLimiter(storage)

@@ -1,0 +1,33 @@
+"""What the recounters named in `settings.RECOUNTERS` have in common."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db import transaction
+from django.utils.module_loading import import_string
+
+from core import sql
+
+
+@dataclass(frozen=True)
+class Difference:
+    subject: str
+    counter: str
+    stored: int
+    counted: int
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.counter} is {self.stored}, counted {self.counted}"
+
+
+def recount(*, repair: bool) -> Iterator[Difference]:
+    """Each recounter compares in one statement, and so in one snapshot, and repairs by adding the gap.
+
+    That is what makes it safe beside a running site. Two at once would add the gap twice, hence the lock.
+    """
+    for path in settings.RECOUNTERS:
+        with transaction.atomic():
+            sql.lock("recount")
+            found = list(import_string(path)(repair=repair))
+        yield from found

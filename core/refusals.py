@@ -1,0 +1,42 @@
+"""Why a service says no. Each door turns these into its own kind of answer.
+
+Bad input is Django's `ValidationError`, keyed by the name of the service's argument.
+"""
+
+from typing import Any
+
+
+class Refusal(Exception):
+    status: int
+
+    def __init__(self, message: str, **facts: Any) -> None:
+        super().__init__(message)
+        self.message = message
+        self.facts = facts
+        self.headers: dict[str, str] = {}
+
+
+class LoginRequired(Refusal):
+    status = 401
+
+
+class NotAllowed(Refusal):
+    status = 403
+
+
+class NotFound(Refusal):
+    """Absent, or not the caller's to see: the two must look the same."""
+
+    status = 404
+
+
+class KeyReused(Refusal):
+    status = 422
+
+
+class RateLimited(Refusal):
+    status = 429
+
+    def __init__(self, message: str, *, retry_after: int) -> None:
+        super().__init__(message)
+        self.headers["Retry-After"] = str(retry_after)

@@ -1,0 +1,29 @@
+"""The few things that we ask of PostgreSQL directly."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.db import connection
+
+Params = Sequence[Any] | Mapping[str, Any]
+
+
+def rows(sql: str, params: Params | None = None) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return cursor.fetchall() if cursor.description else []
+
+
+def lock(name: str) -> None:
+    """Wait for a named lock and hold it until the transaction ends."""
+    rows("SELECT pg_advisory_xact_lock(%s)", [_lock_key(name)])
+
+
+def try_lock(name: str, *, shared: bool = False) -> bool:
+    function = "pg_try_advisory_xact_lock_shared" if shared else "pg_try_advisory_xact_lock"
+    return bool(rows(f"SELECT {function}(%s)", [_lock_key(name)])[0][0])
+
+
+def _lock_key(name: str) -> int:
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)

@@ -1,0 +1,28 @@
+"""Text as people type and paste it, made fit to store."""
+
+import re
+
+from django.core.exceptions import ValidationError
+
+# PostgreSQL refuses NUL, XML refuses the other controls, and UTF-8 has no lone surrogates.
+UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+def tidy_line(text: str) -> str:
+    return " ".join(UNSTORABLE.sub("", text).split())
+
+
+def tidy_markdown(text: str) -> str:
+    text = UNSTORABLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    content = text.lstrip()
+    indent = text[: len(text) - len(content)].rpartition("\n")[2]
+    # An indented first line is a code block, so that indent stays.
+    return indent + content if indent.expandtabs(4).startswith("    ") else content
+
+
+def checked(text: str, *, field: str, limit: int, required: bool = False) -> str:
+    if required and not text:
+        raise ValidationError({field: "This cannot be empty."})
+    if len(text) > limit:
+        raise ValidationError({field: f"The limit is {limit:,} characters, and this has {len(text):,}."})
+    return text
