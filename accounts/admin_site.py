@@ -1,0 +1,33 @@
+"""What /admin/ and /mod/ share: the site's own log-in, and no way round the visibility rules."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, URLResolver, reverse
+
+from core.pages import redirect_back
+from core.refusals import NotAllowed
+
+
+class StaffSite(admin.AdminSite):
+    site_header = site_title = "Upthread administration"
+    index_title = "The whole site"
+    refusal = "This area is for site staff."
+
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        # Django's shortcut redirects to any object's address, and a post's address holds its title.
+        return [url for url in super().get_urls() if getattr(url, "name", "") != "view_on_site"]
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        index = reverse(f"{self.name}:index")
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.GET.get("next", index))
+        if not self.has_permission(request):
+            raise NotAllowed(self.refusal)
+        return redirect_back(request, default=index)
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return redirect("change-password")

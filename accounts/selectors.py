@@ -1,0 +1,55 @@
+import hashlib
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from accounts.models import IMPORTED_PREFIX, ApiToken, SetupLink, User
+from core.refusals import LoginRequired, NotFound
+from core.text import tidy_line
+
+
+def actor_of(request: HttpRequest) -> User:
+    """The logged-in user behind a request to any door."""
+    if not isinstance(request.user, User):
+        raise LoginRequired("You need to be logged in to do that.")
+    return request.user
+
+
+def bare_username(typed: str) -> str:
+    name = tidy_line(typed).removeprefix("/")
+    return name[2:] if name.lower().startswith("u/") else name
+
+
+def find_user(name: str) -> User:
+    """The local account with this name, or else the imported author."""
+    name = bare_username(name)
+    named = User.objects.filter(username__iexact=name) | User.objects.filter(
+        username__iexact=IMPORTED_PREFIX + name
+    )
+    if user := named.order_by("is_imported").first():
+        return user
+    raise NotFound("There is nobody with that name.")
+
+
+def digest_of(secret: str) -> str:
+    # These secrets are long and random, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def find_token(secret: str) -> ApiToken | None:
+    return (
+        ApiToken.objects.select_related("user").filter(digest=digest_of(secret), user__is_active=True).first()
+    )
+
+
+def tokens_of(user: User) -> QuerySet[ApiToken]:
+    return ApiToken.objects.filter(user=user).order_by("-pk")
+
+
+def require_setup_link(secret: str) -> None:
+    if has_administrator() or not SetupLink.objects.filter(digest=digest_of(secret)).exists():
+        raise NotFound("This link has been used, or a restart has replaced it.")
+
+
+def has_administrator() -> bool:
+    return User.objects.filter(is_superuser=True).exists()

@@ -1,0 +1,88 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.admin.helpers import ActionForm
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+
+from accounts.selectors import actor_of
+from communities import services
+from communities.admin_site import CommunityFilter, ModeratedAdmin, moderator_site
+from communities.models import Community, Membership, ModLogEntry, Role
+from core.ids import ThingId
+
+
+class UsernameActionForm(ActionForm):
+    username = forms.CharField(required=False)
+
+
+class CommunityAdmin(ModeratedAdmin[Community]):
+    via = ""
+    list_display = ("name", "title", "access", "subscriber_count", "manage")
+    fields = ("name", "title", "description", "access", "subscriber_count", "created_at", "manage")
+    list_filter = ("access",)
+    search_fields = ("name", "title")
+    ordering = ("name",)
+    action_form = UsernameActionForm
+    actions: Any = ("approve_user",)
+
+    def manage(self, community: Community) -> str:
+        links = [reverse(name, args=[community.name]) for name in ("community", "edit-community", "members")]
+        return format_html(
+            '<a href="{}">Visit</a> · <a href="{}">Settings</a> · <a href="{}">Members</a>', *links
+        )
+
+    @admin.action(description="Approve the named user")
+    def approve_user(self, request: HttpRequest, communities: QuerySet[Community]) -> None:
+        self._for_named_user(services.approve_user, request, communities)
+
+    @admin.action(description="Appoint the named user as a moderator")
+    def appoint_moderator(self, request: HttpRequest, communities: QuerySet[Community]) -> None:
+        self._for_named_user(services.appoint_moderator, request, communities)
+
+    def _for_named_user(self, service: Any, request: HttpRequest, communities: QuerySet[Community]) -> None:
+        with self.showing_refusals(request):
+            for community in communities:
+                service(
+                    actor=actor_of(request), name=community.name, username=request.POST.get("username", "")
+                )
+            self.message_user(request, "Done.")
+
+
+class MembershipAdmin(ModeratedAdmin[Membership]):
+    list_display = ("user", "community", "role", "created_at")
+    list_display_links = None
+    list_filter = (("community", CommunityFilter), "role")
+    search_fields = ("user__username",)
+    actions = ("unapprove",)
+
+    @admin.action(description="Withdraw approval from the selected users")
+    def unapprove(self, request: HttpRequest, memberships: QuerySet[Membership]) -> None:
+        approved = memberships.filter(role=Role.APPROVED).values_list("community__name", "user__username")
+        with self.showing_refusals(request):
+            for name, username in approved:
+                services.unapprove_user(actor=actor_of(request), name=name, username=username)
+            self.message_user(request, f"Approvals withdrawn: {len(approved)}.")
+
+
+class ModLogAdmin(ModeratedAdmin[ModLogEntry]):
+    list_display = fields = ("created_at", "community", "actor", "action", "item", "target_user", "details")
+    list_display_links = None
+    list_filter = (("community", CommunityFilter), "action")
+    list_select_related = ("community", "actor", "target_user")
+
+    def item(self, entry: ModLogEntry) -> str:
+        if not entry.target_thing:
+            return ""
+        url = reverse("thing", args=[ThingId.parse(entry.target_thing)])
+        return format_html('<a href="{}">{}</a>', url, entry.target_thing)
+
+
+moderator_site.register(Community, CommunityAdmin)
+admin.site.register(Community, CommunityAdmin, actions=("approve_user", "appoint_moderator"))
+for site in (moderator_site, admin.site):
+    site.register(Membership, MembershipAdmin)
+    site.register(ModLogEntry, ModLogAdmin)

@@ -1,0 +1,93 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.selectors import actor_of
+from communities import selectors, serializers, services
+from communities.models import Role
+from core.api.idempotency import idempotent
+from core.api.parsing import PageQuery
+from core.cursors import NEWEST
+
+
+class Communities(APIView):
+    @extend_schema(
+        summary="The directory, largest first",
+        operation_id="communitiesList",
+        parameters=[serializers.DirectoryQuery],
+        responses=serializers.CommunityPage,
+    )
+    def get(self, request: Request) -> Response:
+        page = selectors.directory(request.user, **serializers.DirectoryQuery.parse(request.query_params))
+        return Response(serializers.CommunityPage(page).data)
+
+    @extend_schema(
+        summary="Create a community", request=serializers.NewCommunity, responses={201: serializers.Community}
+    )
+    @idempotent
+    def post(self, request: Request) -> Response:
+        community = services.create_community(
+            actor=actor_of(request), **serializers.NewCommunity.parse(request.data)
+        )
+        return Response(serializers.Community(community).data, status=201)
+
+
+class Community(APIView):
+    @extend_schema(summary="A community", responses=serializers.Community)
+    def get(self, request: Request, name: str) -> Response:
+        return Response(serializers.Community(selectors.find_community(request.user, name)).data)
+
+    @extend_schema(
+        summary="Change its settings", request=serializers.CommunityChange, responses=serializers.Community
+    )
+    def patch(self, request: Request, name: str) -> Response:
+        changes = serializers.CommunityChange.parse(request.data)
+        community = services.update_community(actor=actor_of(request), name=name, **changes)
+        return Response(serializers.Community(community).data)
+
+
+@extend_schema(request=None, responses={204: None})
+class Subscription(APIView):
+    def put(self, request: Request, name: str) -> Response:
+        """Subscribe."""
+        services.subscribe(actor=actor_of(request), name=name)
+        return Response(status=204)
+
+    def delete(self, request: Request, name: str) -> Response:
+        """Unsubscribe."""
+        services.unsubscribe(actor=actor_of(request), name=name)
+        return Response(status=204)
+
+
+class Moderators(APIView):
+    @extend_schema(summary="Its moderators", parameters=[PageQuery], responses=serializers.MemberPage)
+    def get(self, request: Request, name: str) -> Response:
+        team = selectors.members(selectors.find_community(request.user, name), Role.MODERATOR)
+        return Response(
+            serializers.MemberPage(NEWEST.page(team, **PageQuery.parse(request.query_params))).data
+        )
+
+
+class Members(APIView):
+    @extend_schema(summary="Its approved users", parameters=[PageQuery], responses=serializers.MemberPage)
+    def get(self, request: Request, name: str) -> Response:
+        approved = selectors.members(
+            selectors.find_moderated_community(actor_of(request), name), Role.APPROVED
+        )
+        return Response(
+            serializers.MemberPage(NEWEST.page(approved, **PageQuery.parse(request.query_params))).data
+        )
+
+
+@extend_schema(request=None, responses={204: None})
+class Member(APIView):
+    def put(self, request: Request, name: str, username: str) -> Response:
+        """Approve a user."""
+        services.approve_user(actor=actor_of(request), name=name, username=username)
+        return Response(status=204)
+
+    def delete(self, request: Request, name: str, username: str) -> Response:
+        """Withdraw a user's approval."""
+        services.unapprove_user(actor=actor_of(request), name=name, username=username)
+        return Response(status=204)

@@ -1,0 +1,125 @@
+from django.db import models
+from django.db.models.functions import Upper
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import User
+
+
+class Access(models.TextChoices):
+    PUBLIC = "public", "Public: anyone can read and post"
+    RESTRICTED = "restricted", "Restricted: anyone can read and comment, approved users post"
+    PRIVATE = "private", "Private: only approved users can read"
+
+
+class Role(models.TextChoices):
+    MODERATOR = "moderator"
+    APPROVED = "approved", "Approved user"
+
+
+class Community(models.Model):
+    """`services.subscribe` and `unsubscribe` maintain `subscriber_count`."""
+
+    name = models.CharField(max_length=50)
+    title = models.CharField(max_length=100, blank=True)
+    description = models.TextField(blank=True)
+    description_html = models.TextField(blank=True)
+    access = models.CharField(max_length=10, choices=Access, default=Access.PUBLIC)
+    is_imported = models.BooleanField("imported", default=False)
+    subscriber_count = models.IntegerField("subscribers", default=0)
+    created_at = models.DateTimeField("created", default=timezone.now)
+
+    # Set by `selectors.with_standing`.
+    is_subscribed = is_moderated = is_approved = False
+
+    class Meta:
+        verbose_name_plural = "communities"
+        constraints = [models.UniqueConstraint(Upper("name"), name="community_name_unique")]
+        indexes = [models.Index(fields=["subscriber_count", "id"], name="community_directory")]
+
+    def __str__(self) -> str:
+        return f"r/{self.name}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("community", args=[self.name])
+
+    @property
+    def accepts_posts_from_viewer(self) -> bool:
+        return self.access == Access.PUBLIC or self.is_approved or self.is_moderated
+
+
+class Rule(models.Model):
+    community = models.ForeignKey(Community, models.CASCADE, related_name="rules")
+    position = models.PositiveSmallIntegerField()
+    title = models.CharField(max_length=100)
+    description = models.TextField(blank=True)
+    description_html = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["position"]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Subscription(models.Model):
+    pk = models.CompositePrimaryKey("user", "community")
+    user = models.ForeignKey(User, models.CASCADE, db_index=False)
+    community = models.ForeignKey(Community, models.CASCADE)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.community}"
+
+
+class Membership(models.Model):
+    """A role in a community. A moderator who is also an approved user has two."""
+
+    user = models.ForeignKey(User, models.CASCADE, db_index=False)
+    community = models.ForeignKey(Community, models.CASCADE)
+    role = models.CharField(max_length=10, choices=Role)
+    created_at = models.DateTimeField("since", default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["user", "role", "community"], name="membership_unique")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.community}"
+
+
+class ModAction(models.TextChoices):
+    REMOVE_POST = "remove_post"
+    RESTORE_POST = "restore_post"
+    REMOVE_COMMENT = "remove_comment"
+    RESTORE_COMMENT = "restore_comment"
+    EDIT_SETTINGS = "edit_settings"
+    APPROVE_USER = "approve_user"
+    UNAPPROVE_USER = "unapprove_user"
+    ADD_MODERATOR = "add_moderator"
+    EDIT_ACCOUNT = "edit_account"
+    REPLAY_EVENTS = "replay_events"
+
+
+class ModLogEntry(models.Model):
+    """One act of a moderator, or of staff; an act on the whole site has no community.
+
+    It names its target and copies none of its text, so that deleting a post really deletes it.
+    """
+
+    community = models.ForeignKey(Community, models.PROTECT, null=True, db_index=False)
+    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
+    action = models.CharField(max_length=30, choices=ModAction)
+    target_user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    target_thing = models.CharField(max_length=20, blank=True)
+    details = models.TextField(blank=True)
+    created_at = models.DateTimeField("when", default=timezone.now)
+
+    class Meta:
+        verbose_name = "mod log entry"
+        verbose_name_plural = "mod log"
+        indexes = [models.Index(fields=["community", "id"], name="modlog_by_community")]
+
+    def __str__(self) -> str:
+        return self.get_action_display()

@@ -1,0 +1,64 @@
+from rest_framework import serializers
+
+from communities.models import Access
+from core.api.parsing import Input, KeywordField, PageQuery, TextField
+from core.api.schema import Output
+
+
+class DirectoryQuery(PageQuery):
+    subscribed = serializers.BooleanField(default=False, help_text="Only the caller's subscriptions.")
+
+
+class RuleInput(Input):
+    title = TextField()
+    description = TextField(required=False)
+
+
+class Settings(Input):
+    title = TextField(required=False)
+    description = TextField(required=False)
+    access = KeywordField(Access.values, required=False)
+
+
+class NewCommunity(Settings):
+    name = TextField()
+
+
+class CommunityChange(Settings):
+    rules = serializers.ListField(
+        child=RuleInput(), required=False, max_length=100, help_text="Replaces the list."
+    )
+
+
+class Rule(Output):
+    title = serializers.CharField()
+    description = serializers.CharField()
+
+
+class Community(Output):
+    name = serializers.CharField()
+    title = serializers.CharField()
+    description = serializers.CharField()
+    descriptionHtml = serializers.CharField(source="description_html")
+    access = serializers.ChoiceField(Access.values)
+    rules = Rule(many=True)
+    subscribers = serializers.IntegerField(source="subscriber_count")
+    subscribed = serializers.BooleanField(source="is_subscribed")
+    canPost = serializers.BooleanField(source="accepts_posts_from_viewer")
+    canModerate = serializers.BooleanField(source="is_moderated")
+    createdAt = serializers.DateTimeField(source="created_at")
+
+
+class CommunityPage(Output):
+    communities = Community(many=True, source="items")
+    after = serializers.CharField(allow_null=True)
+
+
+class Member(Output):
+    username = serializers.CharField(source="user.username")
+    createdAt = serializers.DateTimeField(source="created_at")
+
+
+class MemberPage(Output):
+    members = Member(many=True, source="items")
+    after = serializers.CharField(allow_null=True)

@@ -1,0 +1,162 @@
+import re
+from collections.abc import Mapping, Sequence
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.db.models import F
+
+from accounts.models import User
+from accounts.selectors import find_user
+from communities.events import CommunityAccessChanged
+from communities.models import Access, Community, Membership, ModAction, ModLogEntry, Role, Rule, Subscription
+from communities.selectors import find_community, find_moderated_community
+from core.events import publish
+from core.markdown import render_markdown
+from core.ratelimits import throttle
+from core.refusals import NotAllowed
+from core.text import checked, tidy_line, tidy_markdown
+
+NAME = re.compile("[A-Za-z0-9][A-Za-z0-9_]{2,20}")
+RESERVED_NAMES = {"all", "popular", "mod", "friends", "random"}
+PROFILE_PREFIX = "u_"  # Reddit's name for a user's own community
+MAX_RULES = 15
+
+
+@transaction.atomic
+def create_community(
+    *, actor: User, name: str, title: str = "", description: str = "", access: str = Access.PUBLIC
+) -> Community:
+    name = re.sub("(?i)^/?r/", "", tidy_line(name))
+    if not NAME.fullmatch(name):
+        raise ValidationError(
+            {"name": "Use 3 to 21 letters, digits or underscores, and no underscore first."}
+        )
+    if name.lower() in RESERVED_NAMES or name.lower().startswith(PROFILE_PREFIX):
+        raise ValidationError({"name": "That name is reserved."})
+    community = Community(name=name, access=access, subscriber_count=1)
+    _describe(community, title=title, description=description)
+    try:
+        with transaction.atomic():
+            community.save()
+    except IntegrityError as error:
+        raise ValidationError({"name": "There is already a community with that name."}) from error
+    throttle("community", actor.pk)
+    Membership.objects.create(community=community, user=actor, role=Role.MODERATOR)
+    Subscription.objects.create(community=community, user=actor)
+    return find_community(actor, name)
+
+
+@transaction.atomic
+def update_community(
+    *,
+    actor: User,
+    name: str,
+    title: str | None = None,
+    description: str | None = None,
+    access: str | None = None,
+    rules: Sequence[Mapping[str, str]] | None = None,
+) -> Community:
+    community = find_moderated_community(actor, name)
+    throttle("moderate", actor.pk)
+    community.refresh_from_db(from_queryset=Community.objects.select_for_update(no_key=True))
+    before = {field: getattr(community, field) for field in ("title", "description", "access")}
+    _describe(community, title=title, description=description)
+    community.access = access or community.access
+    community.save(update_fields=[*before, "description_html"])
+    changed = [field for field, value in before.items() if getattr(community, field) != value]
+    if rules is not None and _replace_rules(community, rules):
+        changed.append("rules")
+    if "access" in changed:
+        publish(CommunityAccessChanged(community.pk))
+    if changed:
+        details = ", ".join(f"access: {access}" if field == "access" else field for field in changed)
+        ModLogEntry.objects.create(
+            community=community, actor=actor, action=ModAction.EDIT_SETTINGS, details=details
+        )
+    return community
+
+
+@transaction.atomic
+def subscribe(*, actor: User, name: str) -> None:
+    community = find_community(actor, name)
+    throttle("edit", actor.pk)
+    if Subscription.objects.get_or_create(community=community, user=actor)[1]:
+        Community.objects.filter(pk=community.pk).update(subscriber_count=F("subscriber_count") + 1)
+
+
+@transaction.atomic
+def unsubscribe(*, actor: User, name: str) -> None:
+    throttle("edit", actor.pk)
+    # Someone who has lost access to a private community can still leave it.
+    if Subscription.objects.filter(user=actor, community__name__iexact=name).delete()[0]:
+        Community.objects.filter(name__iexact=name).update(subscriber_count=F("subscriber_count") - 1)
+    else:
+        find_community(actor, name)
+
+
+def approve_user(*, actor: User, name: str, username: str) -> None:
+    _grant(actor, find_moderated_community(actor, name), username, Role.APPROVED, ModAction.APPROVE_USER)
+
+
+def appoint_moderator(*, actor: User, name: str, username: str) -> None:
+    if not actor.is_staff:
+        raise NotAllowed("Only site staff can appoint moderators.")
+    _grant(actor, find_community(actor, name), username, Role.MODERATOR, ModAction.ADD_MODERATOR)
+
+
+@transaction.atomic
+def unapprove_user(*, actor: User, name: str, username: str) -> None:
+    community, user = find_moderated_community(actor, name), find_user(username)
+    throttle("moderate", actor.pk)
+    if Membership.objects.filter(community=community, user=user, role=Role.APPROVED).delete()[0]:
+        ModLogEntry.objects.create(
+            community=community, actor=actor, action=ModAction.UNAPPROVE_USER, target_user=user
+        )
+
+
+def imported_community(name: str) -> Community:
+    """The community of this name, made as an imported one if there is none."""
+    return Community.objects.get_or_create(name__iexact=name, defaults={"name": name, "is_imported": True})[0]
+
+
+@transaction.atomic
+def _grant(actor: User, community: Community, username: str, role: Role, action: ModAction) -> None:
+    user = find_user(username)
+    if user.is_imported:
+        raise ValidationError({"username": "That is an imported author, who cannot log in here."})
+    throttle("moderate", actor.pk)
+    if Membership.objects.get_or_create(community=community, user=user, role=role)[1]:
+        ModLogEntry.objects.create(community=community, actor=actor, action=action, target_user=user)
+
+
+def _describe(community: Community, *, title: str | None, description: str | None) -> None:
+    if title is not None:
+        community.title = checked(tidy_line(title), field="title", limit=100)
+    if description is not None:
+        community.description = checked(tidy_markdown(description), field="description", limit=10_000)
+        community.description_html = render_markdown(community.description)
+
+
+def _replace_rules(community: Community, typed: Sequence[Mapping[str, str]]) -> bool:
+    pairs = [(tidy_line(rule.get("title", "")), tidy_markdown(rule.get("description", ""))) for rule in typed]
+    wanted = [pair for pair in pairs if any(pair)]
+    if len(wanted) > MAX_RULES:
+        raise ValidationError({"rules": f"A community can have up to {MAX_RULES} rules."})
+    for number, (title, description) in enumerate(wanted, 1):
+        if not 0 < len(title) <= 100 or len(description) > 500:
+            message = f"Rule {number} needs a title of up to 100 characters; its details can have 500."
+            raise ValidationError({"rules": message})
+    if wanted == list(community.rules.values_list("title", "description")):
+        return False
+    community.rules.all().delete()
+    Rule.objects.bulk_create(
+        Rule(
+            community=community,
+            position=n,
+            title=title,
+            description=text,
+            description_html=render_markdown(text),
+        )
+        for n, (title, text) in enumerate(wanted)
+    )
+    return True

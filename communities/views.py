@@ -1,0 +1,79 @@
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.selectors import actor_of
+from communities import selectors, services
+from communities.forms import MemberForm, NewCommunityForm, RuleFormSet, SettingsForm
+from communities.models import Role
+from communities.serializers import DirectoryQuery
+from core.api.parsing import PageQuery
+from core.cursors import NEWEST
+from core.pages import redirect_back
+from core.refusals import NotFound
+
+
+@require_safe
+def directory(request: HttpRequest) -> HttpResponse:
+    query = DirectoryQuery.parse(request.GET)
+    page = selectors.directory(request.user, **query)
+    return render(request, "communities/directory.html", {"page": page, "subscribed": query["subscribed"]})
+
+
+def create(request: HttpRequest) -> HttpResponse:
+    actor = actor_of(request)
+    form = NewCommunityForm.for_request(request)
+    if form.is_valid():
+        with form.catching_errors():
+            return redirect(services.create_community(actor=actor, **form.cleaned_data))
+    return form.respond(request, "communities/create.html")
+
+
+def edit(request: HttpRequest, name: str) -> HttpResponse:
+    actor = actor_of(request)
+    community = selectors.find_moderated_community(actor, name)
+    form = SettingsForm.for_request(request, initial=vars(community))
+    current_rules = [vars(rule) for rule in community.rules.all()]
+    rules = RuleFormSet(request.POST or None, initial=current_rules, prefix="rules")
+    if form.is_valid():
+        with form.catching_errors():
+            typed = rules.cleaned_data if rules.is_valid() else None
+            services.update_community(actor=actor, name=name, rules=typed, **form.cleaned_data)
+            messages.success(request, "The settings have been saved.")
+            return redirect(community)
+    return form.respond(request, "communities/edit.html", community=community, rules=rules)
+
+
+def members(request: HttpRequest, name: str) -> HttpResponse:
+    actor = actor_of(request)
+    community = selectors.find_moderated_community(actor, name)
+    form = MemberForm.for_request(request)
+    if form.is_valid():
+        with form.catching_errors():
+            try:
+                services.approve_user(actor=actor, name=name, **form.cleaned_data)
+            except NotFound as error:
+                raise ValidationError({"username": error.message}) from error
+            return redirect("members", community.name)
+    page = NEWEST.page(selectors.members(community, Role.APPROVED), **PageQuery.parse(request.GET))
+    return form.respond(request, "communities/members.html", community=community, page=page)
+
+
+@require_POST
+def unapprove(request: HttpRequest, name: str, username: str) -> HttpResponse:
+    services.unapprove_user(actor=actor_of(request), name=name, username=username)
+    return redirect("members", name)
+
+
+@require_POST
+def subscribe(request: HttpRequest, name: str) -> HttpResponse:
+    services.subscribe(actor=actor_of(request), name=name)
+    return redirect_back(request)
+
+
+@require_POST
+def unsubscribe(request: HttpRequest, name: str) -> HttpResponse:
+    services.unsubscribe(actor=actor_of(request), name=name)
+    return redirect_back(request)
