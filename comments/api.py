@@ -1,0 +1,64 @@
+from django.core.exceptions import ValidationError
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.selectors import actor_of
+from comments import serializers, services, things
+from comments.selectors import shown_comment
+from comments.tree import comment_tree
+from core.api.idempotency import idempotent
+from core.ids import Kind, ThingId
+from posts.selectors import find_post
+from posts.serializers import NewBody
+
+
+class Thread(APIView):
+    @extend_schema(
+        summary="A post's comments", parameters=[serializers.TreeQuery], responses=serializers.Tree
+    )
+    def get(self, request: Request, post_id: int) -> Response:
+        post = find_post(request.user, post_id)
+        query = serializers.TreeQuery.parse(request.query_params)
+        parent = query.pop("parent_id") or post.thing_id
+        if parent.kind == Kind.POST and parent != post.thing_id:
+            raise ValidationError({"parent_id": "That is not a comment on this post."})
+        tree = comment_tree(
+            request.user, post, parent_id=parent.pk if parent.kind == Kind.COMMENT else None, **query
+        )
+        return Response(serializers.Tree(tree).data)
+
+    @extend_schema(
+        summary="Comment or reply", request=serializers.NewComment, responses={201: serializers.Comment}
+    )
+    @idempotent
+    def post(self, request: Request, post_id: int) -> Response:
+        actor = actor_of(request)
+        comment = services.create_comment(
+            actor=actor, post_id=post_id, **serializers.NewComment.parse(request.data)
+        )
+        return Response(serializers.Comment(shown_comment(actor, comment.pk)).data, status=201)
+
+
+class Comment(APIView):
+    @extend_schema(summary="A comment", responses=serializers.Comment)
+    def get(self, request: Request, comment_id: int) -> Response:
+        return Response(serializers.Comment(shown_comment(request.user, comment_id)).data)
+
+    @extend_schema(summary="Edit its text", request=NewBody, responses=serializers.Comment)
+    def put(self, request: Request, comment_id: int) -> Response:
+        services.edit_comment(actor=actor_of(request), comment_id=comment_id, **NewBody.parse(request.data))
+        return self.get(request, comment_id)
+
+    @extend_schema(summary="Delete it", responses={204: None})
+    def delete(self, request: Request, comment_id: int) -> Response:
+        services.delete_comment(actor=actor_of(request), comment_id=comment_id)
+        return Response(status=204)
+
+
+class Vote(APIView):
+    @extend_schema(summary="Vote on a post or comment", request=serializers.NewVote, responses={204: None})
+    def put(self, request: Request, thing_id: ThingId) -> Response:
+        things.vote(actor=actor_of(request), thing_id=thing_id, **serializers.NewVote.parse(request.data))
+        return Response(status=204)

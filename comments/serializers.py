@@ -1,0 +1,81 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from comments.tree import DEFAULT_LIMIT, MAX_CONTEXT, MAX_LEVELS, MAX_LIMIT, Node, steps
+from comments.walk import SORTS
+from core.api.parsing import ClampedField, Input, KeywordField, Query, ThingIdField
+from core.api.schema import Output
+from posts.serializers import Content, NewBody
+
+
+class SortedQuery(Query):
+    sort = KeywordField(SORTS, default="best")
+    after = serializers.CharField(default=None, help_text="The `after` of a `more`.")
+    depth = ClampedField(most=MAX_LEVELS, default=MAX_LEVELS)
+
+
+class TreeQuery(SortedQuery):
+    limit = ClampedField(most=MAX_LIMIT, default=DEFAULT_LIMIT)
+    parentId = ThingIdField(source="parent_id", default=None)
+
+
+class ThreadQuery(SortedQuery):
+    context = ClampedField(least=0, most=MAX_CONTEXT, default=0)  # type: ignore[assignment]
+
+
+class NewComment(NewBody):
+    parentId = ThingIdField(source="parent_id", required=False)
+
+
+class NewVote(Input):
+    dir = serializers.IntegerField(source="direction", help_text="1, 0 or -1: the final state of the vote.")
+
+
+class Comment(Content):
+    commentId = serializers.CharField(source="thing_id")
+    postId = serializers.CharField(source="post.post_id")
+    parentId = serializers.CharField(source="parent_id", allow_null=True)
+    community = serializers.CharField(source="post.community")
+    depth = serializers.IntegerField()
+
+
+class CommentPage(Output):
+    comments = Comment(many=True, source="items")
+    after = serializers.CharField(allow_null=True)
+
+
+class More(Output):
+    count = serializers.IntegerField()
+    after = serializers.CharField(allow_null=True)
+
+
+@extend_schema_field({"type": "array", "items": {"$ref": "#/components/schemas/TreeComment"}})
+class RepliesField(serializers.ListField):
+    pass
+
+
+class TreeComment(Comment):
+    replies = RepliesField()
+    more = More(allow_null=True)
+
+
+class Tree(Output):
+    tree = TreeComment(many=True)
+    more = More(allow_null=True)
+    moreIds = serializers.ListField(child=serializers.CharField())
+
+    def to_representation(self, top: Node) -> dict[str, Any]:
+        comment, more = Comment().to_representation, More().to_representation
+        tree: list[dict[str, Any]] = []
+        replies_at_level, more_ids = {1: tree}, []
+        for step in steps(top):
+            if step.entering:
+                node = step.node
+                item = {**comment(node.comment), "replies": [], "more": node.more and more(node.more)}
+                replies_at_level[step.level].append(item)
+                replies_at_level[step.level + 1] = item["replies"]
+                if node.more:
+                    more_ids.append(item["commentId"])
+        return {"tree": tree, "more": top.more and more(top.more), "moreIds": more_ids}

@@ -1,0 +1,108 @@
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Max
+
+from accounts.models import User
+from comments.models import MAX_DEPTH, Audience, Comment
+from comments.selectors import comment_to_act_on
+from core.ids import Kind, ThingId
+from core.ratelimits import throttle
+from core.refusals import NotAllowed
+from posts.authorship import erase, revise
+from posts.content import Content, Status
+from posts.models import Post
+from posts.selectors import post_to_act_on
+from posts.shown import takes_replies
+from votes.models import Delta
+from votes.services import record_own_upvote
+
+
+def create_comment(*, actor: User, post_id: int, body: str, parent_id: ThingId | None = None) -> Comment:
+    post = post_to_act_on(actor, post_id)
+    require_unarchived(post)
+    _require_open(post)
+    comment = Comment(post=post, community_id=post.community_id, author=actor, ups=1)
+    comment.set_body(body)  # before the parent is locked, since other repliers wait on that lock
+    throttle("comment", actor.pk)
+    with transaction.atomic():
+        if parent_id is None or parent_id == post.thing_id:
+            Comment.objects.add_root(instance=comment)
+        else:
+            parent = _locked_parent(post, parent_id)
+            Comment.objects.add_child(parent, instance=comment)
+            if parent.audience != Audience.EVERYONE:
+                settle_audience(parent.pk)
+        record_own_upvote(comment, actor)
+        count_comments(post.pk, 1, actor=actor)
+    return comment
+
+
+@transaction.atomic
+def edit_comment(*, actor: User, comment_id: int, body: str) -> None:
+    comment = comment_to_act_on(actor, comment_id, lock=True)
+    require_unarchived(comment.post)
+    revise(comment, actor=actor, body=body)
+
+
+@transaction.atomic
+def delete_comment(*, actor: User, comment_id: int) -> None:
+    comment = comment_to_act_on(actor, comment_id, lock=True)
+    erase(comment, actor=actor)
+    set_comment_status(comment, Status.DELETED, actor=actor)
+
+
+def set_comment_status(comment: Comment, status: Status, *, actor: User) -> None:
+    """The caller has locked the row and checked who is asking."""
+    if change := (status == Status.VISIBLE) - (comment.status == Status.VISIBLE):
+        count_comments(comment.post_id, change, actor=actor)
+    comment.status = status
+    comment.save(update_fields=["status"])
+    settle_audience(comment.pk)
+
+
+def settle_audience(comment_id: int | None) -> None:
+    """Recompute a comment's audience, and its ancestors' for as long as that changes anything."""
+    while comment_id:
+        this = Comment.objects.filter(pk=comment_id)
+        # Locked before its replies are read, so that two siblings leaving at once cannot miss each other.
+        status, stored, parent_id = (
+            this.select_for_update(no_key=True).values_list("status", "audience", "parent").get()
+        )
+        audience = Audience.of(status)
+        if audience != Audience.EVERYONE:
+            below = Comment.objects.filter(branch=comment_id).aggregate(widest=Max("audience", default=0))
+            audience = max(audience, below["widest"])
+        if audience == stored:
+            return
+        this.update(audience=audience)
+        comment_id = parent_id
+
+
+def count_comments(post_id: int, change: int, *, actor: User | None = None) -> None:
+    Delta.objects.create(
+        kind=Kind.POST, thing_id=post_id, actor_id=actor.pk if actor else None, comment_count=change
+    )
+
+
+def require_unarchived(post: Post) -> None:
+    if post.is_archived:
+        raise NotAllowed("This post is archived, so its votes and comments are frozen.")
+
+
+def _require_open(item: Content) -> None:
+    if not takes_replies(item.status, moderated=item.is_moderated):
+        raise NotAllowed(
+            f"That {item._meta.verbose_name} has been {item.status}, so it takes no new replies."
+        )
+
+
+def _locked_parent(post: Post, parent_id: ThingId) -> Comment:
+    candidates = Comment.objects.filter(post=post, pk=parent_id.pk).select_for_update(no_key=True)
+    parent: Comment | None = candidates.first() if parent_id.kind == Kind.COMMENT else None
+    if parent is None:
+        raise ValidationError({"parent_id": "That is not a comment on this post."})
+    parent.is_moderated = post.is_moderated
+    _require_open(parent)
+    if parent.depth >= MAX_DEPTH:
+        raise ValidationError({"parent_id": f"Replies can go {MAX_DEPTH:,} levels deep. Reply higher up."})
+    return parent

@@ -1,0 +1,65 @@
+from dataclasses import dataclass
+
+from django.utils.http import int_to_base36
+
+from accounts.models import Viewer
+from comments.models import Comment
+from core.ids import Kind, ThingId
+from posts.content import Status
+from posts.models import Post
+from posts.shown import Shown, shared_facts, takes_replies
+
+
+@dataclass(frozen=True)
+class Context:
+    """What comments take from their post, worked out once for all of them."""
+
+    post_id: ThingId
+    permalink: str
+    community: str
+    title: str | None
+    author_id: int | None
+    status: str
+    archived: bool
+
+    @classmethod
+    def of(cls, post: Post) -> "Context":
+        public = post.status == Status.VISIBLE
+        return cls(
+            post_id=post.thing_id,
+            permalink=post.get_absolute_url(),
+            community=post.community.name,
+            title=post.title if public else None,
+            author_id=post.author_id if public else None,
+            status=post.status,
+            archived=post.is_archived,
+        )
+
+
+@dataclass(frozen=True)
+class ShownComment(Shown):
+    post: Context
+    parent_id: ThingId | None
+    depth: int
+    by_poster: bool
+
+    @property
+    def takes_comments(self) -> bool:
+        statuses = (self.status, self.post.status)
+        return not self.archived and all(
+            takes_replies(status, moderated=self.moderated) for status in statuses
+        )
+
+
+def show_comment(comment: Comment, viewer: Viewer, post: Context | None = None) -> ShownComment:
+    post = post or Context.of(comment.post)
+    facts = shared_facts(comment, viewer)
+    return ShownComment(
+        **facts,
+        permalink=f"{post.permalink}{int_to_base36(comment.pk)}/",
+        archived=post.archived,
+        post=post,
+        parent_id=ThingId(Kind.COMMENT, comment.parent_id) if comment.parent_id else None,
+        depth=comment.depth - 1,
+        by_poster=facts["author"] is not None and comment.author_id == post.author_id,
+    )

@@ -1,0 +1,60 @@
+"""Acts on a `t1_` or `t3_` id, for the doors that take either. This is the lowest app that knows both."""
+
+from django.core.exceptions import ValidationError
+
+from accounts.models import User, Viewer
+from comments import services as comments
+from comments.models import Comment
+from comments.selectors import comment_to_act_on, shown_comment
+from comments.shown import ShownComment
+from core.ids import Kind, ThingId
+from core.ratelimits import throttle
+from core.refusals import NotAllowed
+from posts import services as posts
+from posts.content import Status
+from posts.models import Post
+from posts.selectors import post_to_act_on, shown_post
+from posts.shown import ShownPost
+from votes.services import cast_vote
+
+
+def shown_thing(viewer: Viewer, thing_id: ThingId) -> ShownPost | ShownComment:
+    return (shown_post if thing_id.kind == Kind.POST else shown_comment)(viewer, thing_id.pk)
+
+
+def thing_to_act_on(actor: User, thing_id: ThingId, *, lock: bool = False) -> Post | Comment:
+    return (post_to_act_on if thing_id.kind == Kind.POST else comment_to_act_on)(
+        actor, thing_id.pk, lock=lock
+    )
+
+
+def vote(*, actor: User, thing_id: ThingId, direction: int) -> None:
+    if direction not in {1, 0, -1}:
+        raise ValidationError({"dir": "Use 1, 0 or -1."})
+    thing = thing_to_act_on(actor, thing_id)
+    comments.require_unarchived(thing if isinstance(thing, Post) else thing.post)
+    if direction and not thing.is_whole:
+        raise NotAllowed(f"That {thing._meta.verbose_name} has been {thing.status}, so it takes no votes.")
+    throttle("vote", actor.pk)
+    cast_vote(voter=actor, thing=thing, direction=direction)
+
+
+def edit(*, actor: User, thing_id: ThingId, body: str) -> None:
+    if thing_id.kind == Kind.POST:
+        posts.edit_post(actor=actor, post_id=thing_id.pk, body=body)
+    else:
+        comments.edit_comment(actor=actor, comment_id=thing_id.pk, body=body)
+
+
+def delete(*, actor: User, thing_id: ThingId) -> None:
+    if thing_id.kind == Kind.POST:
+        posts.delete_post(actor=actor, post_id=thing_id.pk)
+    else:
+        comments.delete_comment(actor=actor, comment_id=thing_id.pk)
+
+
+def set_status(thing: Post | Comment, status: Status, *, actor: User) -> None:
+    if isinstance(thing, Post):
+        posts.set_post_status(thing, status)
+    else:
+        comments.set_comment_status(thing, status, actor=actor)

@@ -1,0 +1,47 @@
+"""What posts and comments share: a body, a status and a community."""
+
+from typing import ClassVar
+
+from django.db import models
+
+from communities.models import Community
+from core.markdown import render_markdown
+from core.text import checked, tidy_markdown
+from votes.models import Votable
+
+
+class Status(models.TextChoices):
+    VISIBLE = "visible"
+    HELD = "held"
+    REMOVED = "removed"
+    DELETED = "deleted"
+
+
+HIDDEN = (Status.HELD, Status.REMOVED)  # still whole for the author and the moderators
+
+
+class Content(Votable):
+    body_limit: ClassVar[int]
+    body_required: ClassVar[bool]
+
+    community = models.ForeignKey(Community, models.PROTECT, db_index=False, related_name="+")
+    status = models.CharField(max_length=7, choices=Status, default=Status.VISIBLE)
+    body = models.TextField(blank=True)
+    body_html = models.TextField(blank=True)
+    edited_at = models.DateTimeField("edited", null=True, blank=True)
+
+    # Set by `visibility.within_reach`. Without it, a row is shown as a placeholder.
+    is_whole = is_moderated = False
+
+    class Meta:
+        abstract = True
+
+    @property
+    def text_is_lost(self) -> bool:
+        return not self.body
+
+    def set_body(self, typed: str) -> None:
+        self.body = checked(
+            tidy_markdown(typed), field="body", limit=self.body_limit, required=self.body_required
+        )
+        self.body_html = render_markdown(self.body)

@@ -1,0 +1,41 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from accounts.selectors import actor_of
+from core.stored_files import send_file
+from posts import services
+from posts.forms import PostForm
+from posts.selectors import find_media
+
+
+@require_safe
+def choose_community(request: HttpRequest) -> HttpResponse:
+    actor_of(request)
+    return render(request, "posts/choose_community.html")
+
+
+def submit(request: HttpRequest, name: str) -> HttpResponse:
+    actor = actor_of(request)
+    community = services.community_to_post_in(actor, name)
+    form, media_id = PostForm.for_request(request), None
+    if form.is_valid():
+        typed = dict(form.cleaned_data)
+        file, media_id = typed.pop("file"), typed.pop("media_id")
+        with form.catching_errors():
+            # A browser cannot refill a file field, so a refused form carries the upload's id instead.
+            media_id = services.upload_image(actor=actor, file=file).pk if file else media_id
+            return redirect(services.create_post(actor=actor, community=name, media_id=media_id, **typed))
+    return form.respond(request, "posts/submit.html", community=community, media_id=media_id)
+
+
+@require_safe
+def media(request: HttpRequest, media_id: UUID) -> HttpResponseBase:
+    return send_file(find_media(request.user, media_id).file)
+
+
+@require_safe
+def thumbnail(request: HttpRequest, media_id: UUID) -> HttpResponseBase:
+    return send_file(find_media(request.user, media_id).thumbnail)

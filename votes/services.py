@@ -1,0 +1,33 @@
+"""Writes votes. Whether a user may vote on a thing is for the caller, who knows what it is."""
+
+from accounts.models import User
+from core import sql
+from votes.models import Votable, Vote
+
+# The row keeps its previous direction, so the delta is exact however requests race or repeat.
+CAST = """
+    WITH changed AS (
+        INSERT INTO votes_vote AS vote (kind, thing_id, user_id, dir, prev, cast_at, counts)
+        VALUES (%(kind)s, %(thing)s, %(voter)s, %(dir)s, 0, now(), true)
+        ON CONFLICT (kind, thing_id, user_id) DO UPDATE
+            SET prev = vote.dir, dir = excluded.dir, cast_at = excluded.cast_at
+            WHERE vote.dir <> excluded.dir
+        RETURNING dir, prev, counts
+    )
+    INSERT INTO votes_delta (kind, thing_id, actor_id, author_id, ups, downs, karma)
+    SELECT %(kind)s, %(thing)s, %(voter)s, %(author)s,
+           (dir = 1)::int - (prev = 1)::int, (dir = -1)::int - (prev = -1)::int, dir - prev
+    FROM changed WHERE counts AND dir <> prev
+"""
+
+
+def cast_vote(*, voter: User, thing: Votable, direction: int) -> None:
+    # A vote on one's own thing moves its score and earns no karma.
+    author = None if thing.author_id == voter.pk else thing.author_id
+    ids = {"kind": int(thing.thing_kind), "thing": thing.pk, "voter": voter.pk, "author": author}
+    sql.rows(CAST, {**ids, "dir": direction})
+
+
+def record_own_upvote(thing: Votable, author: User) -> None:
+    """For a thing that was just created with `ups=1`."""
+    Vote.objects.create(kind=thing.thing_kind, thing_id=thing.pk, user=author, dir=1)
