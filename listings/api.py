@@ -1,0 +1,46 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.selectors import find_user
+from comments.selectors import comments_by
+from comments.serializers import CommentPage
+from core.api.parsing import PageQuery
+from listings.scopes import Scope, feed_scope, named_scope
+from listings.selectors import listing
+from listings.serializers import ListingQuery
+from posts.api import Submission
+from posts.selectors import posts_by
+from posts.serializers import PostPage
+
+
+class CommunityPosts(Submission):
+    @extend_schema(summary="A community's posts", parameters=[ListingQuery], responses=PostPage)
+    def get(self, request: Request, name: str) -> Response:
+        """`name` can also be `a+b`, `all` or `popular`."""
+        return _listing(request, named_scope(request.user, name))
+
+
+class Feed(APIView):
+    @extend_schema(summary="Home, or popular when logged out", parameters=[ListingQuery], responses=PostPage)
+    def get(self, request: Request) -> Response:
+        return _listing(request, feed_scope(request.user))
+
+
+class UserPosts(APIView):
+    @extend_schema(summary="A user's posts, newest first", parameters=[PageQuery], responses=PostPage)
+    def get(self, request: Request, username: str) -> Response:
+        page = posts_by(find_user(username), request.user, **PageQuery.parse(request.query_params))
+        return Response(PostPage(page).data)
+
+
+class UserComments(APIView):
+    @extend_schema(summary="A user's comments, newest first", parameters=[PageQuery], responses=CommentPage)
+    def get(self, request: Request, username: str) -> Response:
+        page = comments_by(find_user(username), request.user, **PageQuery.parse(request.query_params))
+        return Response(CommentPage(page).data)
+
+
+def _listing(request: Request, scope: Scope) -> Response:
+    return Response(PostPage(listing(request.user, scope, **ListingQuery.parse(request.query_params))).data)

@@ -1,0 +1,5 @@
+from core.forms import ServiceForm, TypedField
+
+
+class RemovalForm(ServiceForm):
+    reason = TypedField(label="Reason (optional)", required=False, help_text="It goes in the mod log.")
