@@ -1,0 +1,228 @@
+"""Django settings, read from the environment. docs/configuration.md lists the variables."""
+
+from pathlib import Path
+
+import django_stubs_ext
+import environ
+
+django_stubs_ext.monkeypatch()  # lets Django's generic classes be subscripted at run time
+
+env = environ.Env()
+
+# A wheel carries the templates and static files inside this package; a checkout has them beside it.
+PACKAGE = Path(__file__).resolve().parent
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+DATA_DIR = Path(env.str("UPTHREAD_DATA_DIR", "var")).resolve()
+
+# The launcher leaves the addresses of its stores and the site's secret key in the data folder.
+if (DATA_DIR / "run/stores.env").exists():
+    env.read_env(DATA_DIR / "run/stores.env")
+KEY_FILE = DATA_DIR / "secret_key"
+SECRET_KEY = env.str("UPTHREAD_SECRET_KEY", KEY_FILE.read_text() if KEY_FILE.exists() else "")
+
+DEBUG = env.bool("UPTHREAD_DEBUG", False)
+ALLOWED_HOSTS = [
+    host.strip() for host in env.list("UPTHREAD_ALLOWED_HOSTS", default=["localhost", "127.0.0.1"])
+]
+BEHIND_NGINX = env.bool("UPTHREAD_BEHIND_NGINX", False)
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "ops",
+    "interop",
+    "moderation",
+    "listings",
+    "comments",
+    "posts",
+    "votes",
+    "communities",
+    "accounts",
+    "core",
+    "reddit.apps.StaffAdminConfig",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "core.middleware.PrivateByDefault",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "core.middleware.RefusalPages",
+]
+
+ROOT_URLCONF = "reddit.urls"
+WSGI_APPLICATION = "reddit.wsgi.application"
+CSRF_FAILURE_VIEW = "core.error_pages.csrf_failure"
+TIME_ZONE = "UTC"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": ["core.templatetags.display"],
+        },
+    }
+]
+
+# Stores. Without an address, connecting fails on a path that says why.
+
+NOT_RUNNING = "/start-the-site-or-use-run"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATABASES = {
+    "default": {
+        **env.db_url_config(env.str("DATABASE_URL", "") or f"postgres:///upthread?host={NOT_RUNNING}"),
+        "CONN_MAX_AGE": 600,
+        "CONN_HEALTH_CHECKS": True,
+    }
+}
+REDIS_URL = env.str("REDIS_URL", "") or f"unix://{NOT_RUNNING}"
+CACHES = {
+    "default": {
+        "BACKEND": "django_redis.cache.RedisCache",
+        "LOCATION": REDIS_URL,
+        "OPTIONS": {"SOCKET_CONNECT_TIMEOUT": 1, "SOCKET_TIMEOUT": 1},
+    }
+}
+
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_DIR / "static"
+STATICFILES_DIRS = [ASSETS / "static"]
+MEDIA_ROOT = DATA_DIR / "media"
+STORAGES = {
+    "default": {
+        "BACKEND": env.str("UPTHREAD_MEDIA_STORAGE", "django.core.files.storage.FileSystemStorage"),
+        "OPTIONS": env.json("UPTHREAD_MEDIA_STORAGE_OPTIONS", {}),
+    },
+    "staticfiles": {"BACKEND": "core.static_files.HashedStaticFiles"},
+}
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+LOGIN_URL = "login"
+LOGOUT_REDIRECT_URL = "/"
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+
+# The product
+
+ARCHIVE_AFTER_DAYS = env.int("UPTHREAD_ARCHIVE_AFTER_DAYS", 0)
+RATE_LIMITS_ON = env.str("UPTHREAD_RATE_LIMITS", "on").strip().lower() not in {"off", "false", "no", "0"}
+RATE_LIMITS = {
+    action: env.str(f"UPTHREAD_RATE_LIMIT_{action.upper()}", default)
+    for action, default in {
+        "login": "60 per 5 minutes",
+        "password": "10 per 5 minutes",
+        "signup_attempt": "60 per hour",
+        "signup": "10 per hour",
+        "community": "10 per day",
+        "post": "20 per 10 minutes",
+        "comment": "60 per 5 minutes",
+        "upload": "40 per 10 minutes",
+        "vote": "240 per minute",
+        "edit": "120 per minute",
+        "moderate": "600 per minute",
+    }.items()
+}
+
+# Hooks: how a lower app reaches a higher one without importing it.
+
+VOTABLE_MODELS = ["posts.Post", "comments.Comment"]
+RECOUNTERS = [
+    "communities.recount.subscribers",
+    "votes.recount.vote_totals",
+    "votes.recount.karma",
+    "comments.recount.comment_counts",
+    "comments.recount.tree_counters",
+]
+EVENT_CONSUMERS = {
+    "listings": {
+        "handler": "listings.consumers.update_listings",
+        "events": ["PostsChanged", "PostsImported", "TotalsChanged", "CommunityAccessChanged"],
+        "queue": "fast",
+    },
+    "files": {"handler": "posts.consumers.delete_files", "events": ["FilesDiscarded"], "queue": "slow"},
+}
+
+# Workers. Tasks only poll PostgreSQL, so one that is lost or late costs nothing but time.
+
+CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://").replace("?db=", "?virtual_host=")
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULE = {
+    f"{task} on {queue}": {
+        "task": task,
+        "args": args,
+        "schedule": seconds,
+        "options": {"queue": queue, "expires": seconds * 2},
+    }
+    for task, args, queue, seconds in [
+        ("votes.tasks.tally", [], "fast", 1),
+        ("core.tasks.drain_outbox", ["fast"], "fast", 1),
+        ("core.tasks.drain_outbox", ["slow"], "slow", 1),
+        ("listings.tasks.sweep", [], "slow", 60),
+        ("core.tasks.forget_expired", [], "slow", 3600),
+    ]
+}
+
+# The API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "accounts.authentication.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
+    "DEFAULT_PARSER_CLASSES": [
+        "core.api.parsing.JsonParser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "core.api.schema.Schema",
+    "EXCEPTION_HANDLER": "core.api.problems.exception_handler",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Upthread",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "CAMELIZE_NAMES": True,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,24 @@
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+
+from communities.admin_site import moderator_site
+
+urlpatterns = [
+    path("", include("ops.urls")),
+    path("", include("accounts.urls")),
+    path("", include("communities.urls")),
+    path("", include("posts.urls")),
+    path("", include("comments.urls")),
+    path("", include("moderation.urls")),
+    path("", include("listings.urls")),
+    path("v1/schema", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("v1/docs", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
+    path("mod/", moderator_site.urls),
+    path("admin/", admin.site.urls),
+]
+
+handler400 = "core.error_pages.bad_request"
+handler403 = "core.error_pages.forbidden"
+handler404 = "core.error_pages.not_found"
+handler500 = "core.error_pages.server_error"

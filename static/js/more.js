@@ -1,0 +1,34 @@
+import { announceInserted, fetchFragment } from "./fragments.js";
+import { toast } from "./toast.js";
+
+// How many more levels fit where the link stands.
+function levelsLeft(link) {
+  let levels = Number(link.closest("[data-js-tree]").dataset.jsTree);
+  for (let above = link.closest(".comment"); above; above = above.parentElement.closest(".comment")) levels--;
+  return Math.max(levels, 1);
+}
+
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("[data-js-more]");
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  if (link.ariaBusy) return;
+  link.ariaBusy = "true";
+  const url = new URL(link.href);
+  url.searchParams.set("depth", levelsLeft(link));
+  try {
+    const loaded = await fetchFragment(url);
+    // The reader's own new reply, or a comment whose rank has since moved, may be here already.
+    for (const comment of loaded.querySelectorAll(".comment")) {
+      if (document.getElementById(comment.id)) comment.remove();
+    }
+    const [first, container] = [loaded.firstElementChild, link.parentElement];
+    link.replaceWith(loaded);
+    first?.setAttribute("tabindex", first.tabIndex);
+    first?.focus({ preventScroll: true });
+    announceInserted(container);
+  } catch (error) {
+    link.ariaBusy = null;
+    toast(error.message);
+  }
+});
