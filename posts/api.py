@@ -1,3 +1,7 @@
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -6,8 +10,9 @@ from rest_framework.views import APIView
 
 from accounts.selectors import actor_of
 from core.api.idempotency import idempotent
+from core.stored_files import send_file
 from posts import serializers, services
-from posts.selectors import shown_post
+from posts.selectors import find_media, shown_post
 
 
 class Submission(APIView):
@@ -52,3 +57,15 @@ class Uploads(APIView):
     def post(self, request: Request) -> Response:
         media = services.upload_image(actor=actor_of(request), **serializers.Upload.parse(request.data))
         return Response(serializers.Media(media).data, status=201)
+
+
+@extend_schema(exclude=True)
+class MediaFile(APIView):
+    """An API view, so that a bot's token opens a private image just as a reader's cookie does."""
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force=True)
+
+    def get(self, request: Request, media_id: UUID, thumbnail: bool = False) -> HttpResponseBase:
+        media = find_media(request.user, media_id)
+        return send_file(media.thumbnail if thumbnail else media.file)

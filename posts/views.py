@@ -1,14 +1,10 @@
-from uuid import UUID
-
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from accounts.selectors import actor_of
-from core.stored_files import send_file
 from posts import services
 from posts.forms import PostForm
-from posts.selectors import find_media
 
 
 @require_safe
@@ -29,13 +25,3 @@ def submit(request: HttpRequest, name: str) -> HttpResponse:
             media_id = services.upload_image(actor=actor, file=file).pk if file else media_id
             return redirect(services.create_post(actor=actor, community=name, media_id=media_id, **typed))
     return form.respond(request, "posts/submit.html", community=community, media_id=media_id)
-
-
-@require_safe
-def media(request: HttpRequest, media_id: UUID) -> HttpResponseBase:
-    return send_file(find_media(request.user, media_id).file)
-
-
-@require_safe
-def thumbnail(request: HttpRequest, media_id: UUID) -> HttpResponseBase:
-    return send_file(find_media(request.user, media_id).thumbnail)
