@@ -97,9 +97,8 @@ def _require_open(item: Content) -> None:
 
 
 def _locked_parent(post: Post, parent_id: ThingId) -> Comment:
-    candidates = Comment.objects.filter(post=post, pk=parent_id.pk).select_for_update(no_key=True)
-    parent: Comment | None = candidates.first() if parent_id.kind == Kind.COMMENT else None
-    if parent is None:
+    parent: Comment | None = Comment.objects.filter(pk=parent_id.pk).select_for_update(no_key=True).first()
+    if parent is None or parent.thing_id != parent_id or parent.post_id != post.pk:
         raise ValidationError({"parent_id": "That is not a comment on this post."})
     parent.is_moderated = post.is_moderated
     _require_open(parent)

@@ -19,13 +19,11 @@ def error_response(
         return problem(status, message, headers=headers)
     if wants_fragment(request):
         return HttpResponse(message, "text/plain; charset=utf-8", status, headers=headers)
-    # Only a body that has already been parsed: reading it may be what failed.
-    posted = request.__dict__.get("_post", {})
     context = {
         "status": status,
         "heading": HEADINGS.get(status, "That did not work"),
         "message": message,
-        "typed": [posted[name] for name in TYPED_FIELDS if posted.get(name)],
+        "typed": _typed_text(request),
     }
     # A server error may be the database, so its page does not look the reader up.
     page = render_to_string("error.html", context, None if status == 500 else request)
@@ -56,3 +54,10 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     return error_response(request, 500, "Something went wrong on our side. Try again in a moment.")
+
+
+def _typed_text(request: HttpRequest) -> list[str]:
+    try:
+        return [text for name in TYPED_FIELDS if (text := request.POST.get(name))]
+    except Exception:  # reading the body may be the very thing that failed
+        return []

@@ -4,6 +4,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 
+from core.api.problems import describe, errors_by_field
 from core.error_pages import error_response
 from core.pages import wants_fragment
 from core.refusals import LoginRequired, Refusal
@@ -35,5 +36,5 @@ class RefusalPages(Middleware):
         if isinstance(error, Refusal):
             return error_response(request, error.status, error.message, headers=error.headers)
         if isinstance(error, ValidationError):
-            return error_response(request, 400, " ".join(error.messages))
+            return error_response(request, 400, describe(errors_by_field(error)))
         return None

@@ -1,11 +1,11 @@
 """Reading bodies and query strings. As with forms, the types are checked here and the rules in services."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any
 
 import orjson
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import RequestDataTooBig, ValidationError
 from rest_framework import serializers
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser
@@ -33,7 +33,10 @@ class Input(serializers.Serializer[Any]):
     @classmethod
     def parse(cls, data: Any, **options: Any) -> dict[str, Any]:
         serializer = cls(data=data, **options)
-        serializer.is_valid(raise_exception=True)
+        if not serializer.is_valid():
+            raise ValidationError(
+                {field: list(_messages(found)) for field, found in serializer.errors.items()}
+            )
         return dict(serializer.validated_data)
 
     def to_internal_value(self, data: Any) -> Any:
@@ -43,6 +46,17 @@ class Input(serializers.Serializer[Any]):
 
     def is_given(self, value: Any) -> bool:
         return value is not None
+
+
+def _messages(detail: Any) -> Iterator[str]:
+    if isinstance(detail, dict):
+        for key, nested in detail.items():
+            yield from (f"{key}: {message}" for message in _messages(nested))
+    elif isinstance(detail, list):
+        for nested in detail:
+            yield from _messages(nested)
+    else:
+        yield str(detail)
 
 
 class Query(Input):

@@ -1,7 +1,6 @@
 """Errors as RFC 9457 problem documents."""
 
 import re
-from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
 
@@ -27,31 +26,20 @@ def exception_handler(error: Exception, context: dict[str, Any]) -> HttpResponse
         case Refusal():
             return problem(error.status, error.message, headers=error.headers, **error.facts)
         case ValidationError():
-            by_field = ValidationError(error.update_error_dict({})).message_dict
-            return _invalid({_camel_case(field): messages for field, messages in by_field.items()})
-        case exceptions.ValidationError(detail=dict(detail)):
-            return _invalid(
-                {_camel_case(str(field)): list(_flatten(nested)) for field, nested in detail.items()}
-            )
+            errors = errors_by_field(error)
+            return problem(400, describe(errors), errors=errors)
         case exceptions.APIException():
-            return problem(error.status_code, " ".join(_flatten(error.detail)))
+            return problem(error.status_code, str(error.detail))
     return None
 
 
-def _invalid(errors: dict[str, list[str]]) -> HttpResponse:
-    detail = " ".join(f"{field}: {message}" for field, messages in errors.items() for message in messages)
-    return problem(400, detail, errors=errors)
+def errors_by_field(error: ValidationError) -> dict[str, list[str]]:
+    by_field = ValidationError(error.update_error_dict({})).message_dict
+    return {_camel_case(field): messages for field, messages in by_field.items()}
 
 
-def _flatten(detail: Any) -> Iterator[str]:
-    if isinstance(detail, dict):
-        for key, nested in detail.items():
-            yield from (f"{key}: {message}" for message in _flatten(nested))
-    elif isinstance(detail, list):
-        for nested in detail:
-            yield from _flatten(nested)
-    else:
-        yield str(detail)
+def describe(errors: dict[str, list[str]]) -> str:
+    return " ".join(f"{field}: {message}" for field, messages in errors.items() for message in messages)
 
 
 def _camel_case(field: str) -> str:

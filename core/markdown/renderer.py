@@ -28,9 +28,14 @@ def _reddit_tags(state: StateCore) -> None:
     for token in state.tokens:
         if token.type in {"th_open", "td_open"} and (style := token.attrs.pop("style", None)):
             token.attrs["align"] = str(style).removeprefix("text-align:")
+        leads_nowhere = False
         for child in token.children or ():
             if child.tag == "s":
                 child.tag = "del"
+            elif child.type == "link_open" and (leads_nowhere := not child.attrs["href"]):
+                child.type, child.content = "text", "["
+            elif child.type == "link_close" and leads_nowhere:
+                child.type, child.content = "text", "]()"
 
 
 _parser = MarkdownIt("js-default", {"html": False, "langPrefix": "md-code-language-", "maxNesting": 50})
