@@ -25,7 +25,8 @@ LINTERS = (
 
 def test(arguments: list[str]) -> int:
     with _throwaway_site():
-        return _run("pytest", "--ds=tests.settings", *arguments)
+        in_parallel = ["--numprocesses=auto", "--maxprocesses=8", "--dist=loadfile"]
+        return _run("pytest", "--ds=tests.settings", *(arguments or in_parallel))
 
 
 def lint() -> int:

@@ -17,7 +17,7 @@ def programs_for(folder: DataFolder) -> Path:
     """The prefix that holds the three servers, with the PostgreSQL that this folder's data needs."""
     version = folder.postgres / "PG_VERSION"
     major = version.read_text().strip() if version.exists() else NEW_SITE_POSTGRES
-    home = _programs_home()
+    home = programs_home()
     prefix = home / f"with-postgresql-{major}"
     if (prefix / "installed").exists():
         return prefix
@@ -36,7 +36,7 @@ def programs_for(folder: DataFolder) -> Path:
     return prefix
 
 
-def _programs_home() -> Path:
+def programs_home() -> Path:
     if chosen := os.environ.get("UPTHREAD_PROGRAMS_DIR"):
         return Path(chosen).resolve()
     if os.geteuid() == 0:

@@ -1,0 +1,121 @@
+"""The ways in: a caller of the pages and of /v1, and the workers."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+from django.db import connection
+from django.test import Client
+
+from core.events import drain
+from core.models import OutboxEvent
+from core.recount import recount
+from tests.factories import UserFactory
+from votes.tally import tally_all
+
+
+class Caller(Client):
+    def __init__(self, user=None, **options):
+        super().__init__(**options)
+        self.user = user
+        if user:
+            self.force_login(user)
+
+    @classmethod
+    def new(cls, **fields):
+        return cls(UserFactory(**fields))
+
+    def api(self, method, path, body=None, *, expect=None, **options):
+        """Call /v1. Without `expect`, the call has to succeed."""
+        data = "" if body is None else json.dumps(body)
+        response = self.generic(method, f"/v1/{path}", data, "application/json", **options)
+        assert response.status_code in ([expect] if expect else [200, 201, 204]), response.content
+        if response.status_code >= 400:
+            assert response["Content-Type"] == "application/problem+json"
+            assert response.json()["status"] == response.status_code
+        return response.json() if response.content else None
+
+    def read(self, path, *, expect=None, **query):
+        query = {key: value for key, value in query.items() if value is not None}
+        return self.api("GET", path, expect=expect, query_params=query)
+
+    def submit(self, community="tea", **fields):
+        return self.api("POST", f"communities/{community}/posts", {"title": "A title", **fields})
+
+    def comment(self, post_id, body="A comment", parent=None, **options):
+        return self.api("POST", f"posts/{post_id}/comments", {"body": body, "parentId": parent}, **options)
+
+    def vote(self, thing_id, direction, **options):
+        return self.api("PUT", f"votes/{thing_id}", {"dir": direction}, **options)
+
+    def upload(self, file):
+        return self.post("/v1/media", {"file": file})
+
+    def page(self, path, *, expect=200, **options):
+        response = self.get(path, **options)
+        assert response.status_code == expect
+        return response.content.decode()
+
+    def listed(self, path, **query):
+        """The ids on one page of a listing."""
+        return [post["postId"] for post in self.read(path, **query)["posts"]]
+
+    def every_listed(self, path, **query):
+        ids, after = [], None
+        while True:
+            page = self.read(path, after=after, **query)
+            ids += [post["postId"] for post in page["posts"]]
+            if not (after := page["after"]):
+                return ids
+
+    def every_comment(self, post_id, **query):
+        """Follow every `more`, and return the comments in the order that they arrived."""
+        found, requests = [], [(None, None)]
+        while requests:
+            parent, after = requests.pop()
+            answer = self.read(f"posts/{post_id}/comments", parentId=parent, after=after, **query)
+            if answer["more"]:
+                requests.append((parent, answer["more"]["after"]))
+            for comment in flatten(answer["tree"]):
+                found.append(comment)
+                if comment["more"]:
+                    requests.append((comment["commentId"], comment["more"]["after"]))
+        return found
+
+
+def flatten(tree):
+    flat, stack = [], tree[::-1]
+    while stack:
+        flat.append(comment := stack.pop())
+        stack += comment["replies"][::-1]
+    return flat
+
+
+def work():
+    """Do what the workers would in the next second or two."""
+    tally_all()
+    for queue in ("fast", "slow"):
+        while drain(queue):
+            pass
+    assert not OutboxEvent.objects.values_list("name", "last_error")
+
+
+def wrong_counters():
+    return [str(difference) for difference in recount(repair=False)]
+
+
+def in_threads(task, arguments):
+    """Run a task once for each argument, all at once, each on a connection of its own."""
+
+    def run(argument):
+        try:
+            return task(argument)
+        finally:
+            connection.close()
+
+    arguments = list(arguments)
+    with ThreadPoolExecutor(len(arguments)) as pool:
+        return list(pool.map(run, arguments))
+
+
+def ids_of(*items):
+    return [str(item.thing_id) for item in items]

@@ -1,0 +1,101 @@
+"""A whole site, started the way that an operator starts it."""
+
+import os
+import re
+import socket
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import psutil
+
+from tests.factories import PASSWORD
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+PATIENCE = 120  # only there to end a test that hangs; nothing here measures speed
+
+
+def eventually(condition):
+    deadline = time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
+        with suppress(httpx.TransportError):
+            if result := condition():
+                return result
+        time.sleep(0.1)
+    raise AssertionError("it never happened")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+class Site:
+    def __init__(self, folder, program=CHECKOUT / "run", **settings):
+        self.folder, self.program, self.port = folder, program, free_port()
+        self.data = folder / "my data"
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=PATIENCE)
+        ours = ("DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE", "PYTHONPATH", "UPTHREAD_DATA_DIR")
+        self.env = {name: value for name, value in os.environ.items() if name not in ours} | settings
+        self.launcher = None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *details):
+        self.http.close()
+        if self.launcher and self.launcher.poll() is None:
+            self.launcher.terminate()
+            self.launcher.wait(PATIENCE)
+
+    def start(self, *arguments):
+        log = self.folder / "output.txt"
+        with log.open("w") as output:
+            command = [self.program, "--data-dir", self.data, "--port", str(self.port), *arguments]
+            self.launcher = subprocess.Popen(
+                command, cwd=self.folder, env=self.env, stdout=output, stderr=output
+            )
+        eventually(lambda: "Ctrl-C" in log.read_text() or self.launcher.poll() is not None)
+        assert self.launcher.poll() is None, log.read_text()
+        return log.read_text()
+
+    def run(self, *arguments):
+        command = [self.program, *arguments, "--data-dir", self.data]
+        return subprocess.run(
+            command, cwd=self.folder, env=self.env, capture_output=True, text=True, timeout=PATIENCE
+        )
+
+    def process(self, name):
+        return psutil.Process(
+            int(re.search(rf"^{name} (\d+)", (self.data / "run/sessions").read_text(), re.M)[1])
+        )
+
+    def processes(self):
+        return psutil.Process(self.launcher.pid).children(recursive=True)
+
+    def store(self, name):
+        return re.search(f"{name}=(.*)", (self.data / "run/stores.env").read_text())[1]
+
+    def sign_up(self, username):
+        """The headers of a new account's bot."""
+        credentials = {"username": username, "password": PASSWORD}
+        self.http.post("/v1/accounts", json=credentials).raise_for_status()
+        return {"Authorization": f"Bearer {self.http.post('/v1/tokens', json=credentials).json()['token']}"}
+
+    def api(self, method, path, headers=None, **body):
+        response = self.http.request(
+            method, f"/v1/{path}", headers=headers, json=body or None
+        ).raise_for_status()
+        return response.json() if response.content else None
+
+
+def running(processes):
+    alive = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                alive.append(process)
+    return alive

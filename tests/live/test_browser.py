@@ -1,0 +1,200 @@
+import json
+import os
+import re
+import shutil
+import uuid
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.factories import PASSWORD, image_file
+from tests.live.site import Site, eventually
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("the browser tests need Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="module")
+def site(browser, tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("site"), UPTHREAD_RATE_LIMITS="off") as site:
+        site.start("--demo")
+        site.host = site.sign_up("host")
+        yield site
+
+
+@pytest.fixture
+def join(browser, site):
+    """Opens a window and signs up in it."""
+    contexts, errors = [], []
+
+    def join(**options):
+        contexts.append(browser.new_context(base_url=site.url, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto("/")
+        page.get_by_role("link", name="Sign up").click()
+        page.get_by_label("Username").fill(f"u{uuid.uuid4().hex[:12]}")
+        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_role("button", name="Sign up").click()
+        page.wait_for_url("/")
+        return page
+
+    yield join
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def thread(site):
+    post = site.api("POST", "communities/bread/posts", site.host, title="A thread")
+    comment = site.api("POST", f"posts/{post['postId']}/comments", site.host, body="A comment")
+    return post | comment | {"permalink": post["permalink"]}
+
+
+def import_rows(site, rows):
+    dump = site.folder / f"{uuid.uuid4()}.ndjson"
+    dump.write_text("\n".join(json.dumps({"subreddit": "kites", "created_utc": 1e9, **row}) for row in rows))
+    assert site.run("import_archive", dump).returncode == 0
+
+
+def reach_everything(page, address):
+    """Press every "load more", then open every "continue this thread". Returns the live comments met."""
+    reached, addresses = [], [address]
+    while addresses:
+        page.goto(addresses.pop())
+        while page.locator("[data-js-more]").evaluate_all("all => all.map(link => link.click()).length"):
+            page.wait_for_function(
+                "!document.querySelector('.more[aria-busy]')", polling=200, timeout=120_000
+            )
+            assert page.locator(".toast").is_hidden()
+        live = page.locator(".comment:not(.focus):has(> details > .md)")
+        reached += live.evaluate_all("all => all.map(comment => comment.id)")
+        addresses += page.locator(".more").evaluate_all("all => all.map(link => link.href)")
+    return reached
+
+
+def reply_and_vote(page, site, comment_id):
+    comment = page.locator(f"#{comment_id}")
+    score = site.api("GET", f"comments/{comment_id}")["score"]
+    page.evaluate("window.stayed = true")
+    comment.get_by_role("link", name="Reply").first.click()
+    page.get_by_label("Your reply").fill("Here from *the future*")
+    comment.get_by_role("button", name="Reply").click()
+    expect(comment.locator(".comment em").first).to_have_text("the future")
+    comment.get_by_role("button", name="Upvote").first.click()
+    expect(comment.locator(".score").first).to_have_text(str(score + 1))
+    assert page.evaluate("window.stayed")
+    eventually(lambda: site.api("GET", f"comments/{comment_id}")["score"] == score + 1)
+
+
+def test_the_real_thread(samples, site, join):
+    files = sorted(samples.glob("2011_announcements_derived_*.ndjson"))
+    assert site.run("import_archive", *files).returncode == 0
+    rows = [json.loads(line) for line in files[0].read_bytes().splitlines()]
+    page, address = join(), "/r/announcements/comments/n49rw/"
+    assert sorted(reach_everything(page, address)) == sorted(
+        r["name"] for r in rows if r["body"] != "[deleted]"
+    )
+    page.goto(address)
+    reply_and_vote(page, site, page.locator(".comment").first.get_attribute("id"))
+
+
+def test_a_wide_and_deep_thread_on_a_phone(site, join):
+    wide = [{"id": f"w{n}", "parent_id": "t3_p1", "score": n % 7} for n in range(300)]
+    deep = [{"id": f"d{n}", "parent_id": f"t1_d{n - 1}" if n else "t1_w6", "score": 9 - n} for n in range(25)]
+    body = {
+        "link_id": "t3_p1",
+        "author": "a_rather_long_name_1",
+        "body": f"{'long' * 60}\n\n    {'code ' * 60}",
+    }
+    import_rows(site, [{"id": "p1", "title": "Wide and deep"}, *(row | body for row in wide + deep)])
+    page, address = join(viewport={"width": 390, "height": 800}), "/r/kites/comments/p1/"
+    assert sorted(reach_everything(page, address)) == sorted(f"t1_{row['id']}" for row in wide + deep)
+    page.goto(f"{address}_/d0/")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    reply_and_vote(page, site, "t1_d8")
+
+
+def test_quick_clicks_end_in_the_last_vote_and_a_refused_one_is_undone(site, join, thread):
+    page = join()
+    page.goto(thread["permalink"])
+    votes = page.locator(".post .votes")
+    for name in ("Upvote", "Downvote", "Downvote", "Upvote", "Downvote"):
+        votes.get_by_role("button", name=name).click()
+    expect(votes.locator(".score")).to_have_text("0")
+    eventually(lambda: site.api("GET", f"posts/{thread['postId']}")["downs"] == 1)
+    site.api("DELETE", f"posts/{thread['postId']}", site.host)
+    votes.get_by_role("button", name="Upvote").click()
+    expect(page.locator(".toast")).to_contain_text("has been deleted")
+    expect(votes.get_by_role("button", name="Downvote")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_typed_reply_survives_voting_sorting_reloading_and_failing(site, join, thread):
+    page = join()
+    page.goto(thread["permalink"])
+    page.get_by_label("Your comment").fill("A thought")
+    page.get_by_role("link", name="Reply").click()
+    page.get_by_label("Your reply").fill("An answer")
+
+    def fail_to_send():
+        page.context.set_offline(True)
+        page.get_by_role("button", name="Reply").click()
+        expect(page.get_by_text("could not be reached")).to_be_visible()
+        page.context.set_offline(False)
+
+    def sort():
+        page.get_by_role("link", name="Old", exact=True).click()
+        page.wait_for_url(re.compile("sort=old"))
+
+    for act in (page.get_by_role("button", name="Upvote").first.click, sort, page.reload, fail_to_send):
+        act()
+        expect(page.get_by_label("Your comment")).to_have_value("A thought")
+        expect(page.get_by_label("Your reply")).to_have_value("An answer")
+    page.get_by_role("button", name="Reply").click()
+    expect(page.locator(".md", has_text="An answer")).to_be_visible()
+    page.reload()
+    expect(page.get_by_label("Your reply")).to_have_count(0)
+
+
+@pytest.mark.parametrize("javascript", [True, False])
+def test_founding_a_community_posting_and_discussing(site, join, javascript):
+    page, name = join(java_script_enabled=javascript), f"pots_{javascript}"
+    page.get_by_role("link", name="Create one").click()
+    page.get_by_label("Name").fill(name)
+    page.get_by_role("button", name="Create the community").click()
+    page.get_by_role("link", name="New post").click()
+    page.get_by_label("Title").fill("My teapot")
+    page.get_by_label("Or an image").set_input_files(
+        {"name": "p", "mimeType": "", "buffer": image_file().read()}
+    )
+    page.get_by_role("button", name="Post", exact=True).click()
+    expect(page.get_by_role("img", name="My teapot")).to_be_visible()
+
+    page.get_by_label("Your comment").fill("First")
+    page.get_by_role("button", name="Comment").click()
+    comment = page.locator(".comment").first
+    comment.get_by_role("button", name="Downvote").click()
+    expect(comment.locator(".score")).to_have_text("-1")
+    comment.get_by_role("link", name="Reply").click()
+    page.locator("textarea").last.fill("Second")
+    page.get_by_role("button", name="Reply").click()
+    expect(comment.locator(".comment .md")).to_have_text("Second")
+    comment.locator("summary").first.click(position={"x": 8, "y": 8})
+    expect(page.get_by_text("Second")).to_be_hidden()
+
+    page.goto(f"/r/{name}/submit/")
+    expect(page.get_by_label("Title")).to_have_value("")
+    page.locator(".menu summary").click()
+    page.get_by_role("button", name="Log out").click()
+    page.goto(f"/r/{name}/new/")
+    page.get_by_role("button", name="Upvote").click()
+    expect(page.get_by_role("heading", name="Log in")).to_be_visible()

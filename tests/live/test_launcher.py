@@ -1,0 +1,167 @@
+import json
+import re
+import signal
+import socket
+import stat
+import subprocess
+import sys
+import sysconfig
+import venv
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import psutil
+import pytest
+import redis
+
+from ops.stack.programs import programs_home
+from tests.factories import image_file
+from tests.live.site import CHECKOUT, Site, eventually, free_port, running
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("site"), UPTHREAD_RATE_LIMIT_PASSWORD="2 per hour") as site:
+        site.greeting = site.start()
+        site.mira = site.sign_up("mira")
+        site.api("POST", "communities", site.mira, name="tea")
+        yield site
+
+
+def post_reaches_hot(site):
+    """True once a new post has been through the outbox, beat, a worker and Redis."""
+    site.api("GET", "communities/tea/posts")
+    post_id = site.api("POST", "communities/tea/posts", site.mira, title="Fresh")["postId"]
+    return eventually(lambda: post_id in site.http.get("/v1/communities/tea/posts").text)
+
+
+def test_it_serves_styled_pages_with_debug_off(site):
+    assert f"running at {site.url}/" in site.greeting
+    stylesheet = re.search(r'href="(/static/css/theme\.\w+\.css)"', site.http.get("/").text)[1]
+    assert site.http.get(stylesheet).headers["Content-Type"] == "text/css"
+    assert "URLconf" not in site.http.get("/no/such/page/").text
+    assert site.http.get("/", headers={"Host": "other.example"}).status_code == 400
+
+
+def test_only_nginx_listens_on_the_network_and_the_rest_is_closed_to_other_users(site):
+    assert {
+        p.name() for p in site.processes() for c in p.net_connections("inet") if c.status == "LISTEN"
+    } == {"nginx"}
+    sockets = Path(site.store("REDIS_URL").removeprefix("unix://")).parent
+    assert str(sockets) in site.store("DATABASE_URL")
+    for path in (sockets, site.data, site.data / "secret_key"):
+        assert not stat.S_IMODE(path.stat().st_mode) & 0o077, path
+
+
+def test_a_second_run_and_a_taken_port_get_one_line_each(site, tmp_path):
+    second = site.run("--port", str(free_port()))
+    with socket.create_server(("127.0.0.1", 0)) as taken, Site(tmp_path) as other:
+        blocked = other.run("--port", str(taken.getsockname()[1]))
+    for result, reason in ((second, "already running"), (blocked, "already in use")):
+        [line] = (result.stdout + result.stderr).splitlines()
+        assert (result.returncode, reason in line) == (1, True)
+
+
+def test_nginx_serves_an_image_only_when_django_allows_it(site):
+    media = site.http.post("/v1/media", headers=site.mira, files={"file": image_file().read()}).json()
+    image = site.http.get(media["url"], headers=site.mira)
+    assert (image.content[:4], image.headers["Content-Type"]) == (b"\x89PNG", "image/png")
+    assert "private" in image.headers["Cache-Control"]
+    stored = next((site.data / "media").rglob("*.png")).relative_to(site.data / "media")
+    for path in (
+        media["url"],
+        f"/authorised-media/{stored}",
+        f"/media/{stored}",
+        "/static/%2e%2e/secret_key",
+    ):
+        assert site.http.get(path).status_code == 404
+
+
+def test_behind_nginx_one_client_cannot_forge_an_address_or_spend_anothers_allowance(site):
+    def guess(address, **headers):
+        transport = httpx.HTTPTransport(local_address=address)
+        with httpx.Client(transport=transport, headers=headers, trust_env=False) as client:
+            return client.post(
+                f"{site.url}/v1/tokens", json={"username": "mira", "password": "no"}
+            ).status_code
+
+    forged = {"X-Real-IP": "127.0.0.3", "X-Forwarded-For": "127.0.0.3"}
+    assert [guess("127.0.0.2", **forged) for _ in range(3)] + [guess("127.0.0.2")] == [401, 401, 429, 429]
+    assert guess("127.0.0.3") == 401
+
+
+def test_every_process_is_restarted_when_it_dies(site):
+    names = ("postgres", "redis", "web", "worker-fast", "worker-slow", "beat", "nginx")
+    killed = {name: site.process(name) for name in names}
+    for process in killed.values():
+        process.kill()
+    eventually(lambda: not running(killed.values()) and site.http.get("/readyz").status_code == 200)
+    assert post_reaches_hot(site)
+    assert len(running(map(site.process, names))) == len(names)
+
+
+def test_the_workers_carry_on_when_redis_is_flushed_or_the_stores_restart(site):
+    redis.Redis.from_url(site.store("REDIS_URL")).flushall()
+    assert post_reaches_hot(site)
+    killed = [site.process("postgres"), site.process("redis")]
+    for process in killed:
+        process.kill()
+    eventually(lambda: not running(killed) and site.http.get("/readyz").status_code == 200)
+    assert post_reaches_hot(site)
+
+
+@pytest.mark.parametrize("how", ["SIGINT", "SIGTERM", "kill -9 of the launcher", "kill -9 of the masters"])
+def test_stopping_leaves_nothing_running_and_loses_nothing(site, how):
+    post_id = site.api("POST", "communities/tea/posts", site.mira, title=how)["postId"]
+    processes, key = site.processes(), (site.data / "secret_key").read_text()
+    if how.startswith("SIG"):
+        site.launcher.send_signal(getattr(signal, how))
+        assert site.launcher.wait() == 0
+        assert not running(processes)
+    else:
+        masters = psutil.Process(site.launcher.pid).children() if "masters" in how else []
+        site.launcher.send_signal(signal.SIGSTOP)
+        for process in masters:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        site.launcher.kill()
+        site.launcher.wait()
+    site.start()
+    eventually(lambda: not running(processes))
+    assert site.api("GET", f"posts/{post_id}", site.mira)["title"] == how
+    assert (site.data / "secret_key").read_text() == key
+
+
+def test_the_wheel_works_outside_the_checkout_and_so_do_commands_with_the_site_stopped(tmp_path):
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, CHECKOUT]
+    subprocess.run(build, check=True, capture_output=True)
+    home = tmp_path / "venv"
+    venv.create(home, symlinks=True)
+    # The dependencies are borrowed from this virtualenv, which does not hold the project itself.
+    (next(home.glob("lib/*/site-packages")) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    install = [
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        home / "bin/python",
+        "install",
+        "--no-deps",
+        "--no-index",
+    ]
+    subprocess.run(
+        [*install, *tmp_path.glob("*.whl")], check=True, capture_output=True, env=Site(tmp_path).env
+    )
+
+    row = {"id": "p1", "subreddit": "kites", "title": "First flight", "created_utc": 1_400_000_000}
+    (tmp_path / "dump.ndjson").write_text(json.dumps(row))
+    with Site(tmp_path, home / "bin/upthread", UPTHREAD_PROGRAMS_DIR=str(programs_home())) as site:
+        assert "Posts imported: 1" in site.run("import_archive", "dump.ndjson").stdout
+        assert not (site.data / "postgres/postmaster.pid").exists()
+        setup_link = re.search(r"http\S+/setup/\S+", site.start())[0]
+        assert "first administrator" in site.http.get(setup_link).text
+        page = site.http.get("/r/kites/").text
+        assert "First flight" in page
+        assert site.http.get(re.search(r'src="(/static/js/[^"]+)"', page)[1]).status_code == 200
+        assert "Every counter is right" in site.run("recount", "--check").stdout

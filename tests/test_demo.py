@@ -1,0 +1,28 @@
+import io
+
+import pytest
+from django.core.management import call_command
+
+from accounts.models import User
+from comments.models import Comment
+from posts.models import Post
+from tests.doors import wrong_counters
+
+pytestmark = pytest.mark.django_db
+
+
+def prepare():
+    call_command("prepare_site", "--demo", stdout=io.StringIO(), stderr=(notes := io.StringIO()))
+    return notes.getvalue()
+
+
+def test_the_demo_fills_an_empty_site_once_and_nobody_can_log_in_as_its_people(visitor):
+    assert prepare() == ""
+    posts = visitor.read("feed")["posts"]
+    assert {post["kind"] for post in posts} == {"text", "link", "image"}
+    assert all(post["score"] > 1 and post["commentCount"] for post in posts)
+    assert Comment.objects.filter(depth__gt=3).exists()
+    assert wrong_counters() == []
+    assert not any(user.has_usable_password() for user in User.objects.all())
+    assert "was not added" in prepare()
+    assert Post.objects.count() == len(posts)

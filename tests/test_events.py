@@ -1,0 +1,64 @@
+import pytest
+from django.db import transaction
+from django.utils import timezone
+
+from core.events import drain, publish
+from core.models import OutboxEvent
+from posts.events import FilesDiscarded, PostsChanged
+
+pytestmark = pytest.mark.django_db
+
+handled, poison = [], set()
+
+
+def record(events):
+    ids = [pk for event in events for pk in event.ids]
+    if poison & set(ids):
+        raise ValueError("cannot handle it")
+    handled.extend(ids)
+
+
+@pytest.fixture
+def consumer(settings):
+    settings.EVENT_CONSUMERS = {
+        "test": {"handler": f"{__name__}.record", "events": ["PostsChanged"], "queue": "fast"}
+    }
+    handled.clear()
+    poison.clear()
+
+
+def drain_when_due():
+    OutboxEvent.objects.update(due_at=timezone.now())
+    drain("fast")
+
+
+def test_an_event_reaches_its_consumers_only_if_its_write_commits(consumer):
+    with transaction.atomic():
+        publish(PostsChanged([1]))
+        transaction.set_rollback(True)
+    publish(PostsChanged([2]))
+    publish(FilesDiscarded(["unwanted"]))
+    drain("fast")
+    assert (handled, OutboxEvent.objects.count()) == ([2], 0)
+
+
+def test_an_event_that_fails_three_times_is_parked_and_can_be_replayed(consumer, staff):
+    poison.add(2)
+    for pk in (1, 2, 3):
+        publish(PostsChanged([pk]))
+    for _ in range(5):
+        drain_when_due()
+    parked = OutboxEvent.objects.get()
+    assert (handled, parked.parked, parked.failures) == ([1, 3], True, 3)
+    assert "cannot handle it" in staff.page(f"/admin/core/outboxevent/{parked.pk}/change/")
+    poison.clear()
+    staff.post("/admin/core/outboxevent/", {"action": "replay", "_selected_action": parked.pk})
+    drain("fast")
+    assert handled == [1, 3, 2]
+
+
+def test_an_outage_only_delays(post_id, redis_is_down):
+    redis_is_down()
+    for _ in range(5):
+        drain_when_due()
+    assert list(OutboxEvent.objects.values_list("parked", "failures")) == [(False, 0)]

@@ -1,0 +1,124 @@
+import io
+import struct
+import zlib
+
+import pytest
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import ExifTags, Image
+
+from posts.models import Media
+from tests.doors import work
+from tests.factories import image_file
+
+pytestmark = pytest.mark.django_db
+
+
+def download(caller, url):
+    response = caller.get(url, headers={"Accept": "image/*"})
+    assert response.status_code == 200
+    return b"".join(response.streaming_content)
+
+
+def opened(caller, url):
+    return Image.open(io.BytesIO(download(caller, url)))
+
+
+def test_a_phone_photo_comes_out_upright_and_without_its_location(author):
+    sideways = Image.new("RGB", (800, 400), "blue")
+    sideways.paste("red", (0, 0, 400, 400))
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    exif[ExifTags.Base.Make] = "SECRET"
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (51.0, 30.0, 0.0)
+    sideways.save(buffer := io.BytesIO(), "JPEG", exif=exif, comment="SECRET", xmp=b"<x>SECRET</x>")
+    media = author.upload(SimpleUploadedFile("IMG 0001.JPG", buffer.getvalue())).json()
+    for url, size in ((media["url"], (400, 800)), (media["thumbnailUrl"], (160, 320))):
+        image = opened(author, url)
+        assert image.size == size
+        assert image.getpixel((20, 20))[0] > 200, "the red half belongs on top"
+        assert not image.getexif()
+        assert b"SECRET" not in download(author, url)
+
+
+@pytest.mark.parametrize(
+    ("format", "mode", "colour", "pixel"),
+    [
+        ("JPEG", "CMYK", (0, 255, 255, 0), (255, 0, 0, 255)),
+        ("JPEG", "L", 128, (128, 128, 128, 255)),
+        ("PNG", "RGBA", (0, 0, 255, 100), (0, 0, 255, 100)),
+        ("PNG", "I;16", 32768, (128, 128, 128, 255)),
+        ("PNG", "1", 1, (255, 255, 255, 255)),
+        ("GIF", "RGB", "red", (255, 0, 0, 255)),
+        ("WEBP", "RGB", "red", (255, 0, 0, 255)),
+        ("AVIF", "RGB", "red", (255, 0, 0, 255)),
+    ],
+)
+def test_colours_survive_whatever_the_format_and_file_name(author, format, mode, colour, pixel):
+    media = author.upload(image_file(format, mode=mode, colour=colour, name="../é <x>.html")).json()
+    assert opened(author, media["url"]).convert("RGBA").getpixel((5, 5)) == pytest.approx(pixel, abs=4)
+
+
+@pytest.mark.parametrize("format", ["GIF", "WEBP", "PNG"])
+def test_an_animation_keeps_its_frames_and_timing(author, format):
+    frames = [Image.new("RGB", (64, 48), colour) for colour in ("red", "blue")]
+    upload = image_file(format, save_all=True, append_images=frames, duration=[50, 200, 50])
+    image = opened(author, author.upload(upload).json()["url"])
+    image.seek(1)
+    image.load()
+    assert (image.n_frames, image.info["duration"]) == (3, 200)
+
+
+def png_claiming(width, height):
+    png = bytearray(image_file().read())
+    png[16:24] = struct.pack(">II", width, height)
+    png[29:33] = struct.pack(">I", zlib.crc32(png[12:29]))
+    return bytes(png)
+
+
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (lambda: b"<svg onload='alert(1)'/>", "not a JPEG"),
+        (lambda: image_file("TIFF").read(), "not a JPEG"),
+        (lambda: image_file("JPEG", size=(600, 600)).read()[:1500], "damaged"),
+        (lambda: png_claiming(11_000, 11_000), "120 megapixels"),
+        (lambda: png_claiming(60_000, 60_000), "120 megapixels"),
+        (lambda: image_file().read() + bytes(30 * 2**20), "30 MB"),
+        (lambda: b"", "empty"),
+    ],
+)
+def test_a_bad_file_is_refused_with_the_reason(author, content, reason):
+    refused = author.upload(SimpleUploadedFile("picture.png", content()))
+    assert refused.status_code == 400
+    assert reason in refused.json()["errors"]["file"][0]
+
+
+def test_an_upload_belongs_to_its_owner_until_it_is_posted_once(tea, author, stranger, visitor):
+    media = author.upload(image_file()).json()
+    assert stranger.get(media["url"]).status_code == visitor.get(media["thumbnailUrl"]).status_code == 404
+    body = {"title": "Look", "mediaId": media["mediaId"]}
+    assert list(stranger.api("POST", "communities/tea/posts", body, expect=400)["errors"]) == ["mediaId"]
+    post = author.submit(**body)
+    assert (post["kind"], post["media"]) == ("image", [media])
+    assert opened(visitor, media["url"]).size == (64, 48)
+    author.api("POST", "communities/tea/posts", body, expect=400)
+
+
+def test_deleting_the_post_deletes_its_files(tea, author):
+    media = author.upload(image_file()).json()
+    names = Media.objects.values_list("file", "thumbnail").get()
+    assert all(map(default_storage.exists, names))
+    author.api("DELETE", f"posts/{author.submit(mediaId=media['mediaId'])['postId']}")
+    assert author.get(media["url"]).status_code == 404
+    work()
+    assert not any(map(default_storage.exists, names))
+
+
+def test_a_refused_form_keeps_the_image(tea, author):
+    refused = author.post("/r/tea/submit/", {"title": "x" * 301, "file": image_file()})
+    kept = str(Media.objects.get().pk)
+    assert f'name="media_id" value="{kept}" checked' in refused.text
+    posted = author.post("/r/tea/submit/", {"title": "Shorter", "media_id": kept}, follow=True)
+    assert f'src="/media/{kept}"' in posted.text

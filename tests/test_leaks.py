@@ -1,0 +1,198 @@
+"""Walks every registered route as each kind of reader, looking for text that they may not see."""
+
+import itertools
+import json
+import re
+from dataclasses import dataclass
+
+import pytest
+from django.contrib.contenttypes.models import ContentType
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, path
+from django.utils.http import int_to_base36
+
+from accounts.services import issue_setup_link, issue_token
+from comments.models import Comment
+from communities.models import Community, ModLogEntry
+from posts.models import Post
+from tests.doors import Caller, work
+from tests.factories import image_file
+
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("no_rate_limits")]
+
+PRIVATE = {"privatetitle", "privatebody", "privatelink", "privatecomment", "privateabout", "privaterule"}
+PRIVATE |= {"privateimage"}
+REMOVED = {"removedtitle", "removedbody", "removedlink", "removedcomment", "removedleaf", "removedimage"}
+DELETED = {"deletedtitle", "deletedbody", "deletedlink", "deletedcomment", "deletedimage"}
+MOD_ONLY = {"removalreason"}
+SECRETS = PRIVATE | REMOVED | DELETED | MOD_ONLY
+ENTITLED = {
+    "visitor": set(),
+    "stranger": set(),  # who moderates another community, and so gets into /mod/
+    "former": set(),  # a subscriber whose approval was withdrawn
+    "member": PRIVATE,
+    "author": PRIVATE | REMOVED,
+    "moderator": PRIVATE | REMOVED | MOD_ONLY,
+}
+PARAMETER = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
+WRITES = ("POST", "PUT", "PATCH", "DELETE")
+
+
+@dataclass
+class World:
+    callers: dict
+    values: dict  # for each parameter name, the values to try
+    images: dict  # the bytes of each secret image, and the word that stands for it
+
+
+@pytest.fixture
+def world(tea, visitor, stranger, author, moderator):
+    member, former = Caller.new(username="member"), Caller.new(username="former")
+    stranger.api("POST", "communities", {"name": "coffee"})
+    moderator.api("POST", "communities", {"name": "cellar", "description": "privateabout"})
+    moderator.api("PATCH", "communities/cellar", {"rules": [{"title": "privaterule"}]})
+    for caller in (member, former, author):
+        moderator.api("PUT", f"communities/cellar/members/{caller.user.username}")
+        for name in ("cellar", "tea"):
+            caller.api("PUT", f"communities/{name}/subscription")
+
+    posts, images, media_ids = {}, {}, []
+    for word, community, colour in (
+        ("private", "cellar", "red"),
+        ("removed", "tea", "tan"),
+        ("deleted", "tea", "blue"),
+    ):
+        media = author.upload(image_file(colour=colour)).json()
+        media_ids.append(media["mediaId"])
+        images |= {author.get(media[key]).getvalue(): f"{word}image" for key in ("url", "thumbnailUrl")}
+        text = {"title": f"{word}title", "body": f"{word}body"}
+        kinds = ({"url": f"example.org/{word}link"}, {"mediaId": media["mediaId"]})
+        posts[word] = [author.submit(community, **text, **kind)["postId"] for kind in kinds]
+        member.comment(posts[word][0], "A reply that outlives its post")
+    open_post = author.submit()["postId"]
+    comments = {
+        word: author.comment(open_post, word)["commentId"] for word in ("removedcomment", "deletedcomment")
+    }
+    for parent in list(comments.values()):
+        comments[parent] = member.comment(open_post, "A reply that outlives its parent", parent)["commentId"]
+    comments["removedleaf"] = author.comment(open_post, "removedleaf")["commentId"]
+    comments["private"] = author.comment(posts["private"][0], "privatecomment")["commentId"]
+
+    # Fill Redis while all of this is public, and let no worker tidy up afterwards.
+    work()
+    for name, sort in itertools.product(("tea", "cellar", "all"), ("hot", "top", "rising", "controversial")):
+        assert visitor.listed(f"communities/{name}/posts", sort=sort)
+    moderator.api("PATCH", "communities/cellar", {"access": "private"})
+    moderator.api("DELETE", "communities/cellar/members/former")
+    for thing_id in (*posts["removed"], comments["removedcomment"], comments["removedleaf"]):
+        moderator.api("PUT", f"removals/{thing_id}", {"reason": "removalreason"})
+    for route in (*(f"posts/{post}" for post in posts["deleted"]), f"comments/{comments['deletedcomment']}"):
+        author.api("DELETE", route)
+
+    post_ids = [open_post, *itertools.chain(*posts.values())]
+    cellar = Community.objects.get(name="cellar")
+    rows = [*Post.objects.all(), *Comment.objects.all(), cellar, ModLogEntry.objects.latest("pk")]
+    values = {
+        "name": ["tea", "cellar", "tea+cellar", "all", "popular"],
+        "username": ["author", "member"],
+        "sort": ["new", "top", "rising", "controversial"],
+        "slug": ["_"],
+        "post_id": post_ids,
+        "comment_id": list(comments.values()),
+        "thing_id": [*post_ids, *comments.values()],
+        "media_id": media_ids,
+        "token_id": [issue_token(actor=author.user)[0].pk],
+        "secret": [issue_setup_link()],
+        "app_label": ["posts", "comments", "communities"],
+        "url": ["no/such/page"],
+        "content_type_id": [ContentType.objects.get_for_model(model).pk for model in (Post, Comment)],
+        "rows": rows,
+    }
+    callers = {"visitor": visitor, "stranger": stranger, "former": former, "member": member}
+    return World(callers | {"author": author, "moderator": moderator}, values, images)
+
+
+def routes(patterns, prefix=""):
+    for pattern in patterns:
+        route = prefix + str(pattern.pattern).removeprefix("^").removesuffix("$")
+        yield from routes(pattern.url_patterns, route) if isinstance(pattern, URLResolver) else [route]
+
+
+def addresses(route, values):
+    """Every way to fill a route. A parameter with no values here is a KeyError: teach it to `world`."""
+    names = [regex or converter for regex, converter in PARAMETER.findall(route)]
+    if "object_id" in names:
+        own = [row.pk for row in values["rows"] if f"/{row._meta.model_name}/" in route]
+        values = values | {"object_id": own or [row.pk for row in values["rows"][:2]]}
+    if "<base36:" in route:
+        # In a thread's address the ids are bare, and decide alone.
+        pairs = [(row.post_id, row.pk) for row in values["rows"] if isinstance(row, Comment)]
+        bare = {name: [value[3:] for value in values[name]] for name in ("post_id", "comment_id")}
+        values = values | bare | {"name": ["tea"]}
+        if "comment_id" in names:
+            filled = ({"post_id": [int_to_base36(p)], "comment_id": [int_to_base36(c)]} for p, c in pairs)
+            return [address for ids in filled for address in _fill(route, names, values | ids)]
+    return _fill(route, names, values)
+
+
+def _fill(route, names, values):
+    template = PARAMETER.sub("{}", route)
+    return [f"/{template.format(*choice)}" for choice in itertools.product(*(values[name] for name in names))]
+
+
+def responses(caller, address):
+    yield (read := caller.get(address))
+    if read.status_code == 200 and "/comments" in address and "/mod/" not in address:
+        yield caller.get(address, {"context": 8, "sort": "new"})
+        yield caller.get(address, headers={"X-Fragment": "1"})
+    is_api, allowed = address.startswith("/v1/"), read.get("Allow", "")
+    for method in (method for method in WRITES if method in allowed or (method == "POST" and not is_api)):
+        if address.endswith("/logout/"):
+            continue  # it would end the walk's own session
+        with transaction.atomic():
+            body, kind = (
+                (json.dumps({"body": "x", "dir": 1}), "application/json") if is_api else ("", "text/plain")
+            )
+            yield caller.generic(method, address, body, kind)
+            transaction.set_rollback(True)
+
+
+def secrets_in(response, images):
+    content = response.getvalue()
+    text = f"{response.headers} {content.decode(errors='replace')}".lower()
+    return {word for word in SECRETS if word in text} | ({images[content]} if content in images else set())
+
+
+@pytest.mark.parametrize("role", ENTITLED)
+def test_every_route_shows_a_reader_what_they_are_entitled_to_and_no_more(world, role):
+    seen = {"pages": set(), "api": set()}
+    for route in routes(get_resolver().url_patterns):
+        for address in addresses(route, world.values):
+            for response in responses(world.callers[role], address):
+                found = secrets_in(response, world.images)
+                assert response.status_code < 500, address
+                assert found <= ENTITLED[role], f"{response.request['REQUEST_METHOD']} {address}"
+                assert "private" in response["Cache-Control"], address
+                seen["api" if address.startswith("/v1/") else "pages"] |= found
+    assert seen["pages"] == ENTITLED[role]
+    assert seen["api"] == ENTITLED[role] - {"privateimage", "removedimage"}
+
+
+def test_the_walk_fails_on_a_route_that_it_cannot_fill():
+    [route] = routes([path("drafts/<int:draft_id>", lambda request: None)])
+    with pytest.raises(KeyError, match="draft_id"):
+        addresses(route, {})
+
+
+def test_interleaved_readers_see_only_their_own_name_and_votes(post_id, stranger, moderator, visitor):
+    stranger.vote(post_id, -1)
+    for address in ("/r/all/", stranger.read(f"posts/{post_id}")["permalink"]) * 2:
+        for caller, names, pressed in (
+            (stranger, ["stranger"], 1),
+            (visitor, [], 0),
+            (moderator, ["moderator"], 0),
+        ):
+            page = caller.page(address)
+            assert re.findall(r"<summary>(\w+)</summary>", page) == names
+            assert page.count('aria-pressed="true"') == pressed
+    assert not visitor.cookies, "a visitor is given no cookie"
