@@ -90,8 +90,15 @@ def test_nesting_stops_at_sixteen_levels_and_loses_nothing(marker, tag):
     assert "kernel" in html
 
 
-def test_a_link_definition_cannot_multiply_into_megabytes():
-    source = "[x] " * 5000 + f"\n\n[x]: http://example.org/{'y' * 15_000}"
+@pytest.mark.parametrize(
+    "source",
+    [
+        "[x] " * 5000 + f"\n\n[x]: http://example.org/{'y' * 15_000}",
+        ("|x" * 200 + "\n" + "|-" * 200 + "\n" + "x\n" * 300 + "\n") * 28,
+    ],
+    ids=["link definition", "padded tables"],
+)
+def test_a_short_text_cannot_multiply_into_megabytes(source):
     assert len(render_markdown(source)) < 2 * len(source)
 
 

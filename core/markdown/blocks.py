@@ -9,11 +9,15 @@ from markdown_it.rules_block import StateBlock
 from core.markdown.spans import MAX_NESTING, SPOILER_CLASS
 
 HEADING = re.compile("(#{1,6})(.*)")
+BLANK_LINE = re.compile(r"\n[ \t>]*\n")
+# A longer spoiler at the start of a line is hidden as a quote, so that no line searches the whole text.
+LONGEST_SPOILER = 2000
 
 
 def plugin(md: MarkdownIt) -> None:
     interrupts = ["paragraph", "reference", "blockquote"]
     md.block.ruler.at("heading", heading, {"alt": interrupts})
+    md.block.ruler.at("table", bounded_table, {"alt": ["paragraph", "reference"]})
     md.block.ruler.at("list", bounded_list, {"alt": interrupts})
     md.block.ruler.at("blockquote", quote, {"alt": [*interrupts, "list"]})
 
@@ -31,6 +35,19 @@ def heading(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         text.content, text.children = match[2].rstrip().rstrip("#").strip(), []
         state.push("heading_close", tag, -1)
     return True
+
+
+def bounded_table(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Short rows are padded with empty cells, so a text may have no more cells than its length explains."""
+    allowed = state.env.setdefault("cells_left", 500 + len(state.src) // 2)
+    if allowed <= 0 or not rules_block.table(state, line, end, True):
+        return False
+    if silent:
+        return True
+    columns = state.src[_start(state, line + 1) : state.eMarks[line + 1]].strip("| ").count("|") + 1
+    rows = next((n for n in range(line, end) if state.isEmpty(n)), end) - line
+    state.env["cells_left"] -= rows * columns
+    return rows * columns <= allowed and rules_block.table(state, line, end, False)
 
 
 def bounded_list(state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -55,8 +72,9 @@ def quote(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 
 def _paragraph_closes_spoiler(state: StateBlock, line: int, end: int) -> bool:
-    close = state.src.find("!<", _start(state, line) + 2, state.eMarks[end - 1])
-    return close >= 0 and not re.compile(r"\n[ \t>]*\n").search(state.src, _start(state, line), close)
+    start = _start(state, line)
+    close = state.src.find("!<", start + 2, min(state.eMarks[end - 1], start + LONGEST_SPOILER))
+    return close >= 0 and not BLANK_LINE.search(state.src, start, close)
 
 
 def _nested(rule: RuleFuncBlockType, state: StateBlock, line: int, end: int, silent: bool) -> bool:

@@ -38,6 +38,7 @@ END_OF_TEXT = re.compile(
     | (?<![^\W_])(?: (?i:{"|".join(SCHEMES)}):// | (?i:www)\. | /?[ru]/ | [\w.+-]{{1,64}}+@ )""",
     re.VERBOSE,
 )
+DEEP_BRACKETS = re.compile(r"(?:\[[^\[\]]*+){5}")
 LOOSE_TARGET = re.compile(r"""\s?\(\s*+((?:\\.|[^()"\n]){1,2000}+)(?:"([^"\n]{0,500}+)"\s*+)?\)""")
 
 
@@ -45,6 +46,7 @@ def plugin(md: MarkdownIt) -> None:
     md.validateLink = is_allowed  # type: ignore[method-assign]
     md.inline.ruler.at("text", text)
     md.inline.ruler.before("text", "bare_link", bare_link)
+    md.inline.ruler.before("link", "deep_bracket", deep_bracket)
     md.inline.ruler.after("link", "loose_link", loose_link)
     md.inline.ruler.at("image", no_image)
 
@@ -81,6 +83,16 @@ def bare_link(state: StateInline, silent: bool) -> bool:
     state.push("text", "", 0).content = label
     state.push("link_close", "a", -1)
     state.pos += len(typed)
+    return True
+
+
+def deep_bracket(state: StateInline, silent: bool) -> bool:
+    """No real link opens with five brackets, and searching for the end of each one is slow."""
+    if not DEEP_BRACKETS.match(state.src, state.pos, state.posMax):
+        return False
+    if not silent:
+        state.append_pending("[")
+    state.pos += 1
     return True
 
 
