@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ops.stack import nginx
@@ -27,14 +29,18 @@ def serve(folder: DataFolder, *, host: str, port: int, demo: bool) -> int:
         with owning_stores(folder), socket_folder() as web, supervising(folder) as (supervisor, sockets):
             nginx.require_free_port(host, port)
             start_stores(supervisor, sockets)
-            with step("Migrating the database" + (" and adding the demo" if demo else "")):
-                setup_path = _prepare(demo=demo)
-            announce_stores(folder)
             web_socket = Path(web) / "web.sock"
             front = nginx.service(folder, host=host, port=port, web_socket=web_socket)
-            with step("Starting the web server and the workers"):
-                supervisor.start(_gunicorn(web_socket), _worker("fast"), _worker("slow"), _beat())
-                supervisor.start(front)
+            with step("Preparing the database and starting the web server"):
+                # Side by side, to save seconds: nothing reaches gunicorn until nginx is up.
+                with _preparing(demo=demo) as preparation:
+                    supervisor.start(_gunicorn(web_socket))
+                    setup_path = preparation.communicate()[0].strip()
+                if preparation.returncode:
+                    raise CannotStart("Could not prepare the site; the reason is above.")
+            announce_stores(folder)
+            with step("Starting nginx and the workers"):
+                supervisor.start(front, _worker("fast"), _worker("slow"), _beat())
             _welcome(
                 folder, nginx.authority("localhost" if host in EVERY_INTERFACE else host, port), setup_path
             )
@@ -48,14 +54,15 @@ def serve(folder: DataFolder, *, host: str, port: int, demo: bool) -> int:
         lock.release()
 
 
-def _prepare(*, demo: bool) -> str:
-    """Returns the path for creating the first administrator, or nothing once there is one."""
-    # A process of its own, so that the long-lived launcher never loads Django.
+@contextmanager
+def _preparing(*, demo: bool) -> Iterator[subprocess.Popen[str]]:
+    """In a process of its own, so that the long-lived launcher never loads Django."""
     command = [sys.executable, "-P", "-m", "django", "prepare_site", *(["--demo"] if demo else [])]
-    done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
-    if done.returncode:
-        raise CannotStart("Could not prepare the site; the reason is above.")
-    return done.stdout.strip()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
 
 
 def _gunicorn(socket: Path) -> Service:
