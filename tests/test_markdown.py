@@ -68,6 +68,7 @@ CASES = {
     '[x](#s "tip")': '<a href="#s" title="tip">x</a>',
     "[x](tel:555) [x](page.html) [x]()": "[x](tel:555) [x](page.html) [x]()",
     "[x](javascript:alert(1))": "[x](javascript:alert(1))",
+    "[[x [1] `]`](/r/tea)": f"[{link('/r/tea', 'x [1] <code>]</code>')}",
     "[x] (http://example.org)": link("http://example.org", "x"),
     "[x](http://example.org/a b)": link("http://example.org/a%20b", "x"),
     "[x][1]\n\n[1]: http://example.org": link("http://example.org", "x"),

@@ -38,7 +38,8 @@ END_OF_TEXT = re.compile(
     | (?<![^\W_])(?: (?i:{"|".join(SCHEMES)}):// | (?i:www)\. | /?[ru]/ | [\w.+-]{{1,64}}+@ )""",
     re.VERBOSE,
 )
-DEEP_BRACKETS = re.compile(r"(?:\[[^\[\]]*+){5}")
+IN_LABEL = r"\\.|`[^`]{1,200}+`|[^\[\]]"
+LABEL = re.compile(rf"\[(?:{IN_LABEL}|\[(?:{IN_LABEL}|\[(?:{IN_LABEL})*+\])*+\])*+\]")
 LOOSE_TARGET = re.compile(r"""\s?\(\s*+((?:\\.|[^()"\n]){1,2000}+)(?:"([^"\n]{0,500}+)"\s*+)?\)""")
 
 
@@ -46,7 +47,7 @@ def plugin(md: MarkdownIt) -> None:
     md.validateLink = is_allowed  # type: ignore[method-assign]
     md.inline.ruler.at("text", text)
     md.inline.ruler.before("text", "bare_link", bare_link)
-    md.inline.ruler.before("link", "deep_bracket", deep_bracket)
+    md.inline.ruler.before("link", "stray_bracket", stray_bracket)
     md.inline.ruler.after("link", "loose_link", loose_link)
     md.inline.ruler.at("image", no_image)
 
@@ -86,9 +87,9 @@ def bare_link(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def deep_bracket(state: StateInline, silent: bool) -> bool:
-    """No real link opens with five brackets, and searching for the end of each one is slow."""
-    if not DEEP_BRACKETS.match(state.src, state.pos, state.posMax):
+def stray_bracket(state: StateInline, silent: bool) -> bool:
+    """A bracket that does not close within three levels is text; the stock rule is slow to see that."""
+    if state.src[state.pos] != "[" or LABEL.match(state.src, state.pos, state.posMax):
         return False
     if not silent:
         state.append_pending("[")

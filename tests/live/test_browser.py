@@ -72,9 +72,7 @@ def reach_everything(page, address):
     while addresses:
         page.goto(addresses.pop())
         while page.locator("[data-js-more]").evaluate_all("all => all.map(link => link.click()).length"):
-            page.wait_for_function(
-                "!document.querySelector('.more[aria-busy]')", polling=200, timeout=120_000
-            )
+            page.wait_for_function("!document.querySelector('.more[aria-busy]')", timeout=120_000)
             assert page.locator(".toast").is_hidden()
         live = page.locator(".comment:not(.focus):has(> details > .md)")
         reached += live.evaluate_all("all => all.map(comment => comment.id)")
