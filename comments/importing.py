@@ -7,10 +7,16 @@ from django.db import transaction
 
 from comments.models import Audience, Comment
 from comments.services import settle_audience
+from core import sql
 from core.ids import Kind
 from posts.content import Status
-from posts.importing import credit_authors
+from posts.importing import insert_content
 from votes.models import Delta
+
+SET_NUMCHILD = """
+    UPDATE comments_comment AS parent SET numchild = new.numchild
+    FROM unnest(%s::bigint[], %s::int[]) AS new (id, numchild) WHERE parent.id = new.id
+"""
 
 
 @transaction.atomic
@@ -36,8 +42,8 @@ def graft_comments(comments: Sequence[Comment]) -> None:
             above = new[comment.parent_id]
             above.audience = max(above.audience, comment.audience)
 
-    manager.bulk_create(comments)
-    manager.bulk_update(grafted_on, ["numchild"])
+    insert_content(Comment, comments)
+    sql.rows(SET_NUMCHILD, [[parent.pk for parent in grafted_on], [parent.numchild for parent in grafted_on]])
     for parent in grafted_on:
         if parent.audience != Audience.EVERYONE:
             settle_audience(parent.pk)
@@ -45,4 +51,3 @@ def graft_comments(comments: Sequence[Comment]) -> None:
     Delta.objects.bulk_create(
         Delta(kind=Kind.POST, thing_id=pk, comment_count=n) for pk, n in visible.items()
     )
-    credit_authors(comments)

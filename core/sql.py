@@ -1,7 +1,7 @@
 """The few things that we ask of PostgreSQL directly."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.db import connection
@@ -13,6 +13,15 @@ def rows(sql: str, params: Params | None = None) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
         return cursor.fetchall() if cursor.description else []
+
+
+def copy_into(table: str, columns: Sequence[str], new_rows: Iterable[Sequence[Any]]) -> None:
+    with (
+        connection.cursor() as cursor,
+        cursor.copy(f"COPY {table} ({', '.join(columns)}) FROM STDIN") as copy,
+    ):
+        for row in new_rows:
+            copy.write_row(row)
 
 
 def lock(name: str) -> None:

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from operator import attrgetter
 
 from django.db import transaction
 
+from core import sql
 from core.events import publish
 from posts.content import Content
 from posts.events import PostsImported
@@ -14,17 +16,18 @@ from votes.models import Delta
 
 @transaction.atomic
 def insert_posts(posts: Sequence[Post]) -> None:
-    Post.objects.bulk_create(posts)
-    credit_authors(posts)
+    insert_content(Post, posts)
     for community_id in {post.community_id for post in posts}:
         publish(PostsImported(community_id))
 
 
-def credit_authors(items: Sequence[Content]) -> None:
-    karma: Counter[tuple[int, int]] = Counter()
+def insert_content(model: type[Content], items: Sequence[Content]) -> None:
+    """Store the rows and credit their authors. By COPY, which is several times as fast as `bulk_create`."""
+    columns = [field.attname for field in model._meta.concrete_fields if not field.generated]
+    sql.copy_into(model._meta.db_table, columns, map(attrgetter(*columns), items))
+    karma: Counter[int] = Counter()
     for item in items:
         if item.author_id:
-            karma[item.thing_kind, item.author_id] += item.base_ups - item.base_downs
-    Delta.objects.bulk_create(
-        Delta(kind=kind, author_id=pk, karma=points) for (kind, pk), points in karma.items()
-    )
+            karma[item.author_id] += item.base_ups - item.base_downs
+    credits = ((int(model.thing_kind), author_id, points) for author_id, points in karma.items())
+    sql.copy_into(Delta._meta.db_table, ["kind", "author_id", "karma"], credits)

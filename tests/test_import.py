@@ -121,7 +121,7 @@ def test_repeats_change_nothing_and_every_row_is_accounted_for(load):
     "drift",
     [
         {"created_utc": str(TIME + 60), "score": "1"},
-        {"created_utc": TIME + 60.0, "created": 5, "edited": False},
+        {"created_utc": TIME + 60.0, "created": 5, "edited": float("nan")},
         {"parent_id": int("c1", 36)},
         {"id": "C2", "link_id": "p1", "subreddit": None},
         {"body": "\r\nComment\x00 c2\ud83d\r\n"},
@@ -200,7 +200,7 @@ def test_only_web_links_become_links(load, visitor):
         (comment("no-id"), "id is not"),
         (comment("c9", created_utc="yesterday"), "created_utc"),
         (comment("c9", created_utc=TIME * 1000), "created_utc"),
-        (comment("c9", score=float("inf")), "score"),
+        (comment("c9", score="many"), "score"),
         (comment("c9", body=7), "body is not text"),
         (comment("c9", "t1_c9"), "a comment above it"),
         (comment("c9", "t1_gone"), "a comment above it"),

@@ -37,8 +37,8 @@ def _parse(line: bytes | None) -> Row:
     if line is None:
         raise BadRow("the line is longer than 16 MB")
     try:
-        # Not orjson: real dumps hold halves of surrogate pairs, which it refuses.
-        data = json.loads(line.decode("utf-8-sig"))
+        # Not orjson: real dumps hold halves of surrogate pairs, which it refuses. NaN is pandas' null.
+        data = json.loads(line.decode("utf-8-sig"), parse_constant=lambda nan: None)
     except UnicodeDecodeError:
         raise BadRow("it is not UTF-8 text") from None
     except (ValueError, RecursionError):

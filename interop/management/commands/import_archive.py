@@ -31,7 +31,6 @@ class Command(BaseCommand):
                 raise CommandError(f"{path} is compressed. Unpack it first: only plain NDJSON can be read.")
         console = Console(file=self.stderr._out, markup=False, highlight=False, soft_wrap=True, emoji=False)
         with Progress(console=console) as progress, Staging() as staging:
-            storing = progress.add_task("Storing", total=None)
             report = Report(warn=console.print, advance=lambda rows: progress.advance(storing, rows))
             for path in files:
                 try:
@@ -43,7 +42,7 @@ class Command(BaseCommand):
                     ) from error
             distinct = staging.distinct_count()
             report.repeated = staging.count - distinct
-            progress.update(storing, total=distinct)
+            storing = progress.add_task("Storing", total=distinct)
             load_posts(staging.rows(Kind.POST), report, merge=merge)
             load_comments(staging.rows(Kind.COMMENT), report)
         tally_all()
