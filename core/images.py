@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -10,6 +11,7 @@ from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 MAX_BYTES = 30 * 2**20
 MAX_PIXELS = 120_000_000
+MAX_FRAMES = 1000
 THUMBNAIL_BOX = (320, 320)
 # What each accepted format is stored as. Phones' JPEGs often open as MPO.
 STORED_AS = {"JPEG": "jpg", "MPO": "jpg", "PNG": "png", "GIF": "gif", "WEBP": "webp", "AVIF": "webp"}
@@ -32,6 +34,8 @@ def clean_image(upload: "File[Any]") -> CleanImage:
     try:
         with Image.open(upload, formats=["JPEG", "PNG", "GIF", "WEBP", "AVIF"]) as image:
             return _reencode(image)
+    except ValidationError:
+        raise
     except Image.DecompressionBombError as error:
         raise _refusal("Images can have up to 120 megapixels, counting every frame.") from error
     except UnidentifiedImageError as error:
@@ -42,9 +46,7 @@ def clean_image(upload: "File[Any]") -> CleanImage:
 
 def _reencode(image: Image.Image) -> CleanImage:
     extension = STORED_AS[str(image.format)]
-    frame_count = 1 if extension == "jpg" else getattr(image, "n_frames", 1)
-    if image.width * image.height * frame_count > MAX_PIXELS:
-        raise Image.DecompressionBombError
+    frame_count = _count_frames(image, most=1 if extension == "jpg" else MAX_FRAMES + 1)
     # A colour profile is not personal, and colours are wrong without it.
     profile = image.info.get("icc_profile") if image.mode in {"RGB", "RGBA", "P"} else None
     options: dict[str, Any] = {"quality": 88, "icc_profile": profile}
@@ -67,6 +69,19 @@ def _reencode(image: Image.Image) -> CleanImage:
     width, height = frames[0].size
     frames[0].thumbnail(THUMBNAIL_BOX)
     return CleanImage(data, extension, _encode(frames[0], "webp", {"icc_profile": profile}), width, height)
+
+
+def _count_frames(image: Image.Image, *, most: int) -> int:
+    """Checks the limits as it goes, since reaching a frame decodes the one before it."""
+    count = pixels = 0
+    for frame in islice(ImageSequence.Iterator(image), most):
+        count, pixels = count + 1, pixels + frame.width * frame.height
+        if pixels > MAX_PIXELS:
+            raise Image.DecompressionBombError
+    if count > MAX_FRAMES:
+        raise _refusal(f"An animation can have up to {MAX_FRAMES:,} frames.")
+    image.seek(0)
+    return count
 
 
 def _bare_pixels(frame: Image.Image) -> Image.Image:

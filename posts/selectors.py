@@ -1,6 +1,6 @@
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User, Viewer
 from core.cursors import NEWEST, Page
@@ -35,7 +35,7 @@ def posts_by(author: User, viewer: Viewer, *, after: str | None, limit: int) -> 
 
 def find_media(viewer: Viewer, media_id: UUID) -> Media:
     """A file follows the same rule as the text of its post."""
-    posted = Q(post__in=within_reach(Post.objects.filter(whole_for(viewer)), viewer).values("pk"))
+    posted = Exists(within_reach(Post.objects.filter(whole_for(viewer), pk=OuterRef("post")), viewer))
     if media := Media.objects.filter(posted | Q(post=None, owner=viewer.pk or 0), pk=media_id).first():
         return media
     raise NotFound("There is no such image.")

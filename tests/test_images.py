@@ -69,6 +69,11 @@ def test_an_animation_keeps_its_frames_and_timing(author, format):
     assert (image.n_frames, image.info["duration"]) == (3, 200)
 
 
+def flicker(frames):
+    rest = [Image.new("L", (1, 1), n % 2 * 255) for n in range(frames - 1)]
+    return image_file("GIF", size=(1, 1), save_all=True, append_images=rest).read()
+
+
 def png_claiming(width, height):
     png = bytearray(image_file().read())
     png[16:24] = struct.pack(">II", width, height)
@@ -86,6 +91,7 @@ def png_claiming(width, height):
         (lambda: png_claiming(11_000, 11_000), "120 megapixels"),
         (lambda: png_claiming(60_000, 60_000), "120 megapixels"),
         (lambda: image_file().read() + bytes(30 * 2**20), "30 MB"),
+        (lambda: flicker(1001), "1,000 frames"),
         (lambda: b"", "empty"),
     ],
 )
