@@ -22,8 +22,9 @@ def create_comment(*, actor: User, post_id: int, body: str, parent_id: ThingId |
     require_unarchived(post)
     _require_open(post)
     comment = Comment(post=post, community_id=post.community_id, author=actor, ups=1)
-    comment.set_body(body)  # before the parent is locked, since other repliers wait on that lock
+    comment.set_body(body)
     throttle("comment", actor.pk)
+    comment.render_body()
     with transaction.atomic():
         if parent_id is None or parent_id == post.thing_id:
             Comment.objects.add_root(instance=comment)
@@ -39,7 +40,7 @@ def create_comment(*, actor: User, post_id: int, body: str, parent_id: ThingId |
 
 @transaction.atomic
 def edit_comment(*, actor: User, comment_id: int, body: str) -> None:
-    comment = comment_to_act_on(actor, comment_id, lock=True)
+    comment = comment_to_act_on(actor, comment_id)
     require_unarchived(comment.post)
     revise(comment, actor=actor, body=body)
 

@@ -34,6 +34,7 @@ def create_community(
     if name.lower() in RESERVED_NAMES or name.lower().startswith(PROFILE_PREFIX):
         raise ValidationError({"name": "That name is reserved."})
     community = Community(name=name, access=access, subscriber_count=1)
+    throttle("edit", actor.pk)
     _describe(community, title=title, description=description)
     try:
         with transaction.atomic():

@@ -1,4 +1,6 @@
-"""What an author can do to their own post or comment. The caller has locked the row."""
+"""What an author can do to their own post or comment."""
+
+from typing import Any
 
 from django.utils import timezone
 
@@ -15,18 +17,21 @@ def require_author(item: Content, actor: User) -> None:
 
 def revise(item: Content, *, actor: User, body: str) -> None:
     require_author(item, actor)
-    if item.status == Status.DELETED:
-        raise NotAllowed("This has been deleted, so it cannot be edited.")
-    throttle("edit", actor.pk)
+    changes: dict[str, Any] = {}
     before = item.body
     item.set_body(body)
+    throttle("edit", actor.pk)
     if item.body != before:
-        item.edited_at = timezone.now()
-        item.save(update_fields=["body", "body_html", "edited_at"])
+        item.render_body()
+        changes = {"body": item.body, "body_html": item.body_html, "edited_at": timezone.now()}
+    # Checked in the statement itself, so that an edit racing a deletion cannot bring text back.
+    undeleted = type(item)._base_manager.filter(pk=item.pk).exclude(status=Status.DELETED)
+    if not (undeleted.update(**changes) if changes else undeleted.exists()):
+        raise NotAllowed("This has been deleted, so it cannot be edited.")
 
 
 def erase(item: Content, *, actor: User, fields: tuple[str, ...] = ()) -> None:
-    """Deleted text is gone from the database too; only the row stays, to hold the replies."""
+    """Deleted text is gone from the database too; the row stays, to hold the replies."""
     require_author(item, actor)
     throttle("edit", actor.pk)
     fields = ("body", "body_html", *fields)

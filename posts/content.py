@@ -44,4 +44,7 @@ class Content(Votable):
         self.body = checked(
             tidy_markdown(typed), field="body", limit=self.body_limit, required=self.body_required
         )
+
+    def render_body(self) -> None:
+        """Slow for a long text, so it comes after the rate limit and before any lock."""
         self.body_html = render_markdown(self.body)

@@ -50,10 +50,11 @@ def create_post(
     elif media_id:
         post.kind = PostKind.IMAGE
     post.set_body(body)
+    throttle("post", actor.pk)
+    post.render_body()
     post.save()
     if media_id and not Media.objects.filter(pk=media_id, owner=actor, post=None).update(post=post):
         raise ValidationError({"media_id": "That is not an upload of yours, or it is already in a post."})
-    throttle("post", actor.pk)
     record_own_upvote(post, actor)
     publish(PostsChanged([post.pk]))
     return post
@@ -61,7 +62,7 @@ def create_post(
 
 @transaction.atomic
 def edit_post(*, actor: User, post_id: int, body: str) -> None:
-    revise(post_to_act_on(actor, post_id, lock=True), actor=actor, body=body)
+    revise(post_to_act_on(actor, post_id), actor=actor, body=body)
     publish(PostsChanged([post_id]))
 
 
