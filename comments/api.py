@@ -8,7 +8,7 @@ from accounts.selectors import actor_of
 from comments import serializers, services, things
 from comments.selectors import shown_comment
 from comments.tree import comment_tree
-from core.api.idempotency import idempotent
+from core.api.idempotency import created_response, idempotent
 from core.ids import Kind, ThingId
 from posts.selectors import find_post
 from posts.serializers import NewBody
@@ -38,7 +38,8 @@ class Thread(APIView):
         comment = services.create_comment(
             actor=actor, post_id=post_id, **serializers.NewComment.parse(request.data)
         )
-        return Response(serializers.Comment(shown_comment(actor, comment.pk)).data, status=201)
+        shown = serializers.Comment(shown_comment(actor, comment.pk))
+        return created_response(shown.data, f"/v1/comments/{comment.thing_id}")
 
 
 class Comment(APIView):

@@ -6,7 +6,7 @@ from rest_framework.views import APIView
 from accounts.selectors import actor_of
 from communities import selectors, serializers, services
 from communities.models import Role
-from core.api.idempotency import idempotent
+from core.api.idempotency import created_response, idempotent
 from core.api.parsing import PageQuery
 from core.cursors import NEWEST
 
@@ -30,7 +30,7 @@ class Communities(APIView):
         community = services.create_community(
             actor=actor_of(request), **serializers.NewCommunity.parse(request.data)
         )
-        return Response(serializers.Community(community).data, status=201)
+        return created_response(serializers.Community(community).data, f"/v1/communities/{community.name}")
 
 
 class Community(APIView):

@@ -30,6 +30,10 @@ class NotFound(Refusal):
     status = 404
 
 
+class Gone(Refusal):
+    status = 410
+
+
 class KeyReused(Refusal):
     status = 422
 

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.selectors import actor_of
-from core.api.idempotency import idempotent
+from core.api.idempotency import created_response, idempotent
 from core.stored_files import send_file
 from posts import serializers, services
 from posts.selectors import find_media, shown_post
@@ -28,7 +28,9 @@ class Submission(APIView):
     def post(self, request: Request, name: str) -> Response:
         actor = actor_of(request)
         post = services.create_post(actor=actor, community=name, **serializers.NewPost.parse(request.data))
-        return Response(serializers.Post(shown_post(actor, post.pk)).data, status=201)
+        return created_response(
+            serializers.Post(shown_post(actor, post.pk)).data, f"/v1/posts/{post.thing_id}"
+        )
 
 
 class Post(APIView):
@@ -56,7 +58,7 @@ class Uploads(APIView):
     @idempotent
     def post(self, request: Request) -> Response:
         media = services.upload_image(actor=actor_of(request), **serializers.Upload.parse(request.data))
-        return Response(serializers.Media(media).data, status=201)
+        return created_response(serializers.Media(media).data, media.url)
 
 
 @extend_schema(exclude=True)

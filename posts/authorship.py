@@ -5,6 +5,7 @@ from typing import Any
 from django.utils import timezone
 
 from accounts.models import User
+from core.api.idempotency import forget_answer
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from posts.content import Content, Status
@@ -38,3 +39,4 @@ def erase(item: Content, *, actor: User, fields: tuple[str, ...] = ()) -> None:
     for field in fields:
         setattr(item, field, "")
     item.save(update_fields=fields)
+    forget_answer(caller=actor.pk, created=item.thing_id)

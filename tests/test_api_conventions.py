@@ -48,6 +48,13 @@ def test_racing_repeats_create_one_comment(post_id, author):
     assert Comment.objects.count() == 1
 
 
+def test_deleting_something_erases_the_stored_answer_that_quotes_it(post_id, author):
+    author.api("DELETE", f"comments/{author.comment(post_id, 'Regret', headers=KEY)['commentId']}")
+    author.comment(post_id, "Regret", headers=KEY, expect=410)
+    assert "Regret" not in str(list(IdempotentRequest.objects.values()))
+    assert Comment.objects.count() == 1
+
+
 def test_keys_are_forgotten_after_a_day(post_id, author):
     author.comment(post_id, headers=KEY)
     IdempotentRequest.objects.update(created_at=timezone.now() - timedelta(hours=25))

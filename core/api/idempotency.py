@@ -16,7 +16,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.models import IdempotentRequest
-from core.refusals import KeyReused
+from core.refusals import Gone, KeyReused
 
 HEADER = "Idempotency-Key"
 KEPT_FOR = timedelta(days=1)
@@ -24,7 +24,13 @@ KEPT_FOR = timedelta(days=1)
 Handler = Callable[..., Response]
 
 
+def created_response(data: Any, location: str) -> Response:
+    return Response(data, status=201, headers={"Location": location})
+
+
 def idempotent(handler: Handler) -> Handler:
+    """For a handler that answers with `created_response`."""
+
     @wraps(handler)
     def once(view: object, request: Request, **route: Any) -> Response:
         if not (key := request.headers.get(HEADER, "").strip()):
@@ -40,14 +46,21 @@ def idempotent(handler: Handler) -> Handler:
             )
             if created:
                 response = handler(view, request, **route)
-                first.status, first.body = response.status_code, json.dumps(response.data)
-                first.save(update_fields=["status", "body"])
+                first.body, first.location = json.dumps(response.data), response["Location"]
+                first.save(update_fields=["body", "location"])
                 return response
         if first.fingerprint != fingerprint:
             raise KeyReused(f"This {HEADER} was already used for a different request.")
-        return Response(json.loads(first.body), status=first.status)
+        if not first.body:
+            raise Gone("This request succeeded before, and what it created has since been deleted.")
+        return created_response(json.loads(first.body), first.location)
 
     return extend_schema(parameters=[OpenApiParameter(HEADER, location=OpenApiParameter.HEADER)])(once)
+
+
+def forget_answer(*, caller: int, created: object) -> None:
+    """A stored answer quotes what it created, so it goes when that is deleted. Its key stays used."""
+    IdempotentRequest.objects.filter(caller=caller, location__endswith=f"/{created}").update(body="")
 
 
 def forget_old_requests() -> None:

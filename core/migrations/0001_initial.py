@@ -20,7 +20,7 @@ class Migration(migrations.Migration):
                 ("caller", models.BigIntegerField()),
                 ("key", models.CharField(max_length=255)),
                 ("fingerprint", models.CharField(max_length=64)),
-                ("status", models.PositiveSmallIntegerField(default=0)),
+                ("location", models.CharField(blank=True, max_length=200)),
                 ("body", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
             ],
