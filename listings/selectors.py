@@ -1,10 +1,13 @@
 """A page of a listing. Redis and the blend only propose ids; the posts come through the one gate."""
 
-from django.db.models import F, QuerySet
+from functools import partial
+
+from django.db.models import QuerySet
 
 from accounts.models import Viewer
 from core.cursors import Page, Position
 from listings import blend
+from listings.progress import Progress
 from listings.ranked_sets import Head, RankedSet
 from listings.rankings import KEPT_IN_REDIS, Ranking
 from listings.scopes import Scope
@@ -26,13 +29,24 @@ def listing(
     if not scope.shows_nsfw:
         posts = posts.filter(nsfw=False)
     if scope.kind in {"home", "popular"} and ranking == blend.HOT:
-        page = _blended(posts, scope, blend.Progress.decode(after), limit)
-    elif scope.kind in {"community", "all", "popular"} and ranking in KEPT_IN_REDIS:
-        ranked = RankedSet(scope.community.pk if scope.community else None, ranking)
-        page = _ranked(posts, ranked, ranking.order.decode(after), limit)
+        progress = Progress.decode(after)
+        top_of = partial(_blended, scope=scope, shown=progress.shown, limit=limit)
+        page = progress.next_page(posts, top_of, ranking.order, limit)
+    elif ranking.sort == "rising":
+        top_of = partial(_sorted, scope=scope, ranking=ranking, after=None, limit=limit)
+        page = Progress.decode(after).next_page(posts, top_of, ranking.order, limit)
     else:
-        page = ranking.order.page(posts, after=after, limit=limit)
+        page = _sorted(posts, scope, ranking, after, limit)
     return Page([show_post(post, viewer) for post in page.items], page.after)
+
+
+def _sorted(
+    posts: QuerySet[Post], scope: Scope, ranking: Ranking, after: str | None, limit: int
+) -> Page[Post]:
+    if scope.kind in {"home", "several"} or ranking not in KEPT_IN_REDIS:
+        return ranking.order.page(posts, after=after, limit=limit)
+    ranked = RankedSet(scope.community.pk if scope.community else None, ranking)
+    return _ranked(posts, ranked, ranking.order.decode(after), limit)
 
 
 def _ranked(posts: QuerySet[Post], ranked: RankedSet, after: Position | None, limit: int) -> Page[Post]:
@@ -48,16 +62,8 @@ def _ranked(posts: QuerySet[Post], ranked: RankedSet, after: Position | None, li
     )
 
 
-def _blended(posts: QuerySet[Post], scope: Scope, progress: blend.Progress, limit: int) -> Page[Post]:
-    order = blend.HOT.order
-    if progress.is_blending:
-        level, shown = scope.kind == "home", progress.shown
-        ids = blend.mix(scope.communities, level=level, nsfw=scope.shows_nsfw, shown=shown, count=limit + 1)
-        by_id = posts.in_bulk(ids[:limit])
-        onward = blend.Progress((*shown, *(pk & blend.MARK for pk in ids[:limit])))
-        return Page([by_id[pk] for pk in ids if pk in by_id], onward.encode() if len(ids) > limit else None)
-    unseen = posts.alias(mark=F("pk").bitand(blend.MARK)).exclude(mark__in=progress.shown)
-    found: list[Post] = list(order.after(unseen, progress.position)[: limit + 1])
-    if len(found) <= limit:
-        return Page(found, None)
-    return Page(found[:limit], blend.Progress(progress.shown, order.position_of(found[limit - 1])).encode())
+def _blended(posts: QuerySet[Post], scope: Scope, shown: tuple[int, ...], limit: int) -> Page[Post]:
+    level = scope.kind == "home"
+    ids = blend.mix(scope.communities, level=level, nsfw=scope.shows_nsfw, shown=shown, count=limit + 1)
+    by_id = posts.in_bulk(ids[:limit])
+    return Page([by_id[pk] for pk in ids if pk in by_id], "more" if len(ids) > limit else None)

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import sql
-from listings import blend, ranked_sets
+from listings import progress, ranked_sets
 from listings.models import Rising
 from listings.rankings import WINDOWS
 from listings.services import rerank, sweep
@@ -192,6 +192,17 @@ def test_rising_follows_the_last_hours_activity(tea, author, stranger, visitor):
     assert visitor.listed(TEA, sort="rising") == [discussed]
 
 
+@pytest.mark.parametrize("path", [TEA, POPULAR, "feed"])
+def test_paging_through_rising_repeats_nothing_as_its_scores_fall(tea, moderator, no_rate_limits, path):
+    posts = [moderator.submit()["postId"] for _ in range(12)][::-1]
+    work()
+    moderator.listed(path, sort="rising")
+    first = moderator.read(path, sort="rising", limit=7)
+    Post.objects.update(created_at=F("created_at") - timedelta(minutes=5))
+    sweep()
+    assert moderator.listed(path, sort="rising", after=first["after"]) == posts[7:]
+
+
 def test_the_sweep_drops_posts_that_left_a_window_and_refills_it(tea, visitor, redis, monkeypatch):
     monkeypatch.setattr(ranked_sets, "CAP", 4)
     fading = [PostFactory(community=tea, ups=50 + n, created_at=ago(days=6.999)) for n in range(4)]
@@ -253,7 +264,7 @@ def test_popular_has_no_nsfw_and_no_community_fills_it(tea, visitor):
 def test_paging_through_a_blend_shows_each_post_once_and_each_community_in_hot_order(
     author, monkeypatch, no_rate_limits, specs, limit
 ):
-    monkeypatch.setattr(blend, "BLENDED_POSTS", 10)
+    monkeypatch.setattr(progress, "REMEMBERED_POSTS", 10)
     with transaction.atomic():
         places = [subscribed(author) for _ in range(4)]
         posts = [
