@@ -23,9 +23,9 @@ SET_NUMCHILD = """
 def graft_comments(comments: Sequence[Comment]) -> None:
     """Insert comments whose parents are stored already or come earlier in the list."""
     manager, new = Comment.objects, {comment.pk: comment for comment in comments}
-    stored = manager.filter(pk__in={comment.parent_id for comment in comments} - new.keys()).defer(None)
-    stored = stored.select_for_update(no_key=True).order_by(*Comment.lock_order)
-    grafted_on = list(stored.only("path", "depth", "numchild", "audience"))
+    stored = {comment.parent_id for comment in comments if comment.parent_id} - new.keys()
+    manager.lock_lines(stored, while_audience_below=Audience.EVERYONE)
+    grafted_on = list(manager.filter(pk__in=stored).defer(None).only("path", "depth", "numchild", "audience"))
     nodes = new | {parent.pk: parent for parent in grafted_on}
 
     root_paths = iter(manager.root_paths(sum(comment.parent_id is None for comment in comments)))

@@ -5,6 +5,7 @@ which no B-tree can hold past a depth of about a thousand. Here roots come from 
 found by `parent_id`, and only a prefix of the path is indexed.
 """
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
@@ -28,6 +29,14 @@ ANCESTORS = """
         SELECT %s::bigint, 1
         UNION ALL SELECT parent_id, height + 1 FROM comments_comment JOIN line USING (id) WHERE height < %s
     ) SELECT id FROM line WHERE height <= %s
+"""
+
+# The given comments, and above each the line of ancestors for as long as the audience is below a bound.
+LINES = """
+    WITH RECURSIVE line (id) AS (
+        SELECT unnest(%s::bigint[])
+        UNION SELECT parent_id FROM comments_comment JOIN line USING (id) WHERE audience < %s
+    ) SELECT id FROM line
 """
 
 # The five kinds of problem that treebeard reports. A path that disagrees with `parent_id` is an orphan.
@@ -77,6 +86,11 @@ class CommentManager(MP_NodeManager):
         node.parent, node.path, node.depth = target, self.child_path(path, target.numchild), target.depth + 1
         node.save(force_insert=True)
         return node
+
+    def lock_lines(self, ids: Iterable[int], *, while_audience_below: int) -> None:
+        """Take at once, and so in the agreed order, every lock that settling these comments can need."""
+        lines = self.get_queryset().filter(pk__in=RawSQL(LINES, [list(ids), int(while_audience_below)]))
+        list(lines.select_for_update(no_key=True).order_by(*self.model.lock_order).values_list("pk"))
 
     def get_parent(self, node: "Comment", update: bool = False) -> "Comment | None":
         return self.get_queryset().get(pk=node.parent_id) if node.parent_id else None

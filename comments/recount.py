@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from django.db.models import F
 
-from comments.models import Comment
+from comments.models import Audience, Comment
 from comments.services import count_comments, settle_audience
 from core import sql
 from core.ids import Kind, ThingId
@@ -37,7 +37,10 @@ def comment_counts(*, repair: bool) -> Iterator[Difference]:
 
 
 def tree_counters(*, repair: bool) -> Iterator[Difference]:
-    for pk, numchild, children, audience, widest, _ in sql.rows(WRONG_TREE_COUNTERS):
+    wrong = sql.rows(WRONG_TREE_COUNTERS)
+    if repair:
+        Comment.objects.lock_lines([pk for pk, *_ in wrong], while_audience_below=Audience.EVERYONE + 1)
+    for pk, numchild, children, audience, widest, _ in wrong:
         for counter, stored, counted in (("numchild", numchild, children), ("audience", audience, widest)):
             if stored != counted:
                 yield Difference(str(ThingId(Kind.COMMENT, pk)), counter, stored, counted)

@@ -13,6 +13,14 @@ from posts.events import PostsImported
 from posts.models import Post
 from votes.models import Delta
 
+# An archive of this very site can hold ids that its sequence has yet to hand out.
+SKIP_IMPORTED_IDS = """
+    SELECT setval(sequence, max(id))
+    FROM pg_get_serial_sequence(%(table)s, 'id') AS sequence, nextval(sequence) AS next,
+         unnest(%(ids)s::bigint[]) AS id
+    WHERE id - next BETWEEN 1 AND 1e9 GROUP BY sequence
+"""
+
 
 @transaction.atomic
 def insert_posts(posts: Sequence[Post]) -> None:
@@ -24,6 +32,7 @@ def insert_posts(posts: Sequence[Post]) -> None:
 def insert_content(model: type[Content], items: Sequence[Content]) -> None:
     """Store the rows and credit their authors. By COPY, which is several times as fast as `bulk_create`."""
     columns = [field.attname for field in model._meta.concrete_fields if not field.generated]
+    sql.rows(SKIP_IMPORTED_IDS, {"table": model._meta.db_table, "ids": [item.pk for item in items]})
     sql.copy_into(model._meta.db_table, columns, map(attrgetter(*columns), items))
     karma: Counter[int] = Counter()
     for item in items:

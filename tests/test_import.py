@@ -200,6 +200,8 @@ def test_only_web_links_become_links(load, visitor):
         (comment("no-id"), "id is not"),
         (comment("c9", created_utc="yesterday"), "created_utc"),
         (comment("c9", created_utc=TIME * 1000), "created_utc"),
+        (comment("c9", created_utc=10**400), "created_utc"),
+        (comment("c9", subreddit="Other"), "a post in another community"),
         (comment("c9", score="many"), "score"),
         (comment("c9", body=7), "body is not text"),
         (comment("c9", "t1_c9"), "a comment above it"),
@@ -231,10 +233,17 @@ def test_an_id_that_belongs_to_something_else_is_never_overwritten(load):
     assert "belongs to a comment on another post: 1" in output
 
 
+def test_imported_ids_just_ahead_of_the_sites_own_are_not_handed_out_again(load, post_id, author):
+    ahead = [int_to_base36(int(post_id[3:], 36) + n) for n in range(1, 6)]
+    load([post(id=id) for id in ahead])
+    assert int(author.submit()["postId"][3:], 36) > int(ahead[-1], 36)
+
+
 def test_a_community_created_here_is_added_to_only_on_request(load, tea, visitor):
     with pytest.raises(CommandError, match="Nothing was imported"):
         load([post(subreddit="TEA")])
     load([post(subreddit="TEA")], flags=["--merge"])
+    assert "--merge adds to it): 1" in load([post(subreddit="TEA"), comment("c1", subreddit="tea")])
     assert visitor.read("posts/t3_p1")["community"] == "tea"
 
 

@@ -3,11 +3,13 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 
 from accounts.services import imported_authors
 from comments.importing import graft_comments
 from comments.models import MAX_DEPTH, Comment
+from communities.models import Community
 from communities.services import imported_community
 from core.markdown import render_markdown
 from interop.archives.report import Place, Report
@@ -21,25 +23,24 @@ Batch = list[tuple[Place, Row]]
 
 
 def load_posts(rows: Iterable[tuple[Place, Row]], report: Report, *, merge: bool) -> None:
+    community_named = cache(imported_community)
     for batch in _whole_threads(rows):
-        stored = dict(Post.objects.filter(pk__in=[row.id for _, row in batch]).values_list("pk", "community"))
-        communities = {name: imported_community(name) for name in {row.community for _, row in batch}}
+        stored = _communities_of({row.id for _, row in batch})
         new = []
         for place, row in batch:
-            community = communities[row.community]
-            if stored.get(row.id) == community.pk:
+            if row.id in stored and _names(row, stored[row.id]):
                 report.already_here += 1
             elif row.id in stored:
                 report.skip(place, "its id belongs to a post in another community")
-            elif not (community.is_imported or merge):
-                report.skip(place, f"{community} was created on this site (--merge adds to it)")
+            elif reason := _refusal(community_named(row.community), merge=merge):
+                report.skip(place, reason)
             else:
                 new.append(row)
         insert_posts(
             [
                 Post(
                     **fields,
-                    community=communities[row.community],
+                    community=community_named(row.community),
                     kind=PostKind.LINK if row.url else PostKind.TEXT,
                     title=row.title,
                     url=row.url,
@@ -52,12 +53,20 @@ def load_posts(rows: Iterable[tuple[Place, Row]], report: Report, *, merge: bool
         report.advance(len(batch))
 
 
-def load_comments(rows: Iterable[tuple[Place, Row]], report: Report) -> None:
+def load_comments(rows: Iterable[tuple[Place, Row]], report: Report, *, merge: bool) -> None:
     for batch in _whole_threads(rows):
-        communities = dict(
-            Post.objects.filter(pk__in={row.post_id for _, row in batch}).values_list("pk", "community")
-        )
-        new = _parents_first(batch, set(communities), report)
+        communities = _communities_of({row.post_id for _, row in batch})
+        welcome = []
+        for place, row in batch:
+            if not (community := communities.get(row.post_id)):
+                report.skip(place, "its post is neither in the files nor on this site")
+            elif row.community and not _names(row, community):
+                report.skip(place, "its post's id belongs to a post in another community")
+            elif reason := _refusal(community, merge=merge):
+                report.skip(place, reason)
+            else:
+                welcome.append((place, row))
+        new = _parents_first(welcome, report)
         report.advance(len(batch) - len(new))
         for start in range(0, len(new), BATCH_SIZE):
             comments = [
@@ -65,13 +74,30 @@ def load_comments(rows: Iterable[tuple[Place, Row]], report: Report) -> None:
                     **fields,
                     post_id=row.post_id,
                     parent_id=row.parent_id,
-                    community_id=communities[row.post_id],
+                    community=communities[row.post_id],
                 )
                 for row, fields in _with_content_fields(new[start : start + BATCH_SIZE])
             ]
             graft_comments(comments)
             report.comments += len(comments)
             report.advance(len(comments))
+
+
+def _communities_of(post_ids: set[int]) -> dict[int, Community]:
+    posts = Post.objects.filter(pk__in=post_ids).select_related("community")
+    return {post.pk: post.community for post in posts.only("community__name", "community__is_imported")}
+
+
+def _names(row: Row, community: Community) -> bool:
+    return row.community.lower() == community.name.lower()
+
+
+def _refusal(community: Community, *, merge: bool) -> str | None:
+    return (
+        None
+        if community.is_imported or merge
+        else f"{community} was created on this site (--merge adds to it)"
+    )
 
 
 def _whole_threads(rows: Iterable[tuple[Place, Row]]) -> Iterator[Batch]:
@@ -85,7 +111,7 @@ def _whole_threads(rows: Iterable[tuple[Place, Row]]) -> Iterator[Batch]:
         yield batch
 
 
-def _parents_first(batch: Batch, post_ids: set[int], report: Report) -> list[Row]:
+def _parents_first(batch: Batch, report: Report) -> list[Row]:
     """The rows that can be stored, each after its parent. The rest are accounted for in the report."""
     mentioned = {pk for _, row in batch for pk in (row.id, row.parent_id) if pk}
     stored = list(Comment.objects.filter(pk__in=mentioned).values_list("pk", "post", "depth"))
@@ -96,13 +122,11 @@ def _parents_first(batch: Batch, post_ids: set[int], report: Report) -> list[Row
             report.already_here += 1
         elif row.id in stored_in:
             report.skip(place, "its id belongs to a comment on another post")
-        elif row.post_id not in post_ids:
-            report.skip(place, "its post is neither in the files nor on this site")
         else:
             waiting[row.post_id, row.parent_id].append((place, row))
 
     ordered = []
-    parents = deque([*((None, post_id, 0) for post_id in post_ids), *stored])
+    parents = deque([*((None, post_id, 0) for post_id in {row.post_id for _, row in batch}), *stored])
     while parents:
         parent_id, post_id, depth = parents.popleft()
         for place, row in waiting.pop((post_id, parent_id), ()):

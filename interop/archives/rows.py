@@ -138,7 +138,7 @@ def _author(data: dict[str, Any]) -> str | None:
 def _time(value: Any) -> float | None:
     try:
         seconds = float(value)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         return None
     return seconds if 1 < seconds < LAST_TIME else None
 

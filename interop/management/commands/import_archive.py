@@ -44,7 +44,7 @@ class Command(BaseCommand):
             report.repeated = staging.count - distinct
             storing = progress.add_task("Storing", total=distinct)
             load_posts(staging.rows(Kind.POST), report, merge=merge)
-            load_comments(staging.rows(Kind.COMMENT), report)
+            load_comments(staging.rows(Kind.COMMENT), report, merge=merge)
         tally_all()
         sql.rows("ANALYZE posts_post, comments_comment, accounts_user")
         self.stdout.write(report.summary())
