@@ -14,6 +14,7 @@ from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
+from psycopg.errors import ProgramLimitExceeded
 
 from core.models import OutboxEvent
 
@@ -23,7 +24,10 @@ BATCH_SIZE = 200
 MAX_FAILURES = 3
 RETRY_PAUSE = timedelta(seconds=2)
 # These say nothing about the event, so they delay it and never count against it.
-OUTAGES = (redis.ConnectionError, redis.TimeoutError, OperationalError, ConnectionError, TimeoutError)
+OUTAGES = (
+    *(redis.ConnectionError, redis.TimeoutError, redis.ReadOnlyError, redis.OutOfMemoryError),
+    *(OperationalError, ConnectionError, TimeoutError),
+)
 
 
 @dataclass(frozen=True)
@@ -74,9 +78,10 @@ def _handle(consumer: str, batch: list[OutboxEvent]) -> Exception | None:
             handler = import_string(str(settings.EVENT_CONSUMERS[consumer]["handler"]))
             handler([import_string(row.name)(**row.payload) for row in batch])
             OutboxEvent.objects.filter(pk__in=[row.pk for row in batch]).delete()
-    except OUTAGES:
-        raise
     except Exception as error:
+        # PostgreSQL reports a value that is too large for it as an operational error too.
+        if isinstance(error, OUTAGES) and not isinstance(error.__cause__, ProgramLimitExceeded):
+            raise
         return error
     return None
 

@@ -1,4 +1,4 @@
-"""Django settings, read from the environment. docs/configuration.md lists the variables."""
+"""Django settings, read from the environment. docs/running.md lists the variables."""
 
 from pathlib import Path
 
@@ -40,7 +40,6 @@ INSTALLED_APPS = [
     "core",
     "reddit.apps.StaffAdminConfig",
     "django.contrib.contenttypes",
-    "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
@@ -181,8 +180,7 @@ CELERY_BEAT_SCHEDULE = {
         "options": {"queue": queue, "expires": seconds * 2},
     }
     for task, args, queue, seconds in [
-        ("votes.tasks.tally", [], "fast", 1),
-        ("core.tasks.drain_outbox", ["fast"], "fast", 1),
+        ("votes.tasks.tally_and_drain", [], "fast", 1),
         ("core.tasks.drain_outbox", ["slow"], "slow", 1),
         ("listings.tasks.sweep", [], "slow", 60),
         ("core.tasks.forget_expired", [], "slow", 3600),

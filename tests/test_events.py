@@ -57,8 +57,12 @@ def test_an_event_that_fails_three_times_is_parked_and_can_be_replayed(consumer,
     assert handled == [1, 3, 2]
 
 
-def test_an_outage_only_delays(post_id, redis_is_down):
+def test_an_outage_only_delays(post_id, visitor, settings, redis_is_down):
+    working = settings.CACHES
     redis_is_down()
     for _ in range(5):
         drain_when_due()
     assert list(OutboxEvent.objects.values_list("parked", "failures")) == [(False, 0)]
+    settings.CACHES = working
+    drain("fast")
+    assert visitor.listed("communities/tea/posts", sort="rising") == [post_id]
