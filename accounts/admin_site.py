@@ -1,9 +1,13 @@
 """What /admin/ and /mod/ share: the site's own log-in, and no way round the visibility rules."""
 
+import re
+from functools import wraps
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver, reverse
@@ -20,6 +24,18 @@ class StaffSite(admin.AdminSite):
     def get_urls(self) -> list[URLPattern | URLResolver]:
         # Django's shortcut redirects to any object's address, and a post's address holds its title.
         return [url for url in super().get_urls() if getattr(url, "name", "") != "view_on_site"]
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        @wraps(view)
+        def with_sound_input(request: HttpRequest, *args: Any, **route: Any) -> Any:
+            # Django's admin hands these to the database unchecked.
+            texts = [request.path, *(text for _, values in request.GET.lists() for text in values)]
+            ids = request.POST.getlist(ACTION_CHECKBOX_NAME)
+            if "\x00" in "".join(texts) or not all(re.fullmatch("[0-9]{1,19}", pk) for pk in ids):
+                raise BadRequest
+            return view(request, *args, **route)
+
+        return super().admin_view(with_sound_input, cacheable)
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         index = reverse(f"{self.name}:index")

@@ -17,6 +17,8 @@ from core.refusals import LoginRequired, NotFound
 from core.text import checked, tidy_line
 
 USERNAME = re.compile("[A-Za-z0-9_-]{3,20}")
+# Names that would pass for the site's own voice.
+RESERVED_NAMES = {"automoderator", "deleted", "removed"}
 MAX_PASSWORD = 1024
 
 
@@ -124,7 +126,7 @@ def imported_authors(names: Iterable[str]) -> dict[str, int]:
 def _check_username(username: str) -> None:
     if not USERNAME.fullmatch(username):
         raise ValidationError("Use 3 to 20 letters, digits, hyphens or underscores.")
-    if User.objects.filter(username__iexact=username).exists():
+    if username.lower() in RESERVED_NAMES or User.objects.filter(username__iexact=username).exists():
         raise ValidationError("That username is taken.")
 
 

@@ -57,6 +57,11 @@ class ReadOnlyAdmin(admin.ModelAdmin[M]):
     def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
         return False
 
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        # Django lets the address filter on any column, and so spell out a password hash.
+        offered = {entry[0] if isinstance(entry, tuple) else entry for entry in self.list_filter}
+        return lookup.removesuffix("__exact").removesuffix("__id").removesuffix("__isnull") in offered
+
     @contextmanager
     def showing_refusals(self, request: HttpRequest) -> Iterator[None]:
         try:

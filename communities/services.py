@@ -149,15 +149,16 @@ def _replace_rules(community: Community, typed: Sequence[Mapping[str, str]]) -> 
             raise ValidationError({"rules": message})
     if wanted == list(community.rules.values_list("title", "description")):
         return False
-    community.rules.all().delete()
-    Rule.objects.bulk_create(
-        Rule(
-            community=community,
-            position=n,
-            title=title,
-            description=text,
-            description_html=render_markdown(text),
+    # A rule that keeps its title keeps its row, so that what refers to it stays right.
+    by_title, kept = {rule.title: rule for rule in community.rules.all()}, []
+    for position, (title, description) in enumerate(wanted):
+        rule = by_title.pop(title, None) or Rule(community=community, title=title)
+        rule.position, rule.description, rule.description_html = (
+            position,
+            description,
+            render_markdown(description),
         )
-        for n, (title, text) in enumerate(wanted)
-    )
+        rule.save()
+        kept.append(rule.pk)
+    community.rules.exclude(pk__in=kept).delete()
     return True

@@ -50,7 +50,9 @@ def test_racing_sign_ups_make_one_account():
     assert sorted(in_threads(attempt, ["mira", "Mira", "MIRA", "mIRa"])) == [201, 400, 400, 400]
 
 
-@pytest.mark.parametrize("username", ["", "ab", "x" * 21, "has space", "reddit:mira", "mïra", "a/b", ["x"]])
+@pytest.mark.parametrize(
+    "username", ["", "ab", "x" * 21, "has space", "reddit:mira", "mïra", "a/b", ["x"], "AutoModerator"]
+)
 def test_bad_names_are_refused(visitor, username):
     assert list(sign_up(visitor, username, 400)["errors"]) == ["username"]
 

@@ -90,6 +90,18 @@ def test_malformed_bodies_get_a_problem_document(tea, author, body, content_type
     assert response["Content-Type"] == ("application/json" if status == 201 else "application/problem+json")
 
 
+@pytest.mark.parametrize("field", ["name", "title", "access", "rules", "nsfw", "mediaId", "parentId", "dir"])
+def test_a_deeply_nested_value_is_never_a_server_error(post_id, moderator, field):
+    body = f'{{"name": "abc", "title": "x", "body": "x", "{field}": {"[" * 1020}{"]" * 1020}}}'
+    routes = {"communities": "POST", "communities/tea": "PATCH", POSTS: "POST", f"votes/{post_id}": "PUT"}
+    routes[f"posts/{post_id}/comments"] = "POST"
+    statuses = {
+        moderator.generic(m, f"/v1/{path}", body, "application/json").status_code
+        for path, m in routes.items()
+    }
+    assert statuses <= {200, 201, 400}
+
+
 def test_unknown_routes_and_methods_get_one_too(visitor, author):
     visitor.read("nothing", expect=404)
     visitor.read("feed/", expect=404)

@@ -33,8 +33,10 @@ ENTITLED = {
     "member": PRIVATE,
     "author": PRIVATE | REMOVED,
     "moderator": PRIVATE | REMOVED | MOD_ONLY,
+    "staff": PRIVATE | REMOVED | MOD_ONLY,
 }
 PARAMETER = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
+FORM = {"title": "x", "body": "x", "dir": 1, "access": "private", "username": "member"}
 WRITES = ("POST", "PUT", "PATCH", "DELETE")
 
 
@@ -46,7 +48,7 @@ class World:
 
 
 @pytest.fixture
-def world(tea, visitor, stranger, author, moderator):
+def world(tea, visitor, stranger, author, moderator, staff):
     member, former = Caller.new(username="member"), Caller.new(username="former")
     stranger.api("POST", "communities", {"name": "coffee"})
     moderator.api("POST", "communities", {"name": "cellar", "description": "privateabout"})
@@ -109,7 +111,7 @@ def world(tea, visitor, stranger, author, moderator):
         "rows": rows,
     }
     callers = {"visitor": visitor, "stranger": stranger, "former": former, "member": member}
-    return World(callers | {"author": author, "moderator": moderator}, values, images)
+    return World(callers | {"author": author, "moderator": moderator, "staff": staff}, values, images)
 
 
 def routes(patterns, prefix=""):
@@ -150,10 +152,11 @@ def responses(caller, address):
         if address.endswith("/logout/"):
             continue  # it would end the walk's own session
         with transaction.atomic():
-            body, kind = (
-                (json.dumps({"body": "x", "dir": 1}), "application/json") if is_api else ("", "text/plain")
+            yield (
+                caller.generic(method, address, json.dumps(FORM), "application/json")
+                if is_api
+                else caller.post(address, FORM)
             )
-            yield caller.generic(method, address, body, kind)
             transaction.set_rollback(True)
 
 

@@ -93,6 +93,19 @@ def test_the_admin_offers_no_way_to_write_around_the_services(post_id, staff):
     assert Post.objects.get().title == "Oolong at 90 degrees"
 
 
+def test_the_admin_filters_only_as_offered_and_refuses_unsound_input(post_id, tea, staff):
+    assert "Oolong" in staff.page(
+        f"/mod/posts/post/?status__exact=visible&community__id__exact={tea.pk}&q=oolong"
+    )
+    for query in (
+        "accounts/user/?password__startswith=m",
+        "posts/post/?status__exact=%00",
+        "posts/post/?q=%00",
+    ):
+        staff.page(f"/admin/{query}", expect=400)
+    assert staff.post("/mod/posts/post/", {"action": "remove", "_selected_action": "x"}).status_code == 400
+
+
 def test_approving_users_in_mod_and_appointing_moderators_in_admin(tea, moderator, staff, stranger):
     act(moderator, "/mod/communities/community/", "approve_user", tea, username="stranger")
     act(moderator, "/mod/communities/membership/", "unapprove", *Membership.objects.all())

@@ -84,7 +84,7 @@ class KeywordField(serializers.ChoiceField):
         )
 
     def to_internal_value(self, data: Any) -> Any:
-        return super().to_internal_value(str(data).strip().lower())
+        return super().to_internal_value(data.strip().lower() if isinstance(data, str) else "?")
 
 
 class ClampedField(serializers.IntegerField):
