@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ops.stack.folder import DataFolder
+from ops.stack.progress import CannotStart
 from ops.stack.stores import announce_stores, start_stores, supervising
 
 NEED_NO_STORES = {"help", "version", "check", "diffsettings", "spectacular"}
@@ -54,6 +55,10 @@ def _stores(folder: DataFolder, *, migrate: bool) -> Iterator[None]:
 def _migrate() -> None:
     import django
     from django.core.management import call_command
+    from django.db import OperationalError
 
     django.setup()
-    call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    try:
+        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    except OperationalError as error:
+        raise CannotStart(f"Cannot use PostgreSQL: {error}") from error

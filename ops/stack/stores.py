@@ -13,7 +13,7 @@ from ops.stack.progress import console, step
 from ops.stack.sockets import answers, socket_folder
 from ops.stack.supervisor import Service, Supervisor
 
-ADDRESSES = ("DATABASE_URL", "REDIS_URL")
+ADDRESSES = {"DATABASE_URL": "PostgreSQL", "REDIS_URL": "Redis"}
 
 
 @contextmanager
@@ -29,11 +29,11 @@ def supervising(folder: DataFolder) -> Iterator[tuple[Supervisor, Path]]:
 
 def start_stores(supervisor: Supervisor, sockets: Path, *, durable: bool = True) -> None:
     """Start the stores that the environment does not name, and name them there."""
-    if all(os.environ.get(name) for name in ADDRESSES):
+    if not (missing := [store for name, store in ADDRESSES.items() if not os.environ.get(name)]):
         return
     programs = programs_for(supervisor.folder)
     store_user.hand_over(sockets)
-    with step("Starting PostgreSQL and Redis"):
+    with step(f"Starting {' and '.join(missing)}"):
         services = []
         if not os.environ.get("DATABASE_URL"):
             services.append(postgres.service(supervisor.folder, programs, sockets, durable=durable))
