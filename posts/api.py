@@ -1,4 +1,3 @@
-from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponseBase
@@ -64,9 +63,6 @@ class Uploads(APIView):
 @extend_schema(exclude=True)
 class MediaFile(APIView):
     """An API view, so that a bot's token opens a private image just as a reader's cookie does."""
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)
 
     def get(self, request: Request, media_id: UUID, thumbnail: bool = False) -> HttpResponseBase:
         media = find_media(request.user, media_id)

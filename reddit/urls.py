@@ -1,8 +1,8 @@
 from django.contrib import admin
 from django.urls import include, path
-from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from communities.admin_site import moderator_site
+from core.api import docs
 
 urlpatterns = [
     path("", include("ops.urls")),
@@ -12,8 +12,8 @@ urlpatterns = [
     path("", include("comments.urls")),
     path("", include("moderation.urls")),
     path("", include("listings.urls")),
-    path("v1/schema", SpectacularJSONAPIView.as_view(), name="api-schema"),
-    path("v1/docs", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
+    path("v1/schema", docs.schema, name="api-schema"),
+    path("v1/docs", docs.docs, name="api-docs"),
     path("mod/", moderator_site.urls),
     path("admin/", admin.site.urls),
 ]

@@ -75,9 +75,10 @@ def test_keys_are_forgotten_after_a_day(post_id, author):
         (b'{"title": {"a": 1}}', "application/json", 400),
         (b'{"title": "x", "mediaId": "x"}', "application/json", 400),
         (b"[" * 100_000, "application/json", 400),
-        (b"[" * 1000 + b"]" * 1000, "application/json", 400),
+        (b'{"title": ' + b"[" * 1020 + b"]" * 1020 + b"}", "application/json", 400),
         (b'{"title": "' + b"x" * 3_000_000 + b'"}', "application/json", 413),
         (b"title", "text/plain", 415),
+        (b'{"title": "As curl -d sends it"}', "application/x-www-form-urlencoded", 415),
         (b"x", "multipart/form-data", 400),
         (b'\xef\xbb\xbf{"title": "With a BOM", "unknown": 1}', "application/json; charset=utf-8", 201),
     ],
@@ -88,18 +89,6 @@ def test_malformed_bodies_get_a_problem_document(tea, author, body, content_type
     response = author.generic("POST", f"/v1/{POSTS}", body, content_type, headers=headers)
     assert response.status_code == status
     assert response["Content-Type"] == ("application/json" if status == 201 else "application/problem+json")
-
-
-@pytest.mark.parametrize("field", ["name", "title", "access", "rules", "nsfw", "mediaId", "parentId", "dir"])
-def test_a_deeply_nested_value_is_never_a_server_error(post_id, moderator, field):
-    body = f'{{"name": "abc", "title": "x", "body": "x", "{field}": {"[" * 1020}{"]" * 1020}}}'
-    routes = {"communities": "POST", "communities/tea": "PATCH", POSTS: "POST", f"votes/{post_id}": "PUT"}
-    routes[f"posts/{post_id}/comments"] = "POST"
-    statuses = {
-        moderator.generic(m, f"/v1/{path}", body, "application/json").status_code
-        for path, m in routes.items()
-    }
-    assert statuses <= {200, 201, 400}
 
 
 def test_unknown_routes_and_methods_get_one_too(visitor, author):
@@ -137,7 +126,7 @@ def test_limits_are_clamped_and_sloppy_queries_understood(tea, author, visitor):
 
 def test_the_schema_is_valid_and_its_page_needs_no_outside_host(visitor):
     call_command("spectacular", "--validate", "--fail-on-warn", stdout=io.StringIO())
-    schema = visitor.get("/v1/schema").json()
+    schema = visitor.get("/v1/schema?version=%0a", headers={"Accept": "text/html"}).json()
     assert schema["openapi"].startswith("3.")
     assert set(schema["paths"]["/v1/posts/{postId}/comments"]) == {"get", "post"}
     page = visitor.page("/v1/docs")

@@ -71,10 +71,7 @@ def _fingerprint(request: Request) -> str:
     body: Any = request.data
     if isinstance(body, dict):
         body = {key: value for key, value in body.items() if value is not None}
-    try:
-        text = json.dumps([request.path.lower(), body], sort_keys=True, default=_file_digest)
-    except RecursionError as error:
-        raise ValidationError("The body is nested too deeply.") from error
+    text = json.dumps([request.path.lower(), body], sort_keys=True, default=_file_digest)
     return hashlib.sha256(text.encode()).hexdigest()
 
 

@@ -8,10 +8,13 @@ from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, ValidationError
 from rest_framework import serializers
 from rest_framework.exceptions import ParseError
+from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import BaseParser
 
 from core.cursors import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
 from core.ids import ThingId
+
+MAX_NESTING = 20
 
 
 class JsonParser(BaseParser):
@@ -22,9 +25,25 @@ class JsonParser(BaseParser):
         if len(raw) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             raise RequestDataTooBig
         try:
-            return orjson.loads(raw.decode("utf-8-sig"))
+            body = orjson.loads(raw.decode("utf-8-sig"))
         except ValueError as error:
             raise ParseError(f"The body is not valid JSON: {error}") from error
+        level = [body]
+        for _ in range(MAX_NESTING):
+            containers = (item for item in level if isinstance(item, dict | list))
+            level = [
+                inner for item in containers for inner in (item.values() if isinstance(item, dict) else item)
+            ]
+        if level:
+            raise ParseError(f"The body is nested more than {MAX_NESTING} levels deep.")
+        return body
+
+
+class AlwaysJson(DefaultContentNegotiation):
+    """There is one format, so an `Accept` header is no reason to refuse."""
+
+    def select_renderer(self, request: Any, renderers: Any, format_suffix: Any = None) -> tuple[Any, str]:
+        return renderers[0], renderers[0].media_type
 
 
 class Input(serializers.Serializer[Any]):
@@ -84,7 +103,7 @@ class KeywordField(serializers.ChoiceField):
         )
 
     def to_internal_value(self, data: Any) -> Any:
-        return super().to_internal_value(data.strip().lower() if isinstance(data, str) else "?")
+        return super().to_internal_value(str(data).strip().lower())
 
 
 class ClampedField(serializers.IntegerField):

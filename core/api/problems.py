@@ -28,6 +28,8 @@ def exception_handler(error: Exception, context: dict[str, Any]) -> HttpResponse
         case ValidationError():
             errors = errors_by_field(error)
             return problem(400, describe(errors), errors=errors)
+        case exceptions.UnsupportedMediaType():
+            return problem(415, f"{error.detail} Send application/json, or multipart/form-data for a file.")
         case exceptions.APIException():
             return problem(error.status_code, str(error.detail))
     return None
