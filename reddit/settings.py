@@ -5,6 +5,8 @@ from pathlib import Path
 import django_stubs_ext
 import environ
 
+from reddit import environment
+
 django_stubs_ext.monkeypatch()  # lets Django's generic classes be subscripted at run time
 
 env = environ.Env()
@@ -20,11 +22,11 @@ if (DATA_DIR / "run/stores.env").exists():
 KEY_FILE = DATA_DIR / "secret_key"
 SECRET_KEY = env.str("UPTHREAD_SECRET_KEY", KEY_FILE.read_text() if KEY_FILE.exists() else "")
 
-DEBUG = env.bool("UPTHREAD_DEBUG", False)
+DEBUG = environment.switch("UPTHREAD_DEBUG", "off")
 ALLOWED_HOSTS = [
     host.strip() for host in env.list("UPTHREAD_ALLOWED_HOSTS", default=["localhost", "127.0.0.1"])
 ]
-BEHIND_NGINX = env.bool("UPTHREAD_BEHIND_NGINX", False)
+BEHIND_NGINX = environment.switch("UPTHREAD_BEHIND_NGINX", "off")
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -108,7 +110,7 @@ MEDIA_ROOT = DATA_DIR / "media"
 STORAGES = {
     "default": {
         "BACKEND": env.str("UPTHREAD_MEDIA_STORAGE", "django.core.files.storage.FileSystemStorage"),
-        "OPTIONS": env.json("UPTHREAD_MEDIA_STORAGE_OPTIONS", {}),
+        "OPTIONS": environment.json_object("UPTHREAD_MEDIA_STORAGE_OPTIONS"),
     },
     "staticfiles": {"BACKEND": "core.static_files.HashedStaticFiles"},
 }
@@ -127,10 +129,10 @@ AUTH_PASSWORD_VALIDATORS = [
 
 # The product
 
-ARCHIVE_AFTER_DAYS = env.int("UPTHREAD_ARCHIVE_AFTER_DAYS", 0)
-RATE_LIMITS_ON = env.str("UPTHREAD_RATE_LIMITS", "on").strip().lower() not in {"off", "false", "no", "0"}
+ARCHIVE_AFTER_DAYS = environment.whole_number("UPTHREAD_ARCHIVE_AFTER_DAYS", most=100_000)
+RATE_LIMITS_ON = environment.switch("UPTHREAD_RATE_LIMITS", "on")
 RATE_LIMITS = {
-    action: env.str(f"UPTHREAD_RATE_LIMIT_{action.upper()}", default)
+    action: environment.allowance(f"UPTHREAD_RATE_LIMIT_{action.upper()}", default)
     for action, default in {
         "login": "60 per 5 minutes",
         "password": "10 per 5 minutes",

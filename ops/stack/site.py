@@ -34,10 +34,11 @@ def serve(folder: DataFolder, *, host: str, port: int, demo: bool) -> int:
             with step("Preparing the database and starting the web server"):
                 # Side by side, to save seconds: nothing reaches gunicorn until nginx is up.
                 with _preparing(demo=demo) as preparation:
-                    supervisor.start(_gunicorn(web_socket))
+                    supervisor.launch(gunicorn := _gunicorn(web_socket))
                     setup_path = preparation.communicate()[0].strip()
                 if preparation.returncode:
                     raise CannotStart("Could not prepare the site; the reason is above.")
+                supervisor.wait_for(gunicorn)
             announce_stores(folder)
             with step("Starting nginx and the workers"):
                 supervisor.start(front, _worker("fast"), _worker("slow"), _beat())

@@ -62,10 +62,16 @@ class Supervisor:
             signal.signal(number, handler)
 
     def start(self, *services: Service) -> None:
-        """Start services side by side and wait for them. They stop before those started earlier."""
+        self.launch(*services)
+        self.wait_for(*services)
+
+    def launch(self, *services: Service) -> None:
+        """Start services side by side. They will stop before those that were started earlier."""
         self.stages.append([service.name for service in services])
         for service in services:
             self._spawn(service)
+
+    def wait_for(self, *services: Service) -> None:
         deadline = time.monotonic() + START_TIMEOUT
         for service in services:
             while not service.is_ready():
