@@ -15,6 +15,7 @@ from core import sql
 from core.ratelimits import forgive, throttle
 from core.refusals import LoginRequired, NotFound
 from core.text import checked, tidy_line
+from core.validation import Problems
 
 USERNAME = re.compile("[A-Za-z0-9_-]{3,20}")
 # Names that would pass for the site's own voice.
@@ -25,16 +26,14 @@ MAX_PASSWORD = 1024
 def sign_up(*, username: str, password: str, email: str = "", address: str) -> User:
     throttle("signup_attempt", address)
     user = User(username=bare_username(username), email=tidy_line(email))
-    errors: dict[str, ValidationError] = {}
-    for field, check in (("username", _check_username), ("email", _check_email)):
-        try:
-            check(getattr(user, field))
-        except ValidationError as error:
-            errors[field] = error
-    if error_in_password := _password_error(user, password):
-        errors["password"] = error_in_password
-    if errors:
-        raise ValidationError(errors)
+    problems = Problems()
+    with problems.of("username"):
+        _check_username(user.username)
+    with problems.of("email"):
+        _check_email(user.email)
+    with problems.of("password"):
+        _check_password(user, password)
+    problems.raise_if_any()
     throttle("signup", address)
     user.set_password(password)
     try:
@@ -65,10 +64,13 @@ def change_password(
 ) -> None:
     """Also ends other sessions and revokes tokens, since whoever knew the old password could make them."""
     throttle("password", actor.pk)
-    if not actor.check_password(old_password):
-        raise ValidationError({"old_password": "That is not your current password."})
-    if error := _password_error(actor, new_password):
-        raise ValidationError({"new_password": error})
+    problems = Problems()
+    with problems.of("old_password"):
+        if not actor.check_password(old_password):
+            raise ValidationError("That is not your current password.")
+    with problems.of("new_password"):
+        _check_password(actor, new_password)
+    problems.raise_if_any()
     actor.set_password(new_password)
     actor.save(update_fields=["password"])
     actor.tokens.exclude(pk=keep.pk if keep else 0).delete()
@@ -140,11 +142,7 @@ def _check_email(email: str) -> None:
         raise ValidationError("Another account uses that address.")
 
 
-def _password_error(user: User, password: str) -> ValidationError | None:
+def _check_password(user: User, password: str) -> None:
     if len(password) > MAX_PASSWORD:
-        return ValidationError(f"A password can have up to {MAX_PASSWORD:,} characters.")
-    try:
-        password_validation.validate_password(password, user)
-    except ValidationError as error:
-        return error
-    return None
+        raise ValidationError(f"A password can have up to {MAX_PASSWORD:,} characters.")
+    password_validation.validate_password(password, user)

@@ -11,7 +11,8 @@ from posts.serializers import Content, NewBody
 
 
 class SortedQuery(Query):
-    sort = KeywordField(SORTS, default="best")
+    # The aliases are in links that were made on Reddit.
+    sort = KeywordField(SORTS, {"confidence": "best", "qa": "best"}, default="best")
     after = serializers.CharField(default=None, help_text="The `after` of a `more`.")
     depth = ClampedField(most=MAX_LEVELS, default=MAX_LEVELS)
 

@@ -1,15 +1,17 @@
 """Text as people type and paste it, made fit to store."""
 
 import re
+import unicodedata
 
 from django.core.exceptions import ValidationError
 
 # PostgreSQL refuses NUL, XML refuses the other controls, and UTF-8 has no lone surrogates.
 UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
+ZERO_WIDTH_SPACE = "\u200b"  # comes along when text is copied from a page
 
 
 def tidy_line(text: str) -> str:
-    return " ".join(UNSTORABLE.sub("", text).split())
+    return " ".join(UNSTORABLE.sub("", text).replace(ZERO_WIDTH_SPACE, "").split())
 
 
 def tidy_markdown(text: str) -> str:
@@ -21,7 +23,7 @@ def tidy_markdown(text: str) -> str:
 
 
 def checked(text: str, *, field: str, limit: int, required: bool = False) -> str:
-    if required and not text:
+    if required and all(char.isspace() or unicodedata.category(char) == "Cf" for char in text):
         raise ValidationError({field: "This cannot be empty."})
     if len(text) > limit:
         raise ValidationError({field: f"The limit is {limit:,} characters, and this has {len(text):,}."})

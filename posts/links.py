@@ -18,7 +18,7 @@ def tidy_link(typed: str) -> str:
     scheme, _, rest = url.partition("://")
     url = checked(f"{scheme.lower()}://{rest}", field="url", limit=2000)
     try:
-        is_web_address(url)
+        is_web_address(url.replace("_", "x"))  # real hosts have underscores, though Django refuses them
         # `bank.example@other.example` and `mailto:a@b.example` do not lead where they seem to.
         valid = not set("@\\") & set(urlsplit(url).netloc)
     except (ValidationError, ValueError):

@@ -14,6 +14,7 @@ from core.images import clean_image
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from core.text import checked, tidy_line
+from core.validation import Problems
 from posts.authorship import erase, revise
 from posts.content import Status
 from posts.events import FilesDiscarded, PostsChanged
@@ -42,14 +43,18 @@ def create_post(
     nsfw: bool = False,
 ) -> Post:
     post = Post(community=community_to_post_in(actor, community), author=actor, nsfw=nsfw, ups=1)
-    post.title = checked(tidy_line(title), field="title", limit=300, required=True)
-    if tidy_line(url):
-        if media_id:
-            raise ValidationError({"url": "A post has a link or an image, not both."})
-        post.kind, post.url = PostKind.LINK, tidy_link(url)
-    elif media_id:
-        post.kind = PostKind.IMAGE
-    post.set_body(body)
+    post.kind = PostKind.LINK if tidy_line(url) else PostKind.IMAGE if media_id else PostKind.TEXT
+    problems = Problems()
+    with problems.of("title"):
+        post.title = checked(tidy_line(title), field="title", limit=300, required=True)
+    with problems.of("body"):
+        post.set_body(body)
+    with problems.of("url"):
+        if post.kind == PostKind.LINK:
+            if media_id:
+                raise ValidationError("A post has a link or an image, not both.")
+            post.url = tidy_link(url)
+    problems.raise_if_any()
     throttle("post", actor.pk)
     post.render_body()
     post.save()

@@ -72,6 +72,7 @@ CASES = {
     "[x] (http://example.org)": link("http://example.org", "x"),
     "[x](http://example.org/a b)": link("http://example.org/a%20b", "x"),
     "[x][1]\n\n[1]: http://example.org": link("http://example.org", "x"),
+    "[source]: http://example.org": "[source]: http://example.org",
     "~~x~~ ~y~": "<del>x</del> ~y~",
     "- [ ] x": "<ul><li>[ ] x</li></ul>",
     "x  \ny\nz": "x<br>y\nz",

@@ -43,6 +43,7 @@ def test_a_new_post_comes_back_whole_with_its_authors_upvote(tea, author, visito
         ("  http://example.org/?a=1&b=2 \n", "http://example.org/?a=1&b=2"),
         ("HTTPS://example.org/A b", "https://example.org/A%20b"),
         ("example.org:8080/x?to=http://other.example", "https://example.org:8080/x?to=http://other.example"),
+        ("my_blog.example.org/a_b\u200b", "https://my_blog.example.org/a_b"),
         ("//example.org", "https://example.org"),
         ("\u00a0bücher.example/é", "https://bücher.example/é"),
     ],
@@ -81,7 +82,14 @@ def test_line_ends_controls_and_stray_spaces_make_no_difference(tea, author):
     post = author.submit(title="\ufeff Two\n words\x00 ", body="\r\n one\r\n\r\ntw\x08o\x00 \r\n")
     assert (post["title"], post["body"]) == ("Two words", "one\n\ntwo")
     assert author.submit(body="\n    code")["bodyHtml"] == "<pre><code>code\n</code></pre>"
-    author.api("POST", "communities/tea/posts", {"title": " \x00 "}, expect=400)
+    author.api("POST", "communities/tea/posts", {"title": " \x00\u200b\u2060 "}, expect=400)
+
+
+def test_every_bad_field_is_named_at_once(tea, author):
+    refusal = author.api(
+        "POST", "communities/tea/posts", {"title": "", "body": "x" * 40_001, "url": "?"}, expect=400
+    )
+    assert set(refusal["errors"]) == {"title", "body", "url"}
 
 
 def test_editing_and_saving_twice_leaves_the_source_unchanged(tea, author):
@@ -120,7 +128,7 @@ def test_a_deleted_post_is_a_placeholder_above_its_comments(post_id, author, str
 
 
 def test_a_thread_opens_under_any_slug_or_none(post_id, visitor):
-    for ending in ("", "_/", "other-words/", "café/"):
+    for ending in ("", "_/", "other-words/", "café/", "?sort=confidence"):
         assert "Oolong at 90" in visitor.page(f"/r/TEA/comments/{post_id[3:]}/{ending}")
     assert visitor.get(f"/r/tea/comments/{post_id[3:]}").status_code == 301
 

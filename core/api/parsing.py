@@ -96,14 +96,18 @@ class TextField(serializers.CharField):
 class KeywordField(serializers.ChoiceField):
     """One of a few words, in any case."""
 
-    def __init__(self, words: Iterable[str], **options: Any) -> None:
+    def __init__(
+        self, words: Iterable[str], aliases: Mapping[str, str] | None = None, **options: Any
+    ) -> None:
+        self.aliases = aliases or {}
         words = list(words)
         super().__init__(
             words, error_messages={"invalid_choice": f"Use one of: {', '.join(words)}."}, **options
         )
 
     def to_internal_value(self, data: Any) -> Any:
-        return super().to_internal_value(str(data).strip().lower())
+        word = str(data).strip().lower()
+        return super().to_internal_value(self.aliases.get(word, word))
 
 
 class ClampedField(serializers.IntegerField):

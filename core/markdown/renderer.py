@@ -47,7 +47,9 @@ def render_markdown(source: str) -> str:
     tokens = _parser.parse(source)
     if _link_text_size(tokens) > 10_000 + MAX_LINK_TEXT_PER_CHARACTER * len(source):
         return f"<pre>{escape(source)}</pre>"
-    return _sanitiser.clean(_parser.renderer.render(tokens, _parser.options, {})).strip()
+    html = _sanitiser.clean(_parser.renderer.render(tokens, _parser.options, {})).strip()
+    # A text of nothing but link definitions would otherwise vanish.
+    return f"<p>{escape(source)}</p>" if source and not html else html
 
 
 def _link_text_size(tokens: list[Token]) -> int:

@@ -1,0 +1,22 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.exceptions import ValidationError
+
+
+class Problems:
+    """Gathers the errors of several fields, so that a person learns of them all at once."""
+
+    def __init__(self) -> None:
+        self.by_field: dict[str, list[str]] = {}
+
+    @contextmanager
+    def of(self, field: str) -> Iterator[None]:
+        try:
+            yield
+        except ValidationError as error:
+            self.by_field[field] = error.messages
+
+    def raise_if_any(self) -> None:
+        if self.by_field:
+            raise ValidationError(self.by_field)
