@@ -22,8 +22,9 @@ class StaffSite(admin.AdminSite):
     refusal = "This area is for site staff."
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
-        # Django's shortcut redirects to any object's address, and a post's address holds its title.
-        return [url for url in super().get_urls() if getattr(url, "name", "") != "view_on_site"]
+        # `view_on_site` redirects to any object's address, and a post's address holds its title.
+        unwanted = {"view_on_site", "password_change_done"}
+        return [url for url in super().get_urls() if getattr(url, "name", "") not in unwanted]
 
     def admin_view(self, view: Any, cacheable: bool = False) -> Any:
         @wraps(view)

@@ -57,15 +57,15 @@ class MembershipAdmin(ModeratedAdmin[Membership]):
     list_display_links = None
     list_filter = (("community", CommunityFilter), "role")
     search_fields = ("user__username",)
-    actions = ("unapprove",)
+    actions = ("revoke",)
 
-    @admin.action(description="Withdraw approval from the selected users")
-    def unapprove(self, request: HttpRequest, memberships: QuerySet[Membership]) -> None:
-        approved = memberships.filter(role=Role.APPROVED).values_list("community__name", "user__username")
+    @admin.action(description="Take away the selected roles")
+    def revoke(self, request: HttpRequest, memberships: QuerySet[Membership]) -> None:
         with self.showing_refusals(request):
-            for name, username in approved:
-                services.unapprove_user(actor=actor_of(request), name=name, username=username)
-            self.message_user(request, f"Approvals withdrawn: {len(approved)}.")
+            for role, name, username in memberships.values_list("role", "community__name", "user__username"):
+                service = services.dismiss_moderator if role == Role.MODERATOR else services.unapprove_user
+                service(actor=actor_of(request), name=name, username=username)
+            self.message_user(request, "Done.")
 
 
 class ModLogAdmin(ModeratedAdmin[ModLogEntry]):

@@ -98,6 +98,7 @@ class ModAction(models.TextChoices):
     APPROVE_USER = "approve_user"
     UNAPPROVE_USER = "unapprove_user"
     ADD_MODERATOR = "add_moderator"
+    REMOVE_MODERATOR = "remove_moderator"
     EDIT_ACCOUNT = "edit_account"
     REPLAY_EVENTS = "replay_events"
 

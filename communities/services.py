@@ -99,20 +99,16 @@ def approve_user(*, actor: User, name: str, username: str) -> None:
     _grant(actor, find_moderated_community(actor, name), username, Role.APPROVED, ModAction.APPROVE_USER)
 
 
-def appoint_moderator(*, actor: User, name: str, username: str) -> None:
-    if not actor.is_staff:
-        raise NotAllowed("Only site staff can appoint moderators.")
-    _grant(actor, find_community(actor, name), username, Role.MODERATOR, ModAction.ADD_MODERATOR)
-
-
-@transaction.atomic
 def unapprove_user(*, actor: User, name: str, username: str) -> None:
-    community, user = find_moderated_community(actor, name), find_user(username)
-    throttle("moderate", actor.pk)
-    if Membership.objects.filter(community=community, user=user, role=Role.APPROVED).delete()[0]:
-        ModLogEntry.objects.create(
-            community=community, actor=actor, action=ModAction.UNAPPROVE_USER, target_user=user
-        )
+    _revoke(actor, find_moderated_community(actor, name), username, Role.APPROVED, ModAction.UNAPPROVE_USER)
+
+
+def appoint_moderator(*, actor: User, name: str, username: str) -> None:
+    _grant(actor, _as_staff(actor, name), username, Role.MODERATOR, ModAction.ADD_MODERATOR)
+
+
+def dismiss_moderator(*, actor: User, name: str, username: str) -> None:
+    _revoke(actor, _as_staff(actor, name), username, Role.MODERATOR, ModAction.REMOVE_MODERATOR)
 
 
 def imported_community(name: str) -> Community:
@@ -128,6 +124,20 @@ def _grant(actor: User, community: Community, username: str, role: Role, action:
     throttle("moderate", actor.pk)
     if Membership.objects.get_or_create(community=community, user=user, role=role)[1]:
         ModLogEntry.objects.create(community=community, actor=actor, action=action, target_user=user)
+
+
+@transaction.atomic
+def _revoke(actor: User, community: Community, username: str, role: Role, action: ModAction) -> None:
+    user = find_user(username)
+    throttle("moderate", actor.pk)
+    if Membership.objects.filter(community=community, user=user, role=role).delete()[0]:
+        ModLogEntry.objects.create(community=community, actor=actor, action=action, target_user=user)
+
+
+def _as_staff(actor: User, name: str) -> Community:
+    if not actor.is_staff:
+        raise NotAllowed("Only site staff can change who moderates a community.")
+    return find_community(actor, name)
 
 
 def _describe(community: Community, *, title: str | None, description: str | None) -> None:

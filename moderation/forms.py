@@ -2,4 +2,4 @@ from core.forms import ServiceForm, TypedField
 
 
 class RemovalForm(ServiceForm):
-    reason = TypedField(label="Reason (optional)", required=False, help_text="It goes in the mod log.")
+    reason = TypedField(label="Reason (optional)", required=False, help_text="Its author will see this.")

@@ -41,6 +41,8 @@ def _decide(actor: User, thing_id: ThingId, status: Status, reason: str) -> bool
         return False
     if status == Status.VISIBLE and thing.text_is_lost:
         raise NotAllowed("That was removed before it was imported, so there is no text to restore.")
+    thing.removal_reason = reason if status == Status.REMOVED else ""
+    thing.save(update_fields=["removal_reason"])
     set_status(thing, status, actor=actor)
     ModLogEntry.objects.create(
         community_id=thing.community_id,

@@ -35,7 +35,7 @@ def erase(item: Content, *, actor: User, fields: tuple[str, ...] = ()) -> None:
     """Deleted text is gone from the database too; the row stays, to hold the replies."""
     require_author(item, actor)
     throttle("edit", actor.pk)
-    fields = ("body", "body_html", *fields)
+    fields = ("body", "body_html", "removal_reason", *fields)
     for field in fields:
         setattr(item, field, "")
     item.save(update_fields=fields)

@@ -28,6 +28,7 @@ class Content(Votable):
     status = models.CharField(max_length=7, choices=Status, default=Status.VISIBLE)
     body = models.TextField(blank=True)
     body_html = models.TextField(blank=True)
+    removal_reason = models.TextField(blank=True)
     edited_at = models.DateTimeField("edited", null=True, blank=True)
 
     # Set by `visibility.within_reach`. Without it, a row is shown as a placeholder.

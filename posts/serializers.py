@@ -44,6 +44,7 @@ class Content(Output):
     edited = serializers.BooleanField()
     archived = serializers.BooleanField()
     status = serializers.ChoiceField(Status.values)
+    removalReason = serializers.CharField(source="removal_reason", allow_null=True)
 
 
 class Post(Content):

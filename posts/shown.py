@@ -28,6 +28,7 @@ class Shown:
     author: Author | None
     body: str | None
     body_html: SafeString | None
+    removal_reason: str | None
     permalink: str
     ups: int
     downs: int
@@ -85,6 +86,7 @@ def shared_facts(row: Content, viewer: Viewer) -> dict[str, Any]:
         "author": author and Author(author.display_name, author.username, author.is_imported),
         "body": row.body if whole else None,
         "body_html": SafeString(row.body_html) if whole else None,  # sanitised when it was written
+        "removal_reason": (row.removal_reason or None) if whole else None,
         "ups": row.as_viewer_sees("ups"),
         "downs": row.as_viewer_sees("downs"),
         "my_vote": row.own_vote or 0,

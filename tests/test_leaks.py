@@ -23,17 +23,17 @@ pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("no_rate_limits")]
 PRIVATE = {"privatetitle", "privatebody", "privatelink", "privatecomment", "privateabout", "privaterule"}
 PRIVATE |= {"privateimage"}
 REMOVED = {"removedtitle", "removedbody", "removedlink", "removedcomment", "removedleaf", "removedimage"}
+REMOVED |= {"removalreason"}
 DELETED = {"deletedtitle", "deletedbody", "deletedlink", "deletedcomment", "deletedimage"}
-MOD_ONLY = {"removalreason"}
-SECRETS = PRIVATE | REMOVED | DELETED | MOD_ONLY
+SECRETS = PRIVATE | REMOVED | DELETED
 ENTITLED = {
     "visitor": set(),
     "stranger": set(),  # who moderates another community, and so gets into /mod/
     "former": set(),  # a subscriber whose approval was withdrawn
     "member": PRIVATE,
     "author": PRIVATE | REMOVED,
-    "moderator": PRIVATE | REMOVED | MOD_ONLY,
-    "staff": PRIVATE | REMOVED | MOD_ONLY,
+    "moderator": PRIVATE | REMOVED,
+    "staff": PRIVATE | REMOVED,
 }
 PARAMETER = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
 FORM = {"title": "x", "body": "x", "dir": 1, "access": "private", "username": "member"}

@@ -42,6 +42,15 @@ def test_removal_and_restoring_take_effect_at_once_and_are_logged_once(post_id, 
     author.read("communities/tea/log", expect=403)
 
 
+def test_the_author_is_told_why_until_it_is_restored(post_id, author, moderator):
+    comment = author.comment(post_id)
+    moderator.api("PUT", f"removals/{comment['commentId']}", {"reason": "Breaks <rule> 2"})
+    assert "Breaks &lt;rule&gt; 2" in author.page("/u/author/comments/")
+    assert author.read(f"comments/{comment['commentId']}")["removalReason"] == "Breaks <rule> 2"
+    moderator.api("DELETE", f"removals/{comment['commentId']}", {"reason": "My mistake"})
+    assert author.read(f"comments/{comment['commentId']}")["removalReason"] is None
+
+
 def test_editing_does_not_undo_a_removal(post_id, author, moderator):
     moderator.api("PUT", f"removals/{post_id}")
     assert author.api("PATCH", f"posts/{post_id}", {"body": "Fixed"})["status"] == "removed"
@@ -108,7 +117,7 @@ def test_the_admin_filters_only_as_offered_and_refuses_unsound_input(post_id, te
 
 def test_approving_users_in_mod_and_appointing_moderators_in_admin(tea, moderator, staff, stranger):
     act(moderator, "/mod/communities/community/", "approve_user", tea, username="stranger")
-    act(moderator, "/mod/communities/membership/", "unapprove", *Membership.objects.all())
+    act(moderator, "/mod/communities/membership/", "revoke", Membership.objects.get(role="approved"))
     act(moderator, "/mod/communities/community/", "appoint_moderator", tea, username="stranger")
     assert stranger.read("communities/tea")["canModerate"] is False
     assert (
@@ -116,7 +125,16 @@ def test_approving_users_in_mod_and_appointing_moderators_in_admin(tea, moderato
     )
     act(staff, "/admin/communities/community/", "appoint_moderator", tea, username="stranger")
     assert stranger.read("communities/tea")["canModerate"] is True
-    assert [action for _, action, _ in log()] == ["approve_user", "unapprove_user", "add_moderator"]
+    appointed = Membership.objects.get(user=stranger.user)
+    assert "Only site staff" in act(moderator, "/mod/communities/membership/", "revoke", appointed).text
+    act(staff, "/admin/communities/membership/", "revoke", appointed)
+    assert stranger.read("communities/tea")["canModerate"] is False
+    assert [action for _, action, _ in log()] == [
+        "approve_user",
+        "unapprove_user",
+        "add_moderator",
+        "remove_moderator",
+    ]
 
 
 def test_staff_deactivate_accounts_and_only_an_administrator_makes_staff(staff, author, stranger):

@@ -73,6 +73,7 @@ class Migration(migrations.Migration):
                 ),
                 ("body", models.TextField(blank=True)),
                 ("body_html", models.TextField(blank=True)),
+                ("removal_reason", models.TextField(blank=True)),
                 ("edited_at", models.DateTimeField(blank=True, null=True, verbose_name="edited")),
                 ("depth", models.PositiveIntegerField()),
                 ("numchild", models.PositiveIntegerField(default=0)),

@@ -167,6 +167,7 @@ class Migration(migrations.Migration):
                             ("approve_user", "Approve User"),
                             ("unapprove_user", "Unapprove User"),
                             ("add_moderator", "Add Moderator"),
+                            ("remove_moderator", "Remove Moderator"),
                             ("edit_account", "Edit Account"),
                             ("replay_events", "Replay Events"),
                         ],
