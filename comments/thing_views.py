@@ -8,6 +8,8 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.selectors import actor_of
 from comments import things
 from comments.serializers import NewVote
+from comments.shown import ShownComment
+from comments.unsent import keep_unsent_comment
 from core.ids import ThingId
 from core.pages import redirect_back, wants_fragment
 from core.refusals import NotAllowed
@@ -27,6 +29,7 @@ def vote(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
     item = things.shown_thing(actor, thing_id)
     if wants_fragment(request):
         return render(request, "posts/_votes.html", {"item": item})
+    keep_unsent_comment(request)
     return redirect_back(request, default=item.permalink, anchor=thing_id)
 
 
@@ -45,7 +48,10 @@ def delete(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
         return render(request, "comments/delete.html", {"item": _own_item(request, thing_id)})
     things.delete(actor=actor_of(request), thing_id=thing_id)
     messages.success(request, "It has been deleted.")
-    return redirect("thing", thing_id)
+    item = things.shown_thing(request.user, thing_id)
+    return redirect(
+        "thing", (item.parent_id or item.post.post_id) if isinstance(item, ShownComment) else thing_id
+    )
 
 
 def _own_item(request: HttpRequest, thing_id: ThingId) -> Shown:

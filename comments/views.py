@@ -12,6 +12,7 @@ from comments.services import create_comment
 from comments.shown import ShownComment
 from comments.things import shown_thing
 from comments.tree import MAX_LEVELS, Node, comment_tree, focused_tree, steps
+from comments.unsent import take_unsent_comment
 from comments.walk import SORTS
 from communities.selectors import find_community
 from core.ids import ThingId
@@ -28,7 +29,8 @@ def thread(request: HttpRequest, post_id: int, comment_id: int | None = None, **
     viewer = request.user
     post, query = find_post(viewer, post_id), ThreadQuery.parse(request.GET)
     place = {"sort": query["sort"], "after": query["after"]}
-    context = {**query, "post": show_post(post, viewer), "focus": comment_id}
+    shown = show_post(post, viewer)
+    context = {**query, "post": shown, "focus": comment_id}
     if wants_fragment(request):
         top = comment_tree(viewer, post, parent_id=comment_id, depth=query["depth"], **place)
         return render(request, "comments/_tree.html", {**context, "top": top, "steps": steps(top)})
@@ -36,13 +38,14 @@ def thread(request: HttpRequest, post_id: int, comment_id: int | None = None, **
         top = comment_tree(viewer, post, **place)
     else:
         top = focused_tree(viewer, post, comment_id, context=query["context"], **place)
-    community = find_community(viewer, post.community.name)
     page = {
         "top": top,
         "steps": steps(top),
         "depth": MAX_LEVELS,
         "sorts": list(SORTS),
-        "community": community,
+        "community": find_community(viewer, post.community.name),
+        "offers_comment_box": viewer.is_authenticated and shown.takes_comments and comment_id is None,
+        "unsent": take_unsent_comment(request),
     }
     return render(request, "comments/thread.html", context | page)
 

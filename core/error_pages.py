@@ -58,6 +58,10 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def _typed_text(request: HttpRequest) -> list[str]:
     try:
-        return [text for name in TYPED_FIELDS if (text := request.POST.get(name))]
+        return [
+            text
+            for name, text in request.POST.dict().items()
+            if isinstance(text, str) and text and name.endswith(TYPED_FIELDS)
+        ]
     except Exception:  # reading the body may be the very thing that failed
         return []

@@ -1,10 +1,16 @@
 // Keeps what is typed into a form for the life of the tab, until it has been accepted.
+import { toast } from "./toast.js";
+
 const key = (name) => `draft ${document.body.dataset.jsUser} ${name}`;
 const fields = (form) => form.querySelectorAll("textarea, input[type=text]");
-const SENT = "draft sent";
+const load = (name) => JSON.parse(sessionStorage.getItem(key(name)));
+const thread = document.querySelector(".post.full")?.id;
+const SENT = "sent draft";
 
-export function hasDraft(name) {
-  return key(name) in sessionStorage;
+// The names of the drafts that were typed in this thread.
+export function threadDrafts() {
+  const own = Object.keys(sessionStorage).filter((stored) => stored.startsWith(key("")));
+  return own.map((stored) => stored.slice(key("").length)).filter((name) => load(name).thread === thread);
 }
 
 export function discardDraft(form) {
@@ -12,16 +18,21 @@ export function discardDraft(form) {
 }
 
 export function restoreDraft(form) {
-  const saved = JSON.parse(sessionStorage.getItem(key(form.dataset.jsDraft))) ?? {};
-  for (const field of fields(form)) field.value = saved[field.name] ?? field.value;
+  const typed = load(form.dataset.jsDraft)?.typed ?? {};
+  for (const field of fields(form)) {
+    const text = typed[field.name] ?? field.value;
+    if (field.defaultValue && text !== field.defaultValue) toast("These are your unsaved changes. Cancel discards them.");
+    field.value = text;
+  }
 }
 
 document.addEventListener("input", (event) => {
   const form = event.target.closest("[data-js-draft]");
   if (!form) return;
-  const typed = [...fields(form)].map((field) => [field.name, field.value]);
-  if (typed.every(([, value]) => !value)) discardDraft(form);
-  else sessionStorage.setItem(key(form.dataset.jsDraft), JSON.stringify(Object.fromEntries(typed)));
+  const typed = Object.fromEntries([...fields(form)].map((field) => [field.name, field.value]));
+  const draft = { typed, thread: thread ?? load(form.dataset.jsDraft)?.thread };
+  if (Object.values(typed).some(Boolean)) sessionStorage.setItem(key(form.dataset.jsDraft), JSON.stringify(draft));
+  else discardDraft(form);
 });
 
 document.addEventListener("click", (event) => {
@@ -31,7 +42,8 @@ document.addEventListener("click", (event) => {
 // A form that leaves the page was accepted if, and only if, the next page came by a redirect.
 window.addEventListener("submit", (event) => {
   const name = event.target.dataset.jsDraft;
-  if (name && !event.defaultPrevented) sessionStorage.setItem(SENT, key(name));
+  const elsewhere = event.submitter?.hasAttribute("formaction");
+  if (name && !elsewhere && !event.defaultPrevented) sessionStorage.setItem(SENT, key(name));
 });
 const redirected = performance.getEntriesByType("navigation")[0]?.redirectCount > 0;
 if (redirected && SENT in sessionStorage) sessionStorage.removeItem(sessionStorage.getItem(SENT));

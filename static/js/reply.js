@@ -1,4 +1,4 @@
-import { discardDraft, hasDraft, restoreDraft } from "./drafts.js";
+import { discardDraft, restoreDraft, threadDrafts } from "./drafts.js";
 import { announceInserted, fetchFragment, onContent } from "./fragments.js";
 
 const template = document.querySelector("[data-js-reply-template]");
@@ -14,6 +14,25 @@ function openForm(link) {
   return actions.nextElementSibling;
 }
 
+// A draft whose comment is not on the page, because it is gone or not loaded yet, gets a link instead.
+function reopenDrafts() {
+  const notices = [];
+  for (const name of threadDrafts()) {
+    const link = document.querySelector(`[data-js-reply][href="${name}"]`);
+    if (link) openForm(link);
+    if (document.querySelector(`[data-js-draft="${name}"]`)) continue;
+    notices.push(template.content.querySelector(".notice").cloneNode(true));
+    notices.at(-1).querySelector("a").href = name;
+  }
+  document.querySelector("[data-js-stray-drafts]").replaceChildren(...notices);
+}
+
+function countComment() {
+  const link = document.querySelector("[data-js-comment-count]");
+  const count = ++link.dataset.jsCommentCount;
+  link.textContent = `${count.toLocaleString("en")} comment${count === 1 ? "" : "s"}`;
+}
+
 async function send(form) {
   const [button, error] = [form.querySelector("button"), form.querySelector("[data-js-error]")];
   const parent = form.closest(".comment");
@@ -22,10 +41,11 @@ async function send(form) {
     const comment = (await fetchFragment(form.action, new FormData(form))).firstElementChild;
     (parent ?? form.parentElement).querySelector(".replies").prepend(comment);
     document.querySelector("[data-js-empty]")?.remove();
+    countComment();
     error.textContent = "";
     discardDraft(form);
     if (parent) form.remove();
-    else form.reset();
+    else form.elements.body.value = "";
     comment.tabIndex = -1;
     comment.focus();
     announceInserted(comment);
@@ -49,14 +69,10 @@ if (template) {
   });
 
   document.addEventListener("submit", (event) => {
-    if (!event.target.matches("[data-js-reply-form]")) return;
+    if (!event.target.matches("[data-js-reply-form]") || event.submitter?.hasAttribute("formaction")) return;
     event.preventDefault();
     send(event.target);
   });
 
-  onContent((root) => {
-    for (const link of root.querySelectorAll("[data-js-reply]")) {
-      if (hasDraft(link.pathname)) openForm(link);
-    }
-  });
+  onContent(reopenDrafts);
 }

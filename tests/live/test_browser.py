@@ -163,6 +163,19 @@ def test_a_typed_reply_survives_voting_sorting_reloading_and_failing(site, join,
     expect(page.get_by_label("Your reply")).to_have_count(0)
 
 
+def test_a_reply_to_a_comment_that_has_gone_can_still_be_got_back(site, join, thread):
+    page = join()
+    page.goto(thread["permalink"])
+    page.get_by_role("link", name="Reply").click()
+    page.get_by_label("Your reply").fill("Too late")
+    site.api("DELETE", f"comments/{thread['commentId']}", site.host)
+    page.get_by_role("button", name="Reply").click()
+    expect(page.get_by_text("has been deleted")).to_be_visible()
+    page.reload()
+    page.get_by_role("link", name="an unsent reply").click()
+    expect(page.get_by_label("Your text")).to_have_value("Too late")
+
+
 @pytest.mark.parametrize("javascript", [True, False])
 def test_founding_a_community_posting_and_discussing(site, join, javascript):
     page, name = join(java_script_enabled=javascript), f"pots_{javascript}"
@@ -178,6 +191,9 @@ def test_founding_a_community_posting_and_discussing(site, join, javascript):
     expect(page.get_by_role("img", name="My teapot")).to_be_visible()
 
     page.get_by_label("Your comment").fill("First")
+    page.get_by_role("button", name="Downvote").click()
+    expect(page.locator(".score")).to_have_text("-1")
+    expect(page.get_by_label("Your comment")).to_have_value("First")
     page.get_by_role("button", name="Comment").click()
     comment = page.locator(".comment").first
     comment.get_by_role("button", name="Downvote").click()
