@@ -24,7 +24,11 @@ def whole_number(name: str, *, most: int) -> int:
 
 
 def allowance(name: str, default: str) -> str:
-    return _read(name, default, lambda text: limits.parse(text) and text, f"written like {default!r}")
+    def checked(text: str) -> str:
+        limits.parse(text)
+        return text
+
+    return _read(name, default, checked, f"written like {default!r}")
 
 
 def json_object(name: str) -> dict[str, Any]:

@@ -23,7 +23,7 @@ pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("no_rate_limits")]
 PRIVATE = {"privatetitle", "privatebody", "privatelink", "privatecomment", "privateabout", "privaterule"}
 PRIVATE |= {"privateimage"}
 REMOVED = {"removedtitle", "removedbody", "removedlink", "removedcomment", "removedleaf", "removedimage"}
-REMOVED |= {"removalreason"}
+REMOVED |= {"removedbecause"}
 DELETED = {"deletedtitle", "deletedbody", "deletedlink", "deletedcomment", "deletedimage"}
 SECRETS = PRIVATE | REMOVED | DELETED
 ENTITLED = {
@@ -87,7 +87,7 @@ def world(tea, visitor, stranger, author, moderator, staff):
     moderator.api("PATCH", "communities/cellar", {"access": "private"})
     moderator.api("DELETE", "communities/cellar/members/former")
     for thing_id in (*posts["removed"], comments["removedcomment"], comments["removedleaf"]):
-        moderator.api("PUT", f"removals/{thing_id}", {"reason": "removalreason"})
+        moderator.api("PUT", f"removals/{thing_id}", {"reason": "removedbecause"})
     for route in (*(f"posts/{post}" for post in posts["deleted"]), f"comments/{comments['deletedcomment']}"):
         author.api("DELETE", route)
 
