@@ -74,8 +74,8 @@ def reach_everything(page, address):
         while page.locator("[data-js-more]").evaluate_all("all => all.map(link => link.click()).length"):
             page.wait_for_function("!document.querySelector('.more[aria-busy]')", timeout=120_000)
             assert page.locator(".toast").is_hidden()
-        live = page.locator(".comment:not(.focus):has(> details > .md)")
-        reached += live.evaluate_all("all => all.map(comment => comment.id)")
+        live = "document.querySelectorAll('.comment:not(.focus) > details > .md')"
+        reached += page.evaluate(f"[...{live}].map(body => body.closest('.comment').id)")
         addresses += page.locator(".more").evaluate_all("all => all.map(link => link.href)")
     return reached
 
