@@ -4,8 +4,7 @@ from accounts.models import User, Viewer
 from comments.models import Comment
 from comments.shown import ShownComment, show_comment
 from core.cursors import NEWEST, Page
-from core.refusals import NotFound
-from posts.visibility import as_seen_by, whole_for, within_reach
+from posts.visibility import as_seen_by, the_one, whole_for, within_reach
 
 
 def comments_for(viewer: Viewer) -> QuerySet[Comment]:
@@ -15,24 +14,17 @@ def comments_for(viewer: Viewer) -> QuerySet[Comment]:
 
 def comment_to_act_on(actor: User, comment_id: int, *, lock: bool = False) -> Comment:
     comments = _with_posts(within_reach(Comment.objects.get_queryset(), actor))
-    return the_comment(comments.select_for_update(of=["self"], no_key=True) if lock else comments, comment_id)
+    return the_one(comments, comment_id, lock=lock)
 
 
 def shown_comment(viewer: Viewer, comment_id: int) -> ShownComment:
-    return show_comment(the_comment(_with_posts(comments_for(viewer)), comment_id), viewer)
+    return show_comment(the_one(_with_posts(comments_for(viewer)), comment_id), viewer)
 
 
 def comments_by(author: User, viewer: Viewer, *, after: str | None, limit: int) -> Page[ShownComment]:
     comments = _with_posts(comments_for(viewer)).filter(whole_for(viewer), author=author)
     page = NEWEST.page(comments, after=after, limit=limit)
     return Page([show_comment(comment, viewer) for comment in page.items], page.after)
-
-
-def the_comment(comments: QuerySet[Comment], comment_id: int) -> Comment:
-    try:
-        return comments.get(pk=comment_id)
-    except Comment.DoesNotExist:
-        raise NotFound("There is no such comment.") from None
 
 
 def _with_posts(comments: QuerySet[Comment]) -> QuerySet[Comment]:

@@ -6,11 +6,12 @@ from django.db.models import Count, Q
 
 from accounts.models import Viewer
 from comments.models import Comment
-from comments.selectors import comments_for, the_comment
+from comments.selectors import comments_for
 from comments.shown import Context, ShownComment, show_comment
 from comments.walk import SORTS, InTree, walk
 from core.cursors import Order, Position
 from posts.models import Post
+from posts.visibility import the_one
 
 DEFAULT_LIMIT = 200
 MAX_LIMIT = 500
@@ -48,7 +49,7 @@ def comment_tree(
     """The replies to a comment of the post, or to the post itself."""
     order, in_tree, top_branch = SORTS[sort], InTree.of(viewer, post), parent_id or -post.pk
     if parent_id is not None:
-        the_comment(Comment.objects.filter(post=post).only("pk"), parent_id)
+        the_one(Comment.objects.filter(post=post).only("pk"), parent_id)
     chosen = walk(
         branch=top_branch, in_tree=in_tree, order=order, after=order.decode(after), levels=depth, limit=limit
     )
@@ -81,14 +82,15 @@ def focused_tree(
     viewer: Viewer, post: Post, comment_id: int, *, context: int, sort: str, after: str | None
 ) -> Node:
     """One comment with its replies, under as many of its ancestors as `context` asks for."""
-    focus = the_comment(comments_for(viewer).filter(post=post), comment_id)
+    focus = the_one(comments_for(viewer).filter(post=post), comment_id)
     ancestors = Comment.objects.get_ancestors(focus, nearest=context).values("pk")
     above = list(comments_for(viewer).filter(pk__in=ancestors).order_by("-depth"))
     node = comment_tree(
         viewer, post, parent_id=focus.pk, sort=sort, after=after, depth=MAX_LEVELS - 1 - len(above)
     )
+    from_post = Context.of(post)
     for row in (focus, *above):
-        node.comment = show_comment(row, viewer, Context.of(post))
+        node.comment = show_comment(row, viewer, from_post)
         node = Node(replies=[node])
     return node
 

@@ -7,7 +7,7 @@ from core.cursors import NEWEST, Page
 from core.refusals import NotFound
 from posts.models import Media, Post
 from posts.shown import ShownPost, show_post
-from posts.visibility import as_seen_by, whole_for, within_reach
+from posts.visibility import as_seen_by, the_one, whole_for, within_reach
 
 
 def posts_for(viewer: Viewer) -> QuerySet[Post]:
@@ -16,12 +16,11 @@ def posts_for(viewer: Viewer) -> QuerySet[Post]:
 
 
 def find_post(viewer: Viewer, post_id: int) -> Post:
-    return _the_post(posts_for(viewer), post_id)
+    return the_one(posts_for(viewer), post_id)
 
 
 def post_to_act_on(actor: User, post_id: int, *, lock: bool = False) -> Post:
-    posts = within_reach(Post.objects.all(), actor)
-    return _the_post(posts.select_for_update(of=["self"], no_key=True) if lock else posts, post_id)
+    return the_one(within_reach(Post.objects.all(), actor), post_id, lock=lock)
 
 
 def shown_post(viewer: Viewer, post_id: int) -> ShownPost:
@@ -39,10 +38,3 @@ def find_media(viewer: Viewer, media_id: UUID) -> Media:
     if media := Media.objects.filter(posted | Q(post=None, owner=viewer.pk or 0), pk=media_id).first():
         return media
     raise NotFound("There is no such image.")
-
-
-def _the_post(posts: QuerySet[Post], post_id: int) -> Post:
-    try:
-        return posts.get(pk=post_id)
-    except Post.DoesNotExist:
-        raise NotFound("There is no such post.") from None
