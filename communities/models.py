@@ -5,6 +5,9 @@ from django.utils import timezone
 
 from accounts.models import User
 
+# What follows /r/ for the listings of the whole site, so no community can be called this.
+SITE_LISTINGS = {"all", "popular"}
+
 
 class Access(models.TextChoices):
     PUBLIC = "public", "Public: anyone can read and post"

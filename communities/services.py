@@ -8,7 +8,17 @@ from django.db.models import F
 from accounts.models import User
 from accounts.selectors import find_user
 from communities.events import CommunityAccessChanged
-from communities.models import Access, Community, Membership, ModAction, ModLogEntry, Role, Rule, Subscription
+from communities.models import (
+    SITE_LISTINGS,
+    Access,
+    Community,
+    Membership,
+    ModAction,
+    ModLogEntry,
+    Role,
+    Rule,
+    Subscription,
+)
 from communities.selectors import find_community, find_moderated_community
 from core.events import publish
 from core.markdown import render_markdown
@@ -17,7 +27,7 @@ from core.refusals import NotAllowed
 from core.text import checked, tidy_line, tidy_markdown
 
 NAME = re.compile("[A-Za-z0-9][A-Za-z0-9_]{2,20}")
-RESERVED_NAMES = {"all", "popular", "mod", "friends", "random"}
+RESERVED_NAMES = {*SITE_LISTINGS, "mod", "friends", "random"}
 PROFILE_PREFIX = "u_"  # Reddit's name for a user's own community
 MAX_RULES = 15
 
@@ -157,10 +167,11 @@ def _replace_rules(community: Community, typed: Sequence[Mapping[str, str]]) -> 
         if not 0 < len(title) <= 100 or len(description) > 500:
             message = f"Rule {number} needs a title of up to 100 characters; its details can have 500."
             raise ValidationError({"rules": message})
-    if wanted == list(community.rules.values_list("title", "description")):
+    stored = list(community.rules.all())
+    if wanted == [(rule.title, rule.description) for rule in stored]:
         return False
     # A rule that keeps its title keeps its row, so that what refers to it stays right.
-    by_title, kept = {rule.title: rule for rule in community.rules.all()}, []
+    by_title, kept = {rule.title: rule for rule in stored}, []
     for position, (title, description) in enumerate(wanted):
         rule = by_title.pop(title, None) or Rule(community=community, title=title)
         rule.position, rule.description, rule.description_html = (

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Upper
 
 from accounts.models import Viewer
-from communities.models import Community
+from communities.models import SITE_LISTINGS, Community
 from communities.selectors import find_community, readable_communities, subscribed_communities
 from core.refusals import NotFound
 
@@ -33,7 +33,7 @@ def feed_scope(viewer: Viewer) -> Scope:
 
 def named_scope(viewer: Viewer, name: str) -> Scope:
     """What follows `/r/`: a community, `a+b`, `all` or `popular`."""
-    if name.lower() in {"all", "popular"}:
+    if name.lower() in SITE_LISTINGS:
         # The same for everyone, so a member's private communities are left out.
         kind: Literal["all", "popular"] = "all" if name.lower() == "all" else "popular"
         return Scope(kind, kind, readable_communities(AnonymousUser()))

@@ -208,6 +208,7 @@ def test_only_web_links_become_links(load, visitor):
         (comment("c9", "t1_gone"), "a comment above it"),
         (comment("c9", "t3_p7", link_id="t3_p7"), "its post is neither"),
         (post(id="p2", subreddit="a/b"), "subreddit"),
+        (post(id="p2", subreddit="Popular"), "subreddit"),
     ],
     ids=lambda value: str(value)[:24],
 )

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import urlsplit
 
+from communities.models import SITE_LISTINGS
 from core.ids import BASE36, Kind, ThingId
 from core.text import tidy_line, tidy_markdown
 from posts.content import Status
@@ -77,10 +78,10 @@ def parse_row(data: Any) -> Row:
 
 
 def _add_post_fields(row: Row, data: dict[str, Any]) -> None:
-    if not re.fullmatch("[A-Za-z0-9][A-Za-z0-9_.:-]{0,49}", row.community) or row.community.lower() in {
-        "all",
-        "popular",
-    }:
+    if (
+        not re.fullmatch("[A-Za-z0-9][A-Za-z0-9_.:-]{0,49}", row.community)
+        or row.community.lower() in SITE_LISTINGS
+    ):
         raise BadRow("its subreddit is missing or cannot be a community's name")
     row.title, row.nsfw = tidy_line(_text(data, "title")), data.get("over_18") is True
     if not row.title and row.status == Status.VISIBLE:
