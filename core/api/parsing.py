@@ -50,8 +50,8 @@ class Input(serializers.Serializer[Any]):
     """A request body, in which null means the same as absent."""
 
     @classmethod
-    def parse(cls, data: Any, **options: Any) -> dict[str, Any]:
-        serializer = cls(data=data, **options)
+    def parse(cls, data: Any) -> dict[str, Any]:
+        serializer = cls(data=data)
         if not serializer.is_valid():
             raise ValidationError(
                 {field: list(_messages(found)) for field, found in serializer.errors.items()}
