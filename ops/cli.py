@@ -4,6 +4,8 @@ import argparse
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ops.stack import checks, commands, site
@@ -14,6 +16,7 @@ COMMANDS = """commands:
   (none)            set up what is missing and serve the site
   test [ARGS]       run the tests on throwaway servers; ARGS go to pytest
   lint              run the static checks
+  bench [ARGS]      measure a throwaway site; see bench --help
   import_archive    load posts and comments from Reddit dump files
   recount           check and repair every counter
   help              list the other Django commands, which all work here
@@ -41,6 +44,8 @@ def dispatch(argv: list[str]) -> int:
             return checks.test(arguments)
         case ["lint"]:
             return checks.lint()
+        case ["bench", *arguments]:
+            checks.bench(arguments)
         case [command, *_] if not command.startswith("-"):
             return commands.manage(folder, rest)
 
@@ -57,19 +62,25 @@ def dispatch(argv: list[str]) -> int:
     return site.serve(folder, host=options.host.strip("[]"), port=options.port, demo=options.demo)
 
 
-def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reddit.settings")
+@contextmanager
+def stopping_cleanly() -> Iterator[None]:
     # Every request to stop unwinds the same way as Ctrl-C. Under nohup, a hang-up is not one.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         signal.signal(signal.SIGHUP, signal.default_int_handler)
     try:
-        sys.exit(dispatch(sys.argv[1:]))
+        yield
     except CannotStart as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reddit.settings")
+    with stopping_cleanly():
+        sys.exit(dispatch(sys.argv[1:]))
 
 
 if __name__ == "__main__":

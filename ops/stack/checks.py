@@ -1,4 +1,4 @@
-"""The tests and the static checks, as CI runs them."""
+"""What runs on throwaway servers: the tests, the static checks and the benchmark."""
 
 import os
 import subprocess
@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NoReturn
 
 from ops.stack.folder import DataFolder
 from ops.stack.progress import CannotStart, console
@@ -40,18 +41,28 @@ def lint() -> int:
     return 1 if failed else 0
 
 
+def bench(arguments: list[str]) -> NoReturn:
+    _leave_real_sites_alone()
+    os.environ["DJANGO_SETTINGS_MODULE"] = "reddit.settings"
+    os.execv(sys.executable, [sys.executable, "-P", "-m", "benchmarks", *arguments])
+
+
 def _run(tool: str, *arguments: str) -> int:
     return subprocess.call([TOOLS / tool, *arguments], cwd=CHECKOUT)
 
 
-@contextmanager
-def _throwaway_site() -> Iterator[None]:
+def _leave_real_sites_alone() -> None:
     if not (CHECKOUT / "run").exists():
-        raise CannotStart("The tests and checks are not part of the package: use ./run in a checkout.")
-    # Settings meant for a real site must never reach the tests, which flush what they are given.
+        raise CannotStart("This command is not part of the package: use ./run in a checkout.")
+    # Settings meant for a real site must never reach these, which flush what they are given.
     for name in list(os.environ):
         if name in ADDRESSES or (name.startswith("UPTHREAD_") and name != "UPTHREAD_PROGRAMS_DIR"):
             del os.environ[name]
+
+
+@contextmanager
+def _throwaway_site() -> Iterator[None]:
+    _leave_real_sites_alone()
     with tempfile.TemporaryDirectory(prefix="upthread-test-") as scratch:
         folder = DataFolder(Path(scratch).resolve())
         folder.create()

@@ -17,20 +17,25 @@ def programs_for(folder: DataFolder) -> Path:
     """The prefix that holds the three servers, with the PostgreSQL that this folder's data needs."""
     version = folder.postgres / "PG_VERSION"
     major = version.read_text().strip() if version.exists() else NEW_SITE_POSTGRES
+    specs = [f"postgresql {major}.*", "redis-server 8.*", "nginx 1.*"]
+    return installed(f"with-postgresql-{major}", specs, "PostgreSQL, Redis and nginx")
+
+
+def installed(name: str, specs: list[str], description: str) -> Path:
+    """The prefix of this name, into which the packages are installed the first time."""
     home = programs_home()
-    prefix = home / f"with-postgresql-{major}"
+    prefix = home / name
     if (prefix / "installed").exists():
         return prefix
     # Under root, the database runs as another user, who must be able to read its programs.
     umask = os.umask(0o022)
     try:
         home.mkdir(parents=True, exist_ok=True)
-        with FileLock(home / "install.lock"), step("Installing PostgreSQL, Redis and nginx"):
-            specs = [f"postgresql {major}.*", "redis-server 8.*", "nginx 1.*"]
+        with FileLock(home / "install.lock"), step(f"Installing {description}"):
             asyncio.run(_install(specs, prefix, home / "downloads"))
             (prefix / "installed").touch()
     except Exception as error:
-        raise CannotStart(f"Could not install the servers from conda-forge into {home}: {error}") from error
+        raise CannotStart(f"Could not install {description} from conda-forge into {home}: {error}") from error
     finally:
         os.umask(umask)
     return prefix

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ops.stack import nginx
+from ops.stack import nginx, web
 from ops.stack.folder import DataFolder
 from ops.stack.progress import CannotStart, console, step
-from ops.stack.sockets import answers, socket_folder
+from ops.stack.sockets import socket_folder
 from ops.stack.stores import announce_stores, owning_stores, start_stores, supervising
 from ops.stack.supervisor import Service
 
@@ -26,15 +26,15 @@ def serve(folder: DataFolder, *, host: str, port: int, demo: bool) -> int:
     hosts = "*" if host in EVERY_INTERFACE else f"localhost,127.0.0.1,{f'[{host}]' if ':' in host else host}"
     os.environ.setdefault("UPTHREAD_ALLOWED_HOSTS", hosts)
     try:
-        with owning_stores(folder), socket_folder() as web, supervising(folder) as (supervisor, sockets):
+        with owning_stores(folder), socket_folder() as private, supervising(folder) as (supervisor, sockets):
             nginx.require_free_port(host, port)
             start_stores(supervisor, sockets)
-            web_socket = Path(web) / "web.sock"
+            web_socket = Path(private) / "web.sock"
             front = nginx.service(folder, host=host, port=port, web_socket=web_socket)
             with step("Preparing the database and starting the web server"):
                 # Side by side, to save seconds: nothing reaches gunicorn until nginx is up.
                 with _preparing(demo=demo) as preparation:
-                    supervisor.launch(gunicorn := _gunicorn(web_socket))
+                    supervisor.launch(gunicorn := web.service(web_socket))
                     setup_path = preparation.communicate()[0].strip()
                 if preparation.returncode:
                     raise CannotStart("Could not prepare the site; the reason is above.")
@@ -64,18 +64,6 @@ def _preparing(*, demo: bool) -> Iterator[subprocess.Popen[str]]:
             yield process
         finally:
             process.terminate()
-
-
-def _gunicorn(socket: Path) -> Service:
-    workers = min((os.cpu_count() or 1) + 1, 16)
-    options = [f"--bind=unix:{socket}", f"--workers={workers}", "--preload", "--timeout=60"]
-    options += ["--graceful-timeout=10", "--no-control-socket", "--limit-request-line=8190"]
-    return Service(
-        name="web",
-        command=[sys.executable, "-m", "gunicorn", *options, "reddit.wsgi"],
-        # Any answer will do: the operator's list of allowed hosts may leave this one out.
-        is_ready=lambda: answers(socket, b"GET /healthz HTTP/1.0\r\nHost: localhost\r\n\r\n", b"HTTP/"),
-    )
 
 
 def _celery(name: str, *arguments: str) -> Service:

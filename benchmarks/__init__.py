@@ -1,0 +1,1 @@
+"""The benchmark behind `./run bench`. docs/performance.md describes the method."""

@@ -1,0 +1,44 @@
+-- Sends the requests in a file round and round or, given a rate, each once and on schedule.
+local ffi = require("ffi")
+ffi.cdef([[
+  typedef struct { long seconds; long nanoseconds; } moment;
+  int clock_gettime(int clock, moment *now);
+]])
+
+local requests, sent, scheduled, started = {}, -1, 0, nil
+
+local function milliseconds()
+  local now = ffi.new("moment")
+  ffi.C.clock_gettime(1, now)
+  return tonumber(now.seconds) * 1000 + tonumber(now.nanoseconds) / 1e6
+end
+
+function init(arguments)
+  for request in io.open(arguments[1], "rb"):read("*a"):gmatch("%Z+") do
+    requests[#requests + 1] = request
+  end
+  local rate = tonumber(arguments[2])
+  if rate > 0 then
+    function delay()
+      started = started or milliseconds()
+      scheduled = scheduled + 1
+      if scheduled > #requests then return 3600 * 1000 end
+      return math.max(started + scheduled * 1000 / rate - milliseconds(), 0)
+    end
+  end
+end
+
+-- wrk asks for one request before it starts, and does not send that one.
+function request()
+  sent = sent + 1
+  return requests[(sent - 1) % #requests + 1]
+end
+
+function done(summary, latency)
+  local errors = summary.errors
+  print(string.format(
+    '{"answered": %d, "seconds": %f, "failed": %d, "p50": %f, "p99": %f}',
+    summary.requests, summary.duration / 1e6,
+    errors.connect + errors.read + errors.write + errors.status + errors.timeout,
+    latency:percentile(50) / 1000, latency:percentile(99) / 1000))
+end
