@@ -8,7 +8,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from accounts.models import ApiToken, User
-from accounts.selectors import find_token
+from accounts.viewers import find_token, find_viewer
 
 
 class BearerAuthentication(BaseAuthentication):
@@ -16,9 +16,9 @@ class BearerAuthentication(BaseAuthentication):
         scheme, _, secret = request.headers.get("Authorization", "").strip().partition(" ")
         if scheme.lower() != "bearer":
             return None
-        if not (token := find_token(secret.strip())):
+        if not ((token := find_token(secret.strip())) and (user := find_viewer(token.user_id))):
             raise AuthenticationFailed("That token is wrong or has been revoked.")
-        return token.user, token
+        return user, token
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

@@ -1,14 +1,25 @@
-from typing import ClassVar
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import AnonymousUser, PermissionsMixin
-from django.db import models
+from django.db import models, transaction
 from django.db.models.functions import Upper
 from django.urls import reverse
 from django.utils import timezone
 
+from core.invalidation import invalidate
+
 # A registered name cannot hold a colon, so nobody can take or be blocked by an imported one.
 IMPORTED_PREFIX = "reddit:"
+
+
+def user_tag(user_id: int) -> str:
+    return f"user:{user_id}"
+
+
+def token_tag(digest: str) -> str:
+    return f"token:{digest}"
 
 
 class UserManager(BaseUserManager["User"]):
@@ -35,6 +46,9 @@ class User(AbstractBaseUser, PermissionsMixin):
     post_karma = models.BigIntegerField(default=0)
     comment_karma = models.BigIntegerField(default=0)
 
+    # Set on a request's user, from `settings.VIEWER_FACTS`.
+    facts: Mapping[str, Any] = {}
+
     USERNAME_FIELD = "username"
     objects: ClassVar[UserManager] = UserManager()
 
@@ -48,8 +62,26 @@ class User(AbstractBaseUser, PermissionsMixin):
     def __str__(self) -> str:
         return self.username
 
+    @transaction.atomic(savepoint=False)
+    def save(self, *args: Any, **options: Any) -> None:
+        # Here and not in the services, because Django's own commands and log-in also save accounts.
+        super().save(*args, **options)
+        self.forget_facts()
+
     def get_absolute_url(self) -> str:
         return reverse("profile", args=[self.username])
+
+    def forget_facts(self) -> None:
+        self.facts = {}
+        invalidate(user_tag(self.pk))
+
+    def set_password_aside(self) -> None:
+        """Make the password a deferred field, so that its hash stays out of the cache."""
+        self._session_auth_hash = self.get_session_auth_hash()
+        del self.password
+
+    def get_session_auth_hash(self) -> str:
+        return super().get_session_auth_hash() if "password" in vars(self) else self._session_auth_hash
 
     @property
     def display_name(self) -> str:

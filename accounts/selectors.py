@@ -36,12 +36,6 @@ def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def find_token(secret: str) -> ApiToken | None:
-    return (
-        ApiToken.objects.select_related("user").filter(digest=digest_of(secret), user__is_active=True).first()
-    )
-
-
 def tokens_of(user: User) -> QuerySet[ApiToken]:
     return ApiToken.objects.filter(user=user).order_by("-pk")
 

@@ -7,11 +7,13 @@ from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.db.models.functions import Upper
 
-from accounts.models import IMPORTED_PREFIX, ApiToken, SetupLink, User
+from accounts.models import IMPORTED_PREFIX, ApiToken, SetupLink, User, token_tag
 from accounts.selectors import bare_username, digest_of, has_administrator, require_setup_link
 from core import sql
+from core.invalidation import invalidate
 from core.ratelimits import forgive, throttle
 from core.refusals import LoginRequired, NotFound
 from core.text import checked, tidy_line
@@ -73,7 +75,7 @@ def change_password(
     problems.raise_if_any()
     actor.set_password(new_password)
     actor.save(update_fields=["password"])
-    actor.tokens.exclude(pk=keep.pk if keep else 0).delete()
+    _revoke(actor.tokens.exclude(pk=keep.pk if keep else 0))
 
 
 def issue_token(*, actor: User, name: str = "") -> tuple[ApiToken, str]:
@@ -83,8 +85,9 @@ def issue_token(*, actor: User, name: str = "") -> tuple[ApiToken, str]:
     return ApiToken.objects.create(user=actor, name=name, digest=digest_of(secret)), secret
 
 
+@transaction.atomic
 def revoke_token(*, actor: User, token_id: int) -> None:
-    if not actor.tokens.filter(pk=token_id).delete()[0]:
+    if not _revoke(actor.tokens.filter(pk=token_id)):
         raise NotFound("You have no such token.")
 
 
@@ -123,6 +126,13 @@ def imported_authors(names: Iterable[str]) -> dict[str, int]:
     wanted = [username.upper() for username in usernames.values()]
     found = dict(User.objects.annotate(key=Upper("username")).filter(key__in=wanted).values_list("key", "pk"))
     return {name: found[username.upper()] for name, username in usernames.items()}
+
+
+def _revoke(tokens: QuerySet[ApiToken]) -> bool:
+    if digests := list(tokens.values_list("digest", flat=True)):
+        ApiToken.objects.filter(digest__in=digests).delete()
+        invalidate(*map(token_tag, digests))
+    return bool(digests)
 
 
 def _check_username(username: str) -> None:

@@ -7,7 +7,9 @@ from rest_framework.views import APIView
 from accounts.selectors import actor_of
 from comments import serializers, services, things
 from comments.selectors import shown_comment
-from comments.tree import comment_tree
+from comments.thread import read_thread
+from comments.tree import Part
+from communities.standing import standing_of
 from core.api.idempotency import created_response, idempotent
 from core.ids import Kind, ThingId
 from posts.selectors import find_post
@@ -24,10 +26,9 @@ class Thread(APIView):
         parent = query.pop("parent_id") or post.thing_id
         if parent.kind == Kind.POST and parent != post.thing_id:
             raise ValidationError({"parent_id": "That is not a comment on this post."})
-        tree = comment_tree(
-            request.user, post, parent_id=parent.pk if parent.kind == Kind.COMMENT else None, **query
-        )
-        return Response(serializers.Tree(tree).data)
+        part = Part(parent_id=parent.pk if parent.kind == Kind.COMMENT else None, **query)
+        thread = read_thread(post, part, standing_of(request.user), serializers.tree_item)
+        return Response(serializers.Tree(thread).data)
 
     @extend_schema(
         summary="Comment or reply", request=serializers.NewComment, responses={201: serializers.Comment}

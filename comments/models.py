@@ -8,10 +8,14 @@ from treebeard.mp_tree import MP_Node
 from comments.paths import ALPHABET, INDEXED_PREFIX, STEP, CommentManager
 from core.ids import Kind
 from posts.content import HIDDEN, Content, Status
-from posts.models import Post
+from posts.models import Post, post_tag
 from votes.ranking import BEST, ranking_column
 
 MAX_DEPTH = 5000
+
+
+def thread_tag(post_id: int) -> str:
+    return f"{post_tag(post_id)}/comments"
 
 
 class Audience(models.IntegerChoices):

@@ -75,7 +75,7 @@ class CommentManager(MP_NodeManager):
         node.save(force_insert=True)
         return node
 
-    @transaction.atomic
+    @transaction.atomic(savepoint=False)
     def add_child(
         self, target: "Comment", create_kwargs: Any = None, *, instance: "Comment | None" = None
     ) -> "Comment":

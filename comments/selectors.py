@@ -1,31 +1,50 @@
-from django.db.models import QuerySet
+from collections.abc import Iterable
+from contextlib import suppress
+
+from django.db.models import Prefetch, QuerySet
 
 from accounts.models import User, Viewer
 from comments.models import Comment
-from comments.shown import ShownComment, show_comment
+from comments.shown import Context, ShownComment, show_comment
+from communities.standing import standing_of
 from core.cursors import NEWEST, Page
-from posts.visibility import as_seen_by, the_one, whole_for, within_reach
+from core.refusals import NotFound
+from posts.content import NAMES
+from posts.overlay import personalised
+from posts.selectors import find_post, posts_to_show
+from posts.visibility import whole_for
 
 
-def comments_for(viewer: Viewer) -> QuerySet[Comment]:
-    """Every comment within the viewer's reach, placeholders included, ready for `show_comment`."""
-    return as_seen_by(Comment.objects.get_queryset(), viewer)
+def comments_to_show() -> QuerySet[Comment]:
+    """Ready for `show_comment`."""
+    return Comment.objects.get_queryset().annotate(**NAMES)
 
 
-def comment_to_act_on(actor: User, comment_id: int, *, lock: bool = False) -> Comment:
-    comments = _with_posts(within_reach(Comment.objects.get_queryset(), actor))
-    return the_one(comments, comment_id, lock=lock)
+def find_comment(viewer: Viewer, comment_id: int, *, lock: bool = False) -> Comment:
+    """A comment or its placeholder, with its post."""
+    comments = comments_to_show().filter(pk=comment_id)
+    for comment in comments.select_for_update(no_key=True) if lock else comments:
+        with suppress(NotFound):
+            comment.post = find_post(viewer, comment.post_id)
+            return comment
+    raise no_such_comment()
+
+
+def no_such_comment() -> NotFound:
+    return NotFound("There is no such comment.")
 
 
 def shown_comment(viewer: Viewer, comment_id: int) -> ShownComment:
-    return show_comment(the_one(_with_posts(comments_for(viewer)), comment_id), viewer)
+    return _as_shown_to(viewer, [find_comment(viewer, comment_id)])[0]
 
 
 def comments_by(author: User, viewer: Viewer, *, after: str | None, limit: int) -> Page[ShownComment]:
-    comments = _with_posts(comments_for(viewer)).filter(whole_for(viewer), author=author)
-    page = NEWEST.page(comments, after=after, limit=limit)
-    return Page([show_comment(comment, viewer) for comment in page.items], page.after)
+    comments = whole_for(comments_to_show().filter(author=author), standing_of(viewer))
+    their_posts = Prefetch("post", posts_to_show().defer("body", "body_html"))
+    page = NEWEST.page(comments.prefetch_related(their_posts), after=after, limit=limit)
+    return Page(_as_shown_to(viewer, page.items), page.after)
 
 
-def _with_posts(comments: QuerySet[Comment]) -> QuerySet[Comment]:
-    return comments.select_related("post__community").defer("post__body", "post__body_html")
+def _as_shown_to(viewer: Viewer, comments: Iterable[Comment]) -> list[ShownComment]:
+    standing = standing_of(viewer)
+    return personalised([show_comment(row, standing, Context.of(row.post)) for row in comments], standing)

@@ -3,7 +3,9 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from comments.tree import DEFAULT_LIMIT, MAX_CONTEXT, MAX_LEVELS, MAX_LIMIT, Node, steps
+from comments.shown import ShownComment
+from comments.thread import Thread
+from comments.tree import DEFAULT_LIMIT, MAX_CONTEXT, MAX_LEVELS, MAX_LIMIT, Part
 from comments.walk import SORTS
 from core.api.parsing import ClampedField, Input, KeywordField, Query, ThingIdField
 from core.api.schema import Output
@@ -48,7 +50,7 @@ class CommentPage(Output):
 
 
 class More(Output):
-    count = serializers.IntegerField()
+    count = serializers.IntegerField(source="replies")
     after = serializers.CharField(allow_null=True)
 
 
@@ -67,16 +69,20 @@ class Tree(Output):
     more = More(allow_null=True)
     moreIds = serializers.ListField(child=serializers.CharField())
 
-    def to_representation(self, top: Node) -> dict[str, Any]:
-        comment, more = Comment().to_representation, More().to_representation
+    def to_representation(self, thread: Thread[dict[str, Any]]) -> dict[str, Any]:
         tree: list[dict[str, Any]] = []
         replies_at_level, more_ids = {1: tree}, []
-        for step in steps(top):
-            if step.entering:
-                node = step.node
-                item = {**comment(node.comment), "replies": [], "more": node.more and more(node.more)}
-                replies_at_level[step.level].append(item)
-                replies_at_level[step.level + 1] = item["replies"]
-                if node.more:
-                    more_ids.append(item["commentId"])
-        return {"tree": tree, "more": top.more and more(top.more), "moreIds": more_ids}
+        for comment, drawn in zip(thread.comments, thread.drawn, strict=True):
+            replies_at_level[comment.level + 1] = []
+            replies_at_level[comment.level].append({**drawn, "replies": replies_at_level[comment.level + 1]})
+            if comment.more:
+                more_ids.append(drawn["commentId"])
+        return {"tree": tree, "more": thread.more and _more(thread.more), "moreIds": more_ids}
+
+
+def tree_item(comment: ShownComment, part: Part) -> dict[str, Any]:
+    """A `TreeComment`, but for its replies."""
+    return {**_comment(comment), "more": comment.more and _more(comment.more)}
+
+
+_comment, _more = Comment().to_representation, More().to_representation

@@ -3,24 +3,26 @@ from django.db import transaction
 from django.db.models import Max
 
 from accounts.models import User
-from comments.models import MAX_DEPTH, Audience, Comment
-from comments.selectors import comment_to_act_on
+from comments.models import MAX_DEPTH, Audience, Comment, thread_tag
+from comments.selectors import find_comment
+from comments.tree import DEFAULT_LIMIT
 from core.ids import Kind, ThingId
+from core.invalidation import expire, invalidate
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from posts.authorship import erase, revise
 from posts.content import Content, Status
 from posts.models import Post
-from posts.selectors import post_to_act_on
+from posts.selectors import find_post
 from posts.shown import takes_replies
 from votes.models import Delta
 from votes.services import record_own_upvote
 
 
 def create_comment(*, actor: User, post_id: int, body: str, parent_id: ThingId | None = None) -> Comment:
-    post = post_to_act_on(actor, post_id)
+    post = find_post(actor, post_id)
     require_unarchived(post)
-    _require_open(post)
+    _require_open(post, post)
     comment = Comment(post=post, community_id=post.community_id, author=actor, ups=1)
     comment.set_body(body)
     throttle("comment", actor.pk)
@@ -35,19 +37,23 @@ def create_comment(*, actor: User, post_id: int, body: str, parent_id: ThingId |
                 settle_audience(parent.pk)
         record_own_upvote(comment, actor)
         count_comments(post.pk, 1, actor=actor)
+    # A thread that fits on a page is cheap to build again. A larger one shows it within seconds.
+    if post.comment_count < DEFAULT_LIMIT:
+        expire(thread_tag(post.pk))
     return comment
 
 
 @transaction.atomic
 def edit_comment(*, actor: User, comment_id: int, body: str) -> None:
-    comment = comment_to_act_on(actor, comment_id)
+    comment = find_comment(actor, comment_id)
     require_unarchived(comment.post)
     revise(comment, actor=actor, body=body)
+    invalidate(thread_tag(comment.post_id))
 
 
 @transaction.atomic
 def delete_comment(*, actor: User, comment_id: int) -> None:
-    comment = comment_to_act_on(actor, comment_id, lock=True)
+    comment = find_comment(actor, comment_id, lock=True)
     erase(comment, actor=actor)
     set_comment_status(comment, Status.DELETED, actor=actor)
 
@@ -59,6 +65,7 @@ def set_comment_status(comment: Comment, status: Status, *, actor: User) -> None
     comment.status = status
     comment.save(update_fields=["status"])
     settle_audience(comment.pk)
+    invalidate(thread_tag(comment.post_id))
 
 
 def settle_audience(comment_id: int | None) -> None:
@@ -90,8 +97,8 @@ def require_unarchived(post: Post) -> None:
         raise NotAllowed("This post is archived, so its votes and comments are frozen.")
 
 
-def _require_open(item: Content) -> None:
-    if not takes_replies(item.status, moderated=item.is_moderated):
+def _require_open(item: Content, post: Post) -> None:
+    if not takes_replies(item.status, moderated=post.community.is_moderated):
         raise NotAllowed(
             f"That {item._meta.verbose_name} has been {item.status}, so it takes no new replies."
         )
@@ -101,8 +108,7 @@ def _locked_parent(post: Post, parent_id: ThingId) -> Comment:
     parent: Comment | None = Comment.objects.filter(pk=parent_id.pk).select_for_update(no_key=True).first()
     if parent is None or parent.thing_id != parent_id or parent.post_id != post.pk:
         raise ValidationError({"parent_id": "That is not a comment on this post."})
-    parent.is_moderated = post.is_moderated
-    _require_open(parent)
+    _require_open(parent, post)
     if parent.depth >= MAX_DEPTH:
         raise ValidationError({"parent_id": f"Replies can go {MAX_DEPTH:,} levels deep. Reply higher up."})
     return parent

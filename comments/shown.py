@@ -1,9 +1,10 @@
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.utils.http import int_to_base36
 
-from accounts.models import Viewer
 from comments.models import Comment
+from communities.standing import Standing
 from core.ids import Kind, ThingId
 from posts.content import Status
 from posts.models import Post
@@ -28,12 +29,19 @@ class Context:
         return cls(
             post_id=post.thing_id,
             permalink=post.get_absolute_url(),
-            community=post.community.name,
+            community=post.community_name,
             title=post.title if public else None,
             author_id=post.author_id if public else None,
             status=post.status,
             archived=post.is_archived,
         )
+
+
+class More(NamedTuple):
+    """The direct replies left out. `after` is None if none was shown."""
+
+    replies: int
+    after: str | None
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,8 @@ class ShownComment(Shown):
     parent_id: ThingId | None
     depth: int
     by_poster: bool
+    level: int  # in the part of the thread that is on show, from 1
+    more: More | None
 
     @property
     def takes_comments(self) -> bool:
@@ -51,9 +61,10 @@ class ShownComment(Shown):
         )
 
 
-def show_comment(comment: Comment, viewer: Viewer, post: Context | None = None) -> ShownComment:
-    post = post or Context.of(comment.post)
-    facts = shared_facts(comment, viewer)
+def show_comment(
+    comment: Comment, standing: Standing, post: Context, *, level: int = 1, more: More | None = None
+) -> ShownComment:
+    facts = shared_facts(comment, standing)
     return ShownComment(
         **facts,
         permalink=f"{post.permalink}{int_to_base36(comment.pk)}/",
@@ -62,4 +73,6 @@ def show_comment(comment: Comment, viewer: Viewer, post: Context | None = None) 
         parent_id=ThingId(Kind.COMMENT, comment.parent_id) if comment.parent_id else None,
         depth=comment.depth - 1,
         by_poster=facts["author"] is not None and comment.author_id == post.author_id,
+        level=level,
+        more=more,
     )

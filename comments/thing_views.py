@@ -1,9 +1,10 @@
 """The pages that act on a post or a comment alike."""
 
 from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from accounts.selectors import actor_of
 from comments import things
@@ -11,6 +12,7 @@ from comments.serializers import NewVote
 from comments.shown import ShownComment
 from comments.unsent import keep_unsent_comment
 from core.ids import ThingId
+from core.jinja import macros, url
 from core.pages import redirect_back, wants_fragment
 from core.refusals import NotAllowed
 from posts.forms import BodyForm
@@ -22,13 +24,16 @@ def show(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
     return redirect(things.shown_thing(request.user, thing_id).permalink)
 
 
-@require_POST
 def vote(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
+    if request.method != "POST":
+        # Everyone gets the same arrows, and a visitor's page submits them by GET.
+        back = redirect_back(request, default=url("thing", thing_id))
+        return back if request.user.is_authenticated else redirect_to_login(back.url)
     actor = actor_of(request)
     things.vote(actor=actor, thing_id=thing_id, **NewVote.parse(request.POST))
     item = things.shown_thing(actor, thing_id)
     if wants_fragment(request):
-        return render(request, "posts/_votes.html", {"item": item})
+        return HttpResponse(macros("posts/_macros.html").votes(item))
     keep_unsent_comment(request)
     return redirect_back(request, default=item.permalink, anchor=thing_id)
 

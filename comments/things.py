@@ -5,16 +5,18 @@ from django.core.exceptions import ValidationError
 from accounts.models import User, Viewer
 from comments import services as comments
 from comments.models import Comment
-from comments.selectors import comment_to_act_on, shown_comment
+from comments.selectors import find_comment, shown_comment
 from comments.shown import ShownComment
+from communities.standing import standing_of
 from core.ids import Kind, ThingId
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from posts import services as posts
 from posts.content import Status
 from posts.models import Post
-from posts.selectors import post_to_act_on, shown_post
+from posts.selectors import find_post, shown_post
 from posts.shown import ShownPost
+from posts.visibility import is_whole
 from votes.services import cast_vote
 
 
@@ -22,18 +24,16 @@ def shown_thing(viewer: Viewer, thing_id: ThingId) -> ShownPost | ShownComment:
     return (shown_post if thing_id.kind == Kind.POST else shown_comment)(viewer, thing_id.pk)
 
 
-def thing_to_act_on(actor: User, thing_id: ThingId, *, lock: bool = False) -> Post | Comment:
-    return (post_to_act_on if thing_id.kind == Kind.POST else comment_to_act_on)(
-        actor, thing_id.pk, lock=lock
-    )
+def find_thing(actor: User, thing_id: ThingId, *, lock: bool = False) -> Post | Comment:
+    return (find_post if thing_id.kind == Kind.POST else find_comment)(actor, thing_id.pk, lock=lock)
 
 
 def vote(*, actor: User, thing_id: ThingId, direction: int) -> None:
     if direction not in {1, 0, -1}:
         raise ValidationError({"dir": "Use 1, 0 or -1."})
-    thing = thing_to_act_on(actor, thing_id)
+    thing = find_thing(actor, thing_id)
     comments.require_unarchived(thing if isinstance(thing, Post) else thing.post)
-    if direction and not thing.is_whole:
+    if direction and not is_whole(thing, standing_of(actor)):
         raise NotAllowed(f"That {thing._meta.verbose_name} has been {thing.status}, so it takes no votes.")
     throttle("vote", actor.pk)
     cast_vote(voter=actor, thing=thing, direction=direction)

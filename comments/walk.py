@@ -4,13 +4,13 @@ It is a best-first search. A queue holds the comments that could come next; taki
 adds its next sibling and its first child. PostgreSQL runs the whole search as one recursive query.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
-from django.db.models import Q
-
-from accounts.models import User, Viewer
 from comments.models import Audience
+from communities.standing import Standing
 from core import sql
 from core.cursors import NEWEST, Order, Position
 from posts.content import HIDDEN
@@ -24,12 +24,13 @@ SORTS = {
     "controversial": Order("controversy", float),
 }
 
+IN_TREE = "(audience >= %(audience)s OR id = ANY(%(own)s::bigint[]))"
+
 WALK = """
     WITH RECURSIVE walk (step, keys, ids, branches, levels) AS (
         (
             SELECT 1, ARRAY[{key}], ARRAY[id], ARRAY[branch], ARRAY[1] FROM comments_comment
-            WHERE {in_tree} AND branch = %(branch)s
-                AND (%(id)s IS NULL OR ({key}, id) {beyond} (%(key)s, %(id)s))
+            WHERE {in_tree} AND branch = %(branch)s AND {start}
             ORDER BY {key} {direction}, id {direction} LIMIT 1
         )
         UNION ALL
@@ -54,13 +55,21 @@ WALK = """
     SELECT keys[1], ids[1] FROM walk ORDER BY step
 """
 
-OWN_HIDDEN = """
+LEFT_OUT = """
+    SELECT %(branch)s::bigint, count(*) FROM comments_comment
+    WHERE {in_tree} AND branch = %(branch)s AND ({key}, id) {beyond} (%(key)s, %(id)s)
+    UNION ALL
+    SELECT parent.pk, (SELECT count(*) FROM comments_comment WHERE {in_tree} AND branch = parent.pk)
+    FROM unnest(%(parents)s::bigint[]) AS parent (pk)
+"""
+
+OWN_HIDDEN = f"""
     WITH RECURSIVE line AS (
         SELECT id, parent_id FROM comments_comment
-        WHERE post_id = %(post)s AND author_id = %(author)s AND status = ANY(%(hidden)s)
+        WHERE post_id = %(post)s AND author_id = %(author)s AND status IN {tuple(map(str, HIDDEN))}
         UNION
         SELECT above.id, above.parent_id FROM line JOIN comments_comment AS above ON above.id = line.parent_id
-        WHERE above.audience < %(everyone)s
+        WHERE above.audience < {Audience.EVERYONE}
     ) SELECT id FROM line
 """
 
@@ -73,35 +82,40 @@ class InTree:
     own: list[int]
 
     @classmethod
-    def of(cls, viewer: Viewer, post: Post) -> "InTree":
-        if post.is_moderated:
+    def of(cls, standing: Standing, post: Post) -> "InTree":
+        if standing.moderates(post.community_id):
             return cls(Audience.MODERATORS, [])
-        if not isinstance(viewer, User):
+        if not standing.user_id:
             return cls(Audience.EVERYONE, [])
-        params = {
-            "post": post.pk,
-            "author": viewer.pk,
-            "hidden": list(HIDDEN),
-            "everyone": int(Audience.EVERYONE),
-        }
-        return cls(Audience.EVERYONE, [pk for (pk,) in sql.rows(OWN_HIDDEN, params)])
-
-    @property
-    def q(self) -> Q:
-        return Q(audience__gte=self.audience) | Q(pk__in=self.own)
+        found = sql.prepared_rows(OWN_HIDDEN, {"post": post.pk, "author": standing.user_id})
+        return cls(Audience.EVERYONE, [pk for (pk,) in found])
 
 
 def walk(
     *, branch: int, in_tree: InTree, order: Order, after: Position | None, levels: int, limit: int
 ) -> list[Position]:
     """The chosen comments, each after its parent and after its better siblings."""
-    query = WALK.format(
-        key=order.column,
-        beyond="<" if order.descending else ">",
-        direction="DESC" if order.descending else "ASC",
-        in_tree="(audience >= %(audience)s OR id = ANY(%(own)s::bigint[]))",
+    found = _run(WALK, in_tree, order, after, branch=branch, levels=levels, limit=limit)
+    return [Position(*row) for row in found]
+
+
+def count_left_out(
+    shown: Mapping[int, list[Position]], *, top: int, parents: list[int], in_tree: InTree, order: Order
+) -> dict[int, int]:
+    """How many siblings follow those shown, in the top branch and under each of the parents that has any."""
+    found = _run(LEFT_OUT, in_tree, order, shown[top][-1], branch=top, parents=sql.id_array(parents))
+    left = {branch: count if branch == top else count - len(shown[branch]) for branch, count in found}
+    return {branch: count for branch, count in left.items() if count > 0}
+
+
+def _run(
+    template: str, in_tree: InTree, order: Order, after: Position | None, **params: object
+) -> list[tuple[Any, ...]]:
+    beyond, direction = ("<", "DESC") if order.descending else (">", "ASC")
+    start = f"({order.column}, id) {beyond} (%(key)s, %(id)s)" if after else "true"
+    statement = template.format(
+        key=order.column, beyond=beyond, direction=direction, in_tree=IN_TREE, start=start
     )
-    key, pk = after or (None, None)
-    viewer = {"audience": int(in_tree.audience), "own": in_tree.own}
-    params = {"branch": branch, "key": key, "id": pk, "levels": levels, "limit": limit, **viewer}
-    return [Position(*row) for row in sql.rows(query, params)]
+    params |= {"key": after.value, "id": after.pk} if after else {}
+    viewer = {"audience": int(in_tree.audience), "own": sql.id_array(in_tree.own)}
+    return sql.prepared_rows(statement, params | viewer)

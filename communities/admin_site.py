@@ -10,7 +10,8 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
 from accounts.admin_site import StaffSite
-from communities.selectors import moderated_by, moderated_communities
+from communities.selectors import moderated_communities
+from communities.standing import standing_of
 from core.refusals import Refusal
 
 M = TypeVar("M", bound=Model)
@@ -22,7 +23,7 @@ class ModeratorSite(StaffSite):
     refusal = "This area is for moderators. Create a community to become one."
 
     def has_permission(self, request: HttpRequest) -> bool:
-        return request.user.is_staff or moderated_communities(request.user).exists()
+        return standing_of(request.user).moderates_anything
 
 
 moderator_site = ModeratorSite(name="mod")
@@ -76,4 +77,4 @@ class ModeratedAdmin(ReadOnlyAdmin[M]):
     via = "community__"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[M]:
-        return super().get_queryset(request).filter(moderated_by(request.user, self.via))
+        return super().get_queryset(request).filter(standing_of(request.user).moderatable(self.via))

@@ -1,3 +1,5 @@
+from typing import NamedTuple
+
 from django.db import models
 from django.db.models.functions import Upper
 from django.urls import reverse
@@ -7,6 +9,12 @@ from accounts.models import User
 
 # What follows /r/ for the listings of the whole site, so no community can be called this.
 SITE_LISTINGS = {"all", "popular"}
+# The cache tag of whatever depends on which communities are open to read.
+ACCESS_TAG = "access"
+
+
+def community_tag(name: str) -> str:
+    return f"r/{name.lower()}"
 
 
 class Access(models.TextChoices):
@@ -15,9 +23,18 @@ class Access(models.TextChoices):
     PRIVATE = "private", "Private: only approved users can read"
 
 
+OPEN_TO_READ = (Access.PUBLIC, Access.RESTRICTED)
+IS_CLOSED = ~models.Q(access__in=OPEN_TO_READ)
+
+
 class Role(models.TextChoices):
     MODERATOR = "moderator"
     APPROVED = "approved", "Approved user"
+
+
+class About(NamedTuple):
+    rules: list[tuple[str, str]]  # each title, with its details as HTML
+    moderators: list[str]
 
 
 class Community(models.Model):
@@ -34,11 +51,16 @@ class Community(models.Model):
 
     # Set by `selectors.with_standing`.
     is_subscribed = is_moderated = is_approved = False
+    # Set by `selectors.community_named`.
+    about: About
 
     class Meta:
         verbose_name_plural = "communities"
         constraints = [models.UniqueConstraint(Upper("name"), name="community_name_unique")]
-        indexes = [models.Index(fields=["subscriber_count", "id"], name="community_directory")]
+        indexes = [
+            models.Index(fields=["subscriber_count", "id"], name="community_directory"),
+            models.Index(fields=["id"], condition=IS_CLOSED, name="community_closed"),
+        ]
 
     def __str__(self) -> str:
         return f"r/{self.name}"

@@ -2,7 +2,8 @@ from collections.abc import Iterator
 
 from django.db.models import Count, F
 
-from communities.models import Community
+from communities.models import Community, community_tag
+from core.invalidation import expire
 from core.recount import Difference
 
 
@@ -15,3 +16,4 @@ def subscribers(*, repair: bool) -> Iterator[Difference]:
         if repair:
             gap = community.counted - community.subscriber_count
             Community.objects.filter(pk=community.pk).update(subscriber_count=F("subscriber_count") + gap)
+            expire(community_tag(community.name))

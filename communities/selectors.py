@@ -1,77 +1,52 @@
-"""Who may read and who moderates a community. Every rule about its content builds on these."""
+from collections.abc import Iterable
+from functools import partial
 
-from typing import Any
+from django.db.models import Case, QuerySet, When
 
-from django.db.models import BooleanField, Exists, ExpressionWrapper, F, OuterRef, Q, QuerySet
-
-from accounts.models import User, Viewer
-from communities.models import Access, Community, Membership, Role, Subscription
+from accounts.models import Viewer
+from communities.models import ACCESS_TAG, IS_CLOSED, About, Community, Membership, Role, community_tag
+from communities.standing import SIDEBAR_LENGTH, VISITOR, Standing, standing_of
+from core.caching import Cache
 from core.cursors import Order, Page
 from core.refusals import NotAllowed, NotFound
 
-OPEN_TO_READ = (Access.PUBLIC, Access.RESTRICTED)
 BY_SIZE = Order("subscriber_count", int)
-EVERY_ROW = Q(pk__isnull=False)
-NO_ROW = Q(pk__in=[])
-
-
-def readable_by(viewer: Viewer, via: str = "") -> Q:
-    """A filter for communities, or with `via="community__"` for the things in them."""
-    if viewer.is_staff:
-        return EVERY_ROW
-    readable = Q(**{f"{via}access__in": OPEN_TO_READ})
-    if isinstance(viewer, User):
-        readable |= Q(**{f"{via}pk__in": Membership.objects.filter(user=viewer).values("community")})
-    return readable
-
-
-def moderated_by(viewer: Viewer, via: str = "") -> Q:
-    if not isinstance(viewer, User):
-        return NO_ROW
-    if viewer.is_staff:
-        return EVERY_ROW
-    return Q(
-        **{f"{via}pk__in": Membership.objects.filter(user=viewer, role=Role.MODERATOR).values("community")}
-    )
-
-
-def as_flag(condition: Q) -> ExpressionWrapper[Q]:
-    return ExpressionWrapper(condition, BooleanField())
+COMMUNITIES: Cache[Community] = Cache("community", seconds=60)
+CLOSED: Cache[frozenset[int]] = Cache("closed communities", seconds=60, in_process=True)
+LARGEST: Cache[list[Community]] = Cache("largest communities", seconds=2, in_process=True)
 
 
 def readable_communities(viewer: Viewer) -> QuerySet[Community]:
-    return Community.objects.filter(readable_by(viewer))
+    return Community.objects.filter(standing_of(viewer).readable())
 
 
 def moderated_communities(viewer: Viewer) -> QuerySet[Community]:
-    return Community.objects.filter(moderated_by(viewer))
+    return Community.objects.filter(standing_of(viewer).moderatable())
 
 
-def subscribed_communities(viewer: Viewer) -> QuerySet[Community]:
-    return readable_communities(viewer).filter(subscription__user=viewer.pk or 0)
+def readable_among(ids: Iterable[int], standing: Standing) -> frozenset[int]:
+    def load() -> frozenset[int]:
+        return frozenset(Community.objects.filter(IS_CLOSED).values_list("pk", flat=True))
 
-
-def with_standing(communities: QuerySet[Community], viewer: Viewer) -> QuerySet[Community]:
-    if not isinstance(viewer, User):
-        return communities
-    here = {"user": viewer, "community": OuterRef("pk")}
-    standing: dict[str, Any] = {
-        "is_subscribed": Exists(Subscription.objects.filter(**here)),
-        "is_approved": Exists(Membership.objects.filter(role=Role.APPROVED, **here)),
-        "is_moderated": as_flag(moderated_by(viewer)),
+    wanted = frozenset(ids)
+    return wanted - {
+        pk for pk in wanted & CLOSED.get("", load, tag=ACCESS_TAG) if not standing.is_let_into(pk)
     }
-    return communities.annotate(**standing)
+
+
+def community_named(name: str) -> Community:
+    """Whoever may read it: the caller has to check that."""
+    return COMMUNITIES.get(name.lower(), partial(_load, name), tag=community_tag(name))
 
 
 def find_community(viewer: Viewer, name: str) -> Community:
-    if community := with_standing(readable_communities(viewer), viewer).filter(name__iexact=name).first():
-        return community
-    if private := Community.objects.filter(name__iexact=name).first():
+    community, standing = community_named(name), standing_of(viewer)
+    if not standing.can_read(community):
         # Its name is no secret, so that people can ask to join.
         raise NotAllowed(
-            f"{private} is private: only users approved by its moderators can see it.", name=private.name
+            f"{community} is private: only users approved by its moderators can see it.", name=community.name
         )
-    raise NotFound("There is no community with that name.")
+    return with_standing(community, standing)
 
 
 def find_moderated_community(viewer: Viewer, name: str) -> Community:
@@ -81,23 +56,48 @@ def find_moderated_community(viewer: Viewer, name: str) -> Community:
     return community
 
 
+def with_standing(community: Community, standing: Standing) -> Community:
+    community.is_subscribed = community.pk in standing.subscribed
+    community.is_approved = community.pk in standing.approved
+    community.is_moderated = standing.moderates(community.pk)
+    return community
+
+
 def directory(viewer: Viewer, *, subscribed: bool = False, after: str | None, limit: int) -> Page[Community]:
-    communities = subscribed_communities(viewer) if subscribed else readable_communities(viewer)
-    return BY_SIZE.page(
-        with_standing(communities, viewer).prefetch_related("rules"), after=after, limit=limit
-    )
+    communities, standing = readable_communities(viewer).prefetch_related("rules"), standing_of(viewer)
+    if subscribed:
+        communities = communities.filter(pk__in=standing.subscribed)
+    page = BY_SIZE.page(communities, after=after, limit=limit)
+    return Page([with_standing(community, standing) for community in page.items], page.after)
+
+
+def largest_communities() -> list[Community]:
+    """Of those that are open to read."""
+
+    def load() -> list[Community]:
+        communities = Community.objects.filter(VISITOR.readable()).only("name", "subscriber_count")
+        return list(BY_SIZE.after(communities, None)[:SIDEBAR_LENGTH])
+
+    return LARGEST.get("", load, tag=ACCESS_TAG)
 
 
 def members(community: Community, role: Role) -> QuerySet[Membership]:
     return Membership.objects.filter(community=community, role=role).select_related("user").order_by("pk")
 
 
-def moderator_names(community: Community) -> list[str]:
-    return list(members(community, Role.MODERATOR).values_list("user__username", flat=True))
-
-
 def places_to_post(viewer: Viewer) -> list[Community]:
     """The viewer's subscriptions first, then the largest of the rest."""
-    readable = with_standing(readable_communities(viewer), viewer)
-    likeliest = readable.order_by(F("is_subscribed").desc(), "-subscriber_count")[:100]
-    return [community for community in likeliest if community.accepts_posts_from_viewer]
+    standing = standing_of(viewer)
+    subscribed_first = Case(When(pk__in=standing.subscribed, then=0), default=1)
+    likeliest = readable_communities(viewer).order_by(subscribed_first, "-subscriber_count")[:100]
+    return [one for one in likeliest if with_standing(one, standing).accepts_posts_from_viewer]
+
+
+def _load(name: str) -> Community:
+    if not (community := Community.objects.filter(name__iexact=name).first()):
+        raise NotFound("There is no community with that name.")
+    community.about = About(
+        rules=list(community.rules.values_list("title", "description_html")),
+        moderators=list(members(community, Role.MODERATOR).values_list("user__username", flat=True)),
+    )
+    return community

@@ -9,6 +9,8 @@ from accounts.models import User
 from accounts.selectors import find_user
 from communities.events import CommunityAccessChanged
 from communities.models import (
+    ACCESS_TAG,
+    OPEN_TO_READ,
     SITE_LISTINGS,
     Access,
     Community,
@@ -18,9 +20,11 @@ from communities.models import (
     Role,
     Rule,
     Subscription,
+    community_tag,
 )
 from communities.selectors import find_community, find_moderated_community
 from core.events import publish
+from core.invalidation import expire, invalidate
 from core.markdown import render_markdown
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
@@ -54,6 +58,9 @@ def create_community(
     throttle("community", actor.pk)
     Membership.objects.create(community=community, user=actor, role=Role.MODERATOR)
     Subscription.objects.create(community=community, user=actor)
+    actor.forget_facts()
+    if access not in OPEN_TO_READ:
+        invalidate(ACCESS_TAG)
     return find_community(actor, name)
 
 
@@ -79,7 +86,9 @@ def update_community(
         changed.append("rules")
     if "access" in changed:
         publish(CommunityAccessChanged(community.pk))
+        invalidate(ACCESS_TAG)
     if changed:
+        invalidate(community_tag(community.name))
         details = ", ".join(f"access: {access}" if field == "access" else field for field in changed)
         ModLogEntry.objects.create(
             community=community, actor=actor, action=ModAction.EDIT_SETTINGS, details=details
@@ -92,7 +101,7 @@ def subscribe(*, actor: User, name: str) -> None:
     community = find_community(actor, name)
     throttle("edit", actor.pk)
     if Subscription.objects.get_or_create(community=community, user=actor)[1]:
-        Community.objects.filter(pk=community.pk).update(subscriber_count=F("subscriber_count") + 1)
+        _count_subscriber(actor, name, 1)
 
 
 @transaction.atomic
@@ -100,7 +109,7 @@ def unsubscribe(*, actor: User, name: str) -> None:
     throttle("edit", actor.pk)
     # Someone who has lost access to a private community can still leave it.
     if Subscription.objects.filter(user=actor, community__name__iexact=name).delete()[0]:
-        Community.objects.filter(name__iexact=name).update(subscriber_count=F("subscriber_count") - 1)
+        _count_subscriber(actor, name, -1)
     else:
         find_community(actor, name)
 
@@ -133,7 +142,7 @@ def _grant(actor: User, community: Community, username: str, role: Role, action:
         raise ValidationError({"username": "That is an imported author, who cannot log in here."})
     throttle("moderate", actor.pk)
     if Membership.objects.get_or_create(community=community, user=user, role=role)[1]:
-        ModLogEntry.objects.create(community=community, actor=actor, action=action, target_user=user)
+        _record_role_change(actor, community, user, action)
 
 
 @transaction.atomic
@@ -141,7 +150,19 @@ def _revoke(actor: User, community: Community, username: str, role: Role, action
     user = find_user(username)
     throttle("moderate", actor.pk)
     if Membership.objects.filter(community=community, user=user, role=role).delete()[0]:
-        ModLogEntry.objects.create(community=community, actor=actor, action=action, target_user=user)
+        _record_role_change(actor, community, user, action)
+
+
+def _record_role_change(actor: User, community: Community, user: User, action: ModAction) -> None:
+    ModLogEntry.objects.create(community=community, actor=actor, action=action, target_user=user)
+    user.forget_facts()
+    invalidate(community_tag(community.name))
+
+
+def _count_subscriber(user: User, name: str, change: int) -> None:
+    Community.objects.filter(name__iexact=name).update(subscriber_count=F("subscriber_count") + change)
+    user.forget_facts()
+    expire(community_tag(name))
 
 
 def _as_staff(actor: User, name: str) -> Community:

@@ -7,10 +7,11 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.selectors import actor_of
 from communities import selectors, services
 from communities.forms import MemberForm, NewCommunityForm, RuleFormSet, SettingsForm
-from communities.models import Role
+from communities.models import ACCESS_TAG, Role, community_tag
 from communities.serializers import DirectoryQuery
 from core.api.parsing import PageQuery
 from core.cursors import NEWEST
+from core.http_caching import tagged
 from core.pages import redirect_back
 from core.refusals import NotFound
 
@@ -19,7 +20,9 @@ from core.refusals import NotFound
 def directory(request: HttpRequest) -> HttpResponse:
     query = DirectoryQuery.parse(request.GET)
     page = selectors.directory(request.user, **query)
-    return render(request, "communities/directory.html", {"page": page, "subscribed": query["subscribed"]})
+    context = {"page": page, "subscribed": query["subscribed"]}
+    tags = [ACCESS_TAG, *(community_tag(community.name) for community in page.items)]
+    return tagged(render(request, "communities/directory.html", context), tags)
 
 
 def create(request: HttpRequest) -> HttpResponse:

@@ -74,8 +74,15 @@ class Order:
 
     def page(self, queryset: QuerySet[M], *, after: str | None, limit: int) -> Page[M]:
         found = list(self.after(queryset, self.decode(after))[: limit + 1])
-        cursor = self.encode(self.position_of(found[limit - 1])) if len(found) > limit else None
-        return Page(found[:limit], cursor)
+        return Page(found[:limit], self.page_of_ids([*map(self.position_of, found)], limit).after)
+
+    def positions(self, queryset: QuerySet[M], after: Position | None, count: int) -> list[Position]:
+        return [Position(*row) for row in self.after(queryset, after).values_list(self.column, "pk")[:count]]
+
+    def page_of_ids(self, found: list[Position], limit: int) -> Page[int]:
+        """One position more than the limit shows that there is a next page."""
+        cursor = self.encode(found[limit - 1]) if len(found) > limit else None
+        return Page([position.pk for position in found[:limit]], cursor)
 
     @property
     def _layout(self) -> str:

@@ -1,6 +1,7 @@
 """Errors, in the form that the caller can read: a problem document, a line of text or a page."""
 
 from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
@@ -26,7 +27,10 @@ def error_response(
         "typed": _typed_text(request),
     }
     # A server error may be the database, so its page does not look the reader up.
-    page = render_to_string("error.html", context, None if status == 500 else request)
+    if status == 500:
+        page = render_to_string("error.html", {**context, "request": request, "user": AnonymousUser()})
+    else:
+        page = render_to_string("error.html", context, request)
     return HttpResponse(page, status=status, headers=headers)
 
 

@@ -3,11 +3,15 @@ from collections.abc import Callable
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
+from django.utils.cache import patch_vary_headers
+from isal import igzip
 
 from core.api.problems import describe, errors_by_field
 from core.error_pages import error_response
 from core.pages import wants_fragment
 from core.refusals import LoginRequired, Refusal
+
+WORTH_COMPRESSING = 1400  # bytes; anything less fits in one packet
 
 
 class Middleware:
@@ -18,12 +22,17 @@ class Middleware:
         return self.get_response(request)
 
 
-class PrivateByDefault(Middleware):
-    """No shared cache may keep an answer unless its view says so."""
+class Compression(Middleware):
+    """Gzip by ISA-L, which takes an eighth of the time that nginx's zlib does on a large thread."""
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
-        response.headers.setdefault("Cache-Control", "private, no-cache")
+        if response.streaming or len(response.content) < WORTH_COMPRESSING:
+            return response
+        patch_vary_headers(response, ["Accept-Encoding"])
+        if "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):
+            response.content = igzip.compress(response.content, compresslevel=1, mtime=0)
+            response["Content-Encoding"], response["Content-Length"] = "gzip", len(response.content)
         return response
 
 

@@ -1,12 +1,27 @@
 """What the page views share."""
 
-from django.http import HttpRequest, HttpResponseRedirect
+import secrets
+from collections.abc import Iterable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.template.loader import render_to_string
 from django.utils.http import url_has_allowed_host_and_scheme
+
+PLACEHOLDER = secrets.token_hex(16)  # random and never sent, so no user's text can hold it
+
+
+def render_around(
+    request: HttpRequest, template: str, context: dict[str, Any], drawn: Iterable[bytes]
+) -> HttpResponse:
+    """A page with ready-made markup where its template says `{{ drawn }}`."""
+    before, after = render_to_string(template, {**context, "drawn": PLACEHOLDER}, request).split(PLACEHOLDER)
+    return HttpResponse(b"".join([before.encode(), *drawn, after.encode()]))
 
 
 def wants_fragment(request: HttpRequest) -> bool:
     """The site's scripts send the same requests as its forms and links, and ask for only the new part."""
-    return "X-Fragment" in request.headers
+    return bool(request.META.get("HTTP_X_FRAGMENT"))
 
 
 def redirect_back(request: HttpRequest, *, default: str = "/", anchor: object = "") -> HttpResponseRedirect:

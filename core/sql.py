@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import psycopg
 from django.db import connection
 
 Params = Sequence[Any] | Mapping[str, Any]
@@ -13,6 +14,20 @@ def rows(sql: str, params: Params | None = None) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
         return cursor.fetchall() if cursor.description else []
+
+
+def prepared_rows(sql: str, params: Params) -> list[tuple[Any, ...]]:
+    """For the busiest statements, which take longer to plan than to run. Each connection plans them once."""
+    with connection.cursor() as cursor:
+        # Django's usual cursor puts the values into the statement, so that no two are alike.
+        cursor.cursor = psycopg.Cursor(connection.connection)
+        cursor.execute(sql, params)
+        return cursor.fetchall() if cursor.description else []
+
+
+def id_array(ids: Iterable[int]) -> str:
+    """A value for `%s::bigint[]`. psycopg takes ten times as long to adapt a list."""
+    return f"{{{','.join(map(str, ids))}}}"
 
 
 def copy_into(table: str, columns: Sequence[str], new_rows: Iterable[Sequence[Any]]) -> None:

@@ -11,6 +11,7 @@ from listings.scopes import Scope, feed_scope, named_scope
 from listings.selectors import listing
 from listings.serializers import ListingQuery
 from posts.api import Submission
+from posts.cards import JSON_CARDS
 from posts.selectors import posts_by
 from posts.serializers import PostPage
 
@@ -43,4 +44,5 @@ class UserComments(APIView):
 
 
 def _listing(request: Request, scope: Scope) -> Response:
-    return Response(PostPage(listing(request.user, scope, **ListingQuery.parse(request.query_params))).data)
+    page = listing(request.user, scope, JSON_CARDS, **ListingQuery.parse(request.query_params))
+    return Response({"posts": page.items, "after": page.after})

@@ -1,53 +1,68 @@
 """Hot posts of many communities, mixed so that none crowds out the rest: home and popular."""
 
-import math
+from collections.abc import Collection
 
-from django.db.models import OuterRef, QuerySet, Subquery
-
-from communities.models import Community
 from core import sql
 from listings.progress import MARK
 from listings.rankings import Ranking
-from posts.models import Post
 
 HOT = Ranking("hot")
 MAX_COMMUNITIES = 500
 # Each further post from a community counts as this much less hot: 6 hours older, or a third of the votes.
 CROWDING = 0.5
 
-MIX = """
-    SELECT head.id FROM unnest(%(communities)s::bigint[], %(scales)s::float8[]) AS community (id, scale),
-    LATERAL (
-        SELECT id, hot, row_number() OVER (ORDER BY hot DESC, id DESC) - 1 AS place FROM posts_post
-        WHERE community_id = community.id AND status = 'visible' AND (%(nsfw)s OR NOT nsfw)
-            AND id & %(mark)s <> ALL(%(shown)s::bigint[])
-        ORDER BY hot DESC, id DESC LIMIT %(count)s
+LISTED = "status = 'visible' AND (%(nsfw)s OR NOT nsfw)"
+UNSHOWN = f"{LISTED} AND id & {MARK} <> ALL(%(shown)s::bigint[])"
+HOTTEST_FIRST = "ORDER BY hot DESC, id DESC"
+
+# A page of N posts comes from the N communities whose next post is best, and no post on it is below the
+# worst of those. So only a few rows are read for each community.
+MIX = f"""
+    WITH active AS (
+        SELECT pk, CASE WHEN %(level)s THEN log(greatest(score, 1)) ELSE 0 END AS scale
+        FROM unnest(%(communities)s::bigint[]) AS given (pk), LATERAL (
+            SELECT hot, score FROM posts_post WHERE community_id = pk AND {LISTED} {HOTTEST_FIRST} LIMIT 1
+        ) AS hottest
+        ORDER BY hot DESC LIMIT {MAX_COMMUNITIES}
+    ), leaders AS (
+        SELECT pk, scale, hot - scale AS best FROM active, LATERAL (
+            SELECT id, hot FROM posts_post WHERE community_id = pk AND {UNSHOWN} {HOTTEST_FIRST} LIMIT 1
+        ) AS next
+        ORDER BY best DESC, id DESC LIMIT %(count)s
+    ), cut AS (
+        SELECT CASE WHEN count(*) = %(count)s THEN min(best) - 1e-6 ELSE '-infinity' END AS worst FROM leaders
+    )
+    SELECT id FROM leaders, cut, LATERAL (
+        SELECT id, hot, row_number() OVER ({HOTTEST_FIRST}) - 1 AS place FROM posts_post
+        WHERE community_id = pk AND {UNSHOWN} AND hot >= worst + scale {HOTTEST_FIRST} LIMIT %(count)s
     ) AS head
-    ORDER BY hot - scale - %(crowding)s * place DESC, head.id DESC LIMIT %(count)s
+    ORDER BY hot - scale - {CROWDING} * place DESC, id DESC LIMIT %(count)s
+"""
+
+# Popular would otherwise look into every community on the site.
+PROMINENT = f"""
+    (SELECT community_id FROM posts_post WHERE status = 'visible' {HOTTEST_FIRST} LIMIT 500)
+    UNION (SELECT id FROM communities_community ORDER BY subscriber_count DESC, id DESC LIMIT 100)
 """
 
 
+def prominent_communities() -> list[int]:
+    return [pk for (pk,) in sql.prepared_rows(PROMINENT, [])]
+
+
 def mix(
-    communities: QuerySet[Community], *, level: bool, nsfw: bool, shown: tuple[int, ...], count: int
+    communities: Collection[int], *, level: bool, nsfw: bool, shown: tuple[int, ...], count: int
 ) -> list[int]:
     """The next post ids. With `level`, scores are relative to each community's own hottest post.
 
     That lifts a small community's best to the height of a large one's, and leaves age to decide between
     them, so a dormant community's old post still sinks.
     """
-    hottest = HOT.order.after(HOT.eligible(Post.objects.filter(community=OuterRef("pk"))), None)
-    hottest = (hottest if nsfw else hottest.filter(nsfw=False))[:1]
-    heads = communities.annotate(hot=Subquery(hottest.values("hot")), score=Subquery(hottest.values("score")))
-    active = list(
-        heads.filter(hot__isnull=False).order_by("-hot").values_list("pk", "score")[:MAX_COMMUNITIES]
-    )
     params = {
-        "communities": [pk for pk, _ in active],
-        "scales": [math.log10(max(score, 1)) if level else 0.0 for _, score in active],
+        "communities": sql.id_array(communities),
+        "level": level,
         "nsfw": nsfw,
-        "mark": MARK,
-        "shown": list(shown),
-        "crowding": CROWDING,
+        "shown": sql.id_array(shown),
         "count": count,
     }
-    return [pk for (pk,) in sql.rows(MIX, params)]
+    return [pk for (pk,) in sql.prepared_rows(MIX, params)]

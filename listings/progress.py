@@ -6,7 +6,6 @@ long, the rest follows by sort value.
 """
 
 import struct
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -39,15 +38,20 @@ class Progress:
     def encode(self) -> str:
         return f"{urlsafe_base64_encode(struct.pack(f'>{len(self.shown)}I', *self.shown))}.{self.tail}"
 
-    def next_page(
-        self, posts: QuerySet[Post], top_of: Callable[[QuerySet[Post]], Page[Post]], order: Order, limit: int
-    ) -> Page[Post]:
-        """`top_of` gives the first page of the posts not yet shown; any `after` means that there are more."""
-        unseen: QuerySet[Post] = posts.alias(mark=F("pk").bitand(MARK)).exclude(mark__in=self.shown)
-        if len(self.shown) < REMEMBERED_POSTS:
-            page = top_of(unseen)
-            onward = Progress((*self.shown, *(post.pk & MARK for post in page.items)))
-        else:
-            page = order.page(unseen, after=self.tail, limit=limit)
-            onward = Progress(self.shown, page.after or "")
-        return Page(page.items, onward.encode() if page.after else None)
+    @property
+    def is_full(self) -> bool:
+        return len(self.shown) >= REMEMBERED_POSTS
+
+    def unseen(self, posts: QuerySet[Post]) -> QuerySet[Post]:
+        return posts.alias(mark=F("pk").bitand(MARK)).exclude(mark__in=self.shown)
+
+    def past(self, top: Page[int]) -> Page[int]:
+        """`top` is the first page of the posts not yet shown, where any `after` means that there are more."""
+        onward = Progress((*self.shown, *(pk & MARK for pk in top.items)))
+        return Page(top.items, top.after and onward.encode())
+
+    def by_value(self, posts: QuerySet[Post], order: Order, limit: int) -> Page[int]:
+        page = order.page_of_ids(
+            order.positions(self.unseen(posts), order.decode(self.tail), limit + 1), limit
+        )
+        return Page(page.items, page.after and Progress(self.shown, page.after).encode())

@@ -15,7 +15,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django_redis import get_redis_connection
 
-from communities.selectors import OPEN_TO_READ
+from communities.models import OPEN_TO_READ
 from core import sql
 from core.cursors import Position
 from listings.rankings import KEPT_IN_REDIS, Ranking

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from django.contrib.auth.models import AnonymousUser
-from django.db.models import QuerySet
+from django.db.models import Q
 from django.db.models.functions import Upper
 
 from accounts.models import Viewer
 from communities.models import SITE_LISTINGS, Community
-from communities.selectors import find_community, readable_communities, subscribed_communities
+from communities.selectors import find_community, readable_among, readable_communities
+from communities.standing import VISITOR, standing_of
 from core.refusals import NotFound
 
 
@@ -17,18 +17,28 @@ from core.refusals import NotFound
 class Scope:
     kind: Literal["community", "several", "home", "all", "popular"]
     name: str
-    communities: QuerySet[Community]
+    key: str  # the same for two scopes only if they hold the same communities
+    community_ids: frozenset[int] | None = None  # None for every community that is open to read
     community: Community | None = None
 
     @property
     def shows_nsfw(self) -> bool:
         return self.kind != "popular"
 
+    @property
+    def holds(self) -> Q:
+        """A filter for posts."""
+        ids = self.community_ids
+        within = VISITOR.readable("community__") if ids is None else Q(community__in=ids)
+        return within if self.shows_nsfw else within & Q(nsfw=False)
+
 
 def feed_scope(viewer: Viewer) -> Scope:
-    if viewer.is_authenticated:
-        return Scope("home", "home", subscribed_communities(viewer))
-    return named_scope(viewer, "popular")
+    if not viewer.is_authenticated:
+        return named_scope(viewer, "popular")
+    standing = standing_of(viewer)
+    ids = readable_among(standing.subscribed, standing)
+    return Scope("home", "home", f"home {standing.user_id} {hash(ids)}", ids)
 
 
 def named_scope(viewer: Viewer, name: str) -> Scope:
@@ -36,11 +46,11 @@ def named_scope(viewer: Viewer, name: str) -> Scope:
     if name.lower() in SITE_LISTINGS:
         # The same for everyone, so a member's private communities are left out.
         kind: Literal["all", "popular"] = "all" if name.lower() == "all" else "popular"
-        return Scope(kind, kind, readable_communities(AnonymousUser()))
+        return Scope(kind, kind, kind)
     if "+" not in name:
         community = find_community(viewer, name)
-        return Scope("community", community.name, Community.objects.filter(pk=community.pk), community)
+        return Scope("community", community.name, str(community.pk), frozenset([community.pk]), community)
     named = readable_communities(viewer).alias(key=Upper("name")).filter(key__in=name.upper().split("+"))
-    if not (names := list(named.order_by("key").values_list("name", flat=True))):
+    if not (found := dict(named.order_by("key").values_list("pk", "name"))):
         raise NotFound("There are no communities with those names.")
-    return Scope("several", "+".join(names), named)
+    return Scope("several", "+".join(found.values()), "+".join(map(str, found)), frozenset(found))

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from communities.selectors import OPEN_TO_READ
+from communities.models import OPEN_TO_READ
 from core import sql
 from listings import ranked_sets, rising
 from listings.models import Rising

@@ -14,6 +14,7 @@ from django.utils.text import Truncator
 from accounts.selectors import actor_of
 from comments.models import Comment
 from communities.admin_site import CommunityFilter, ModeratedAdmin, moderator_site
+from communities.standing import standing_of
 from moderation import services
 from posts.content import Content
 from posts.models import Post
@@ -32,7 +33,7 @@ class ContentAdmin(ModeratedAdmin[Content]):
     actions = ("remove", "restore")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Content]:
-        return super().get_queryset(request).filter(whole_for(request.user))
+        return whole_for(super().get_queryset(request), standing_of(request.user))
 
     @admin.display(description="On the site")
     def link(self, item: Content) -> str:

@@ -1,8 +1,9 @@
 from django.db import transaction
 
 from accounts.models import User
-from comments.things import set_status, thing_to_act_on
+from comments.things import find_thing, set_status
 from communities.models import ModAction, ModLogEntry
+from communities.standing import standing_of
 from core.ids import Kind, ThingId
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
@@ -33,8 +34,8 @@ def require_moderator(*, moderated: bool) -> None:
 @transaction.atomic
 def _decide(actor: User, thing_id: ThingId, status: Status, reason: str) -> bool:
     """True if that changed anything. A repeat adds no log entry, and what its author deleted stays so."""
-    thing = thing_to_act_on(actor, thing_id, lock=True)
-    require_moderator(moderated=thing.is_moderated)
+    thing = find_thing(actor, thing_id, lock=True)
+    require_moderator(moderated=standing_of(actor).moderates(thing.community_id))
     reason = checked(tidy_line(reason), field="reason", limit=500)
     throttle("moderate", actor.pk)
     if thing.status in {status, Status.DELETED}:

@@ -1,7 +1,5 @@
 """What an author can do to their own post or comment."""
 
-from typing import Any
-
 from django.utils import timezone
 
 from accounts.models import User
@@ -18,16 +16,13 @@ def require_author(item: Content, actor: User) -> None:
 
 def revise(item: Content, *, actor: User, body: str) -> None:
     require_author(item, actor)
-    changes: dict[str, Any] = {}
-    before = item.body
     item.set_body(body)
     throttle("edit", actor.pk)
-    if item.body != before:
-        item.render_body()
-        changes = {"body": item.body, "body_html": item.body_html, "edited_at": timezone.now()}
+    item.render_body()
     # Checked in the statement itself, so that an edit racing a deletion cannot bring text back.
     undeleted = type(item)._base_manager.filter(pk=item.pk).exclude(status=Status.DELETED)
-    if not (undeleted.update(**changes) if changes else undeleted.exists()):
+    changes = {"body": item.body, "body_html": item.body_html, "edited_at": timezone.now()}
+    if not (undeleted.exclude(body=item.body).update(**changes) or undeleted.exists()):
         raise NotAllowed("This has been deleted, so it cannot be edited.")
 
 

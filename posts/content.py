@@ -19,6 +19,17 @@ class Status(models.TextChoices):
 
 HIDDEN = (Status.HELD, Status.REMOVED)  # still whole for the author and the moderators
 
+# Look-ups by key. For a join to a page of rows, PostgreSQL would often read the whole other table.
+NAMES = {
+    f"{relation}_name": models.Func(
+        relation, template=f"(SELECT {column} WHERE id = %(expressions)s)", output_field=models.TextField()
+    )
+    for relation, column in (
+        ("author", "username FROM accounts_user"),
+        ("community", "name FROM communities_community"),
+    )
+}
+
 
 class Content(Votable):
     body_limit: ClassVar[int]
@@ -31,8 +42,7 @@ class Content(Votable):
     removal_reason = models.TextField(blank=True)
     edited_at = models.DateTimeField("edited", null=True, blank=True)
 
-    # Set by `visibility.within_reach`. Without it, a row is shown as a placeholder.
-    is_whole = is_moderated = False
+    author_name: str | None  # annotated, from NAMES
 
     class Meta:
         abstract = True

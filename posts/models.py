@@ -1,6 +1,8 @@
 import re
 import uuid
 from datetime import timedelta
+from functools import cached_property
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db import models
@@ -9,7 +11,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from accounts.models import User
-from core.ids import Kind
+from core.ids import Kind, ThingId
 from posts.content import Content, Status
 from votes.ranking import HOT, ranking_column
 
@@ -18,6 +20,20 @@ class PostKind(models.TextChoices):
     TEXT = "text"
     LINK = "link"
     IMAGE = "image"
+
+
+class Image(NamedTuple):
+    """What pages and the API need of a post's `Media`."""
+
+    pk: uuid.UUID
+    url: str
+    thumbnail_url: str
+    width: int
+    height: int
+
+
+def post_tag(post_id: int) -> str:
+    return str(ThingId(Kind.POST, post_id))
 
 
 def _listing_indexes() -> list[models.Index]:
@@ -45,6 +61,9 @@ class Post(Content):
     comment_count = models.IntegerField("comments", default=0)
     hot = ranking_column(HOT)
 
+    # Set by `selectors.with_images`.
+    images: tuple[Image, ...] = ()
+
     class Meta:
         indexes = [
             *_listing_indexes(),
@@ -56,7 +75,12 @@ class Post(Content):
         return self.title or str(self.thing_id)
 
     def get_absolute_url(self) -> str:
-        return reverse("thread", args=[self.community.name, self.pk, self.slug])
+        return reverse("thread", args=[self.community_name, self.pk, self.slug])
+
+    @cached_property
+    def community_name(self) -> str:
+        """Usually annotated, from NAMES."""
+        return self.community.name
 
     @property
     def slug(self) -> str:

@@ -11,6 +11,7 @@ from communities.models import Community
 from communities.selectors import find_community
 from core.events import publish
 from core.images import clean_image
+from core.invalidation import invalidate
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from core.text import checked, tidy_line
@@ -19,8 +20,8 @@ from posts.authorship import erase, revise
 from posts.content import Status
 from posts.events import FilesDiscarded, PostsChanged
 from posts.links import tidy_link
-from posts.models import Media, Post, PostKind
-from posts.selectors import post_to_act_on
+from posts.models import Media, Post, PostKind, post_tag
+from posts.selectors import find_post
 from votes.services import record_own_upvote
 
 
@@ -67,13 +68,14 @@ def create_post(
 
 @transaction.atomic
 def edit_post(*, actor: User, post_id: int, body: str) -> None:
-    revise(post_to_act_on(actor, post_id), actor=actor, body=body)
-    publish(PostsChanged([post_id]))
+    post = find_post(actor, post_id)
+    revise(post, actor=actor, body=body)
+    _announce_change(post)
 
 
 @transaction.atomic
 def delete_post(*, actor: User, post_id: int) -> None:
-    post = post_to_act_on(actor, post_id, lock=True)
+    post = find_post(actor, post_id, lock=True)
     erase(post, actor=actor, fields=("title", "url"))
     set_post_status(post, Status.DELETED)
     if names := [name for pair in post.media.values_list("file", "thumbnail") for name in pair]:
@@ -85,7 +87,7 @@ def set_post_status(post: Post, status: Status) -> None:
     """The caller has locked the row and checked who is asking."""
     post.status = status
     post.save(update_fields=["status"])
-    publish(PostsChanged([post.pk]))
+    _announce_change(post)
 
 
 def upload_image(*, actor: User, file: "File[Any]") -> Media:
@@ -97,3 +99,8 @@ def upload_image(*, actor: User, file: "File[Any]") -> Media:
     media.thumbnail.save(f"{stem}-thumbnail.webp", ContentFile(image.thumbnail), save=False)
     media.save()
     return media
+
+
+def _announce_change(post: Post) -> None:
+    invalidate(post_tag(post.pk))
+    publish(PostsChanged([post.pk]))

@@ -2,27 +2,36 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from django.utils.safestring import SafeString
 
-from accounts.models import Viewer
+from accounts.models import IMPORTED_PREFIX
+from communities.standing import Standing
 from core.ids import ThingId
 from posts.content import HIDDEN, Content, Status
-from posts.models import Media, Post
+from posts.models import Image, Post
+from posts.visibility import is_whole
 
 
-@dataclass(frozen=True)
-class Author:
-    name: str
+class Author(NamedTuple):
+    pk: int
     username: str
-    imported: bool
+
+    @property
+    def name(self) -> str:
+        return self.username.removeprefix(IMPORTED_PREFIX)
+
+    @property
+    def imported(self) -> bool:
+        return self.username.startswith(IMPORTED_PREFIX)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Shown:
     thing_id: ThingId
+    community_id: int
     status: str
     whole: bool
     author: Author | None
@@ -32,12 +41,13 @@ class Shown:
     permalink: str
     ups: int
     downs: int
-    my_vote: int
     created_at: datetime
     edited: bool
     archived: bool
-    mine: bool
-    moderated: bool
+    # Set by `posts.overlay`.
+    my_vote: int = 0
+    mine: bool = False
+    moderated: bool = False
 
     @property
     def score(self) -> int:
@@ -58,7 +68,7 @@ class ShownPost(Shown):
     kind: str
     title: str | None
     url: str | None
-    media: list[Media] | None
+    media: tuple[Image, ...] | None
     nsfw: bool
     comment_count: int
 
@@ -76,37 +86,38 @@ def takes_replies(status: str, *, moderated: bool) -> bool:
     return status == Status.VISIBLE or (moderated and status in HIDDEN)
 
 
-def shared_facts(row: Content, viewer: Viewer) -> dict[str, Any]:
-    whole = bool(row.is_whole)
-    author = row.author if whole else None
+def shared_facts(row: Content, standing: Standing) -> dict[str, Any]:
+    whole = is_whole(row, standing)
     return {
         "thing_id": row.thing_id,
+        "community_id": row.community_id,
         "status": row.status,
         "whole": whole,
-        "author": author and Author(author.display_name, author.username, author.is_imported),
+        "author": Author(row.author_id, row.author_name)
+        if whole and row.author_id and row.author_name
+        else None,
         "body": row.body if whole else None,
         "body_html": SafeString(row.body_html) if whole else None,  # sanitised when it was written
         "removal_reason": (row.removal_reason or None) if whole else None,
-        "ups": row.as_viewer_sees("ups"),
-        "downs": row.as_viewer_sees("downs"),
-        "my_vote": row.own_vote or 0,
+        "ups": row.ups,
+        "downs": row.downs,
         "created_at": row.created_at,
         "edited": whole and row.edited_at is not None,
-        "mine": author is not None and author.pk == viewer.pk,
-        "moderated": row.is_moderated,
     }
 
 
-def show_post(post: Post, viewer: Viewer) -> ShownPost:
+def show_post(post: Post, standing: Standing) -> ShownPost:
+    facts = shared_facts(post, standing)
+    whole = facts["whole"]
     return ShownPost(
-        **shared_facts(post, viewer),
+        **facts,
         permalink=post.get_absolute_url(),
         archived=post.is_archived,
-        community=post.community.name,
+        community=post.community_name,
         kind=post.kind,
-        title=post.title if post.is_whole else None,
-        url=(post.url or None) if post.is_whole else None,
-        media=list(post.media.all()) if post.is_whole else None,
+        title=post.title if whole else None,
+        url=(post.url or None) if whole else None,
+        media=post.images if whole else None,
         nsfw=post.nsfw,
-        comment_count=post.as_viewer_sees("comment_count"),
+        comment_count=post.comment_count,
     )

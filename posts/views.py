@@ -3,14 +3,14 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from accounts.selectors import actor_of
+from communities.selectors import places_to_post
 from posts import services
 from posts.forms import PostForm
 
 
 @require_safe
 def choose_community(request: HttpRequest) -> HttpResponse:
-    actor_of(request)
-    return render(request, "posts/choose_community.html")
+    return render(request, "posts/choose_community.html", {"places": places_to_post(actor_of(request))})
 
 
 def submit(request: HttpRequest, name: str) -> HttpResponse:

@@ -52,7 +52,8 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "core.middleware.PrivateByDefault",
+    "core.middleware.Compression",
+    "core.http_caching.CacheHeaders",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -67,20 +68,27 @@ WSGI_APPLICATION = "reddit.wsgi.application"
 CSRF_FAILURE_VIEW = "core.error_pages.csrf_failure"
 TIME_ZONE = "UTC"
 
+CONTEXT_PROCESSORS = [
+    "django.template.context_processors.request",
+    "django.contrib.auth.context_processors.auth",
+    "django.contrib.messages.context_processors.messages",
+]
 TEMPLATES = [
     {
-        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "NAME": "site",
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [ASSETS / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
-            "context_processors": [
-                "django.template.context_processors.request",
-                "django.contrib.auth.context_processors.auth",
-                "django.contrib.messages.context_processors.messages",
-            ],
-            "builtins": ["core.templatetags.display"],
+            "environment": "core.jinja.environment",
+            "context_processors": [*CONTEXT_PROCESSORS, "communities.standing.template_context"],
         },
-    }
+    },
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates/django"],
+        "APP_DIRS": True,
+        "OPTIONS": {"context_processors": CONTEXT_PROCESSORS},
+    },
 ]
 
 # Stores. Without an address, connecting fails on a path that says why.
@@ -94,6 +102,8 @@ DATABASES = {
         "CONN_HEALTH_CHECKS": True,
     }
 }
+# Only `core.sql.prepared_rows` prepares statements; this has it do so from the first use.
+DATABASES["default"].setdefault("OPTIONS", {}).setdefault("prepare_threshold", 0)
 REDIS_URL = env.str("REDIS_URL", "") or f"unix://{NOT_RUNNING}"
 CACHES = {
     "default": {
@@ -118,8 +128,10 @@ STORAGES = {
 # Accounts
 
 AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["accounts.viewers.ViewerBackend"]
 LOGIN_URL = "login"
 LOGOUT_REDIRECT_URL = "/"
+SESSION_ENGINE = "core.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
 AUTH_PASSWORD_VALIDATORS = [
@@ -151,6 +163,7 @@ RATE_LIMITS = {
 # Hooks: how a lower app reaches a higher one without importing it.
 
 VOTABLE_MODELS = ["posts.Post", "comments.Comment"]
+VIEWER_FACTS = {"standing": "communities.standing.load_standing"}
 RECOUNTERS = [
     "communities.recount.subscribers",
     "votes.recount.vote_totals",
@@ -159,6 +172,11 @@ RECOUNTERS = [
     "comments.recount.tree_counters",
 ]
 EVENT_CONSUMERS = {
+    "caches": {
+        "handler": "core.invalidation.repeat_invalidations",
+        "events": ["Invalidated"],
+        "queue": "fast",
+    },
     "listings": {
         "handler": "listings.consumers.update_listings",
         "events": ["PostsChanged", "PostsImported", "TotalsChanged", "CommunityAccessChanged"],
@@ -201,7 +219,7 @@ REST_FRAMEWORK = {
         "core.api.parsing.JsonParser",
         "rest_framework.parsers.MultiPartParser",
     ],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_RENDERER_CLASSES": ["core.api.rendering.JsonRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "core.api.parsing.AlwaysJson",
     "DEFAULT_SCHEMA_CLASS": "core.api.schema.Schema",
     "EXCEPTION_HANDLER": "core.api.problems.exception_handler",

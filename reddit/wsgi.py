@@ -1,3 +1,4 @@
+import gc
 import os
 
 from django.core.wsgi import get_wsgi_application
@@ -8,3 +9,5 @@ application = get_wsgi_application()
 
 # Import the views before gunicorn forks, so that its workers share them and start warm.
 get_resolver().check()
+# A collection writes to every object that it visits, which would copy the shared pages into each worker.
+gc.freeze()

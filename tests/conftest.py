@@ -2,11 +2,12 @@ from pathlib import Path
 
 import hypothesis
 import pytest
+from django.db import connection, transaction
 from django_redis import get_redis_connection
 
 from communities.models import Community
-from core import ratelimits
-from tests.doors import Caller
+from core import caching, ratelimits
+from tests.doors import Caller, cache_clock
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared/samples/archives"
 
@@ -23,9 +24,34 @@ hypothesis.settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def redis():
-    connection = get_redis_connection()
-    connection.flushdb()
-    return connection
+    client = get_redis_connection()
+    client.flushdb()
+    return client
+
+
+@pytest.fixture(autouse=True)
+def frozen_caches(monkeypatch):
+    """The caches are on and nothing in them ages, except when a test lets time pass."""
+    monkeypatch.setattr(caching, "clock", cache_clock)
+    cache_clock.advance(3600)
+
+
+@pytest.fixture(autouse=True)
+def commit_hooks(monkeypatch):
+    """Run `on_commit` hooks when the site's own transaction ends, though the test's goes on around it."""
+
+    def then_run_hooks(method):
+        def wrapper(*args, **kwargs):
+            method(*args, **kwargs)
+            if connection.in_atomic_block and all(block._from_testcase for block in connection.atomic_blocks):
+                hooks, connection.run_on_commit = connection.run_on_commit, []
+                for _, hook, _ in hooks:
+                    hook()
+
+        return wrapper
+
+    monkeypatch.setattr(transaction.Atomic, "__exit__", then_run_hooks(transaction.Atomic.__exit__))
+    monkeypatch.setattr(transaction, "on_commit", then_run_hooks(transaction.on_commit))
 
 
 @pytest.fixture

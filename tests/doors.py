@@ -1,6 +1,7 @@
 """The ways in: a caller of the pages and of /v1, and the workers."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 from django.db import connection
@@ -90,8 +91,27 @@ def flatten(tree):
     return flat
 
 
+def field_errors(response):
+    """What a page says beside each field."""
+    return dict(re.findall(r'<ul class="errorlist" id="id_(\w+)_error"><li>(.*?)</li>', response.text))
+
+
+class Clock:
+    now = 0
+
+    def __call__(self):
+        return self.now
+
+    def advance(self, seconds):
+        self.now += seconds
+
+
+cache_clock = Clock()
+
+
 def work():
-    """Do what the workers would in the next second or two."""
+    """Let four seconds pass, and do what the workers would in them."""
+    cache_clock.advance(4)
     tally_all()
     for queue in ("fast", "slow"):
         while drain(queue):

@@ -2,7 +2,7 @@ import pytest
 from django.db import IntegrityError
 
 from communities.models import ModLogEntry
-from tests.doors import Caller, in_threads, wrong_counters
+from tests.doors import Caller, field_errors, in_threads, wrong_counters
 from tests.factories import CommunityFactory
 
 pytestmark = pytest.mark.django_db
@@ -124,4 +124,4 @@ def test_a_private_community_gives_strangers_its_name_and_nothing_else(post_id, 
 
 def test_approving_an_unknown_name_says_so_beside_the_field(tea, moderator):
     refused = moderator.post("/r/tea/about/members/", {"username": "nobody"})
-    assert refused.context["form"].errors == {"username": ["There is nobody with that name."]}
+    assert field_errors(refused) == {"username": "There is nobody with that name."}

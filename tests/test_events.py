@@ -62,7 +62,7 @@ def test_an_outage_only_delays(post_id, visitor, settings, redis_is_down):
     redis_is_down()
     for _ in range(5):
         drain_when_due()
-    assert list(OutboxEvent.objects.values_list("parked", "failures")) == [(False, 0)]
+    assert set(OutboxEvent.objects.values_list("parked", "failures")) == {(False, 0)}
     settings.CACHES = working
     drain("fast")
     assert visitor.listed("communities/tea/posts", sort="rising") == [post_id]

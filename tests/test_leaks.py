@@ -80,10 +80,25 @@ def world(tea, visitor, stranger, author, moderator, staff):
     comments["removedleaf"] = author.comment(open_post, "removedleaf")["commentId"]
     comments["private"] = author.comment(posts["private"][0], "privatecomment")["commentId"]
 
-    # Fill Redis while all of this is public, and let no worker tidy up afterwards.
+    # Fill every cache while all of this is public. No worker tidies up afterwards, and nothing ages.
     work()
-    for name, sort in itertools.product(("tea", "cellar", "all"), ("hot", "top", "rising", "controversial")):
-        assert visitor.listed(f"communities/{name}/posts", sort=sort)
+    callers = {"visitor": visitor, "stranger": stranger, "former": former, "member": member}
+    callers |= {"author": author, "moderator": moderator, "staff": staff}
+    post_ids = [open_post, *itertools.chain(*posts.values())]
+    names, sorts = (
+        ("tea", "cellar", "tea+cellar", "all", "popular"),
+        ("", "top/", "rising/", "controversial/"),
+    )
+    for name, sort in itertools.product(names, sorts):
+        assert visitor.listed(f"communities/{name}/posts", sort=sort[:-1])
+        visitor.page(f"/r/{name}/{sort}")
+    for caller in callers.values():
+        caller.page("/")
+        caller.read("feed")
+        for post_id in post_ids:
+            caller.read(f"posts/{post_id}/comments")
+            for headers in ({}, {"X-Fragment": "1"}):
+                caller.page(f"/r/tea/comments/{post_id[3:]}/", headers=headers)
     moderator.api("PATCH", "communities/cellar", {"access": "private"})
     moderator.api("DELETE", "communities/cellar/members/former")
     for thing_id in (*posts["removed"], comments["removedcomment"], comments["removedleaf"]):
@@ -91,11 +106,10 @@ def world(tea, visitor, stranger, author, moderator, staff):
     for route in (*(f"posts/{post}" for post in posts["deleted"]), f"comments/{comments['deletedcomment']}"):
         author.api("DELETE", route)
 
-    post_ids = [open_post, *itertools.chain(*posts.values())]
     cellar = Community.objects.get(name="cellar")
     rows = [*Post.objects.all(), *Comment.objects.all(), cellar, ModLogEntry.objects.latest("pk")]
     values = {
-        "name": ["tea", "cellar", "tea+cellar", "all", "popular"],
+        "name": names,
         "username": ["author", "member"],
         "sort": ["new", "top", "rising", "controversial"],
         "slug": ["_"],
@@ -110,8 +124,7 @@ def world(tea, visitor, stranger, author, moderator, staff):
         "content_type_id": [ContentType.objects.get_for_model(model).pk for model in (Post, Comment)],
         "rows": rows,
     }
-    callers = {"visitor": visitor, "stranger": stranger, "former": former, "member": member}
-    return World(callers | {"author": author, "moderator": moderator, "staff": staff}, values, images)
+    return World(callers, values, images)
 
 
 def routes(patterns, prefix=""):
@@ -175,7 +188,8 @@ def test_every_route_shows_a_reader_what_they_are_entitled_to_and_no_more(world,
                 found = secrets_in(response, world.images)
                 assert response.status_code < 500, address
                 assert found <= ENTITLED[role], f"{response.request['REQUEST_METHOD']} {address}"
-                assert "private" in response["Cache-Control"], address
+                if "private" not in response["Cache-Control"]:
+                    assert (role, response.status_code, response.cookies) == ("visitor", 200, {}), address
                 seen["api" if address.startswith("/v1/") else "pages"] |= found
     assert seen["pages"] == ENTITLED[role]
     assert seen["api"] == ENTITLED[role] - {"privateimage", "removedimage"}

@@ -16,7 +16,7 @@ from listings.rankings import WINDOWS
 from listings.services import rerank, sweep
 from posts.models import Post
 from tests import formulas
-from tests.doors import Caller, ids_of, in_threads, work
+from tests.doors import Caller, cache_clock, ids_of, in_threads, work
 from tests.factories import CommunityFactory, PostFactory
 from votes.models import Vote
 
@@ -125,10 +125,11 @@ def test_page_one_does_not_come_back_when_its_last_post_is_voted_to_the_top(tea,
 
 
 @pytest.mark.parametrize("path", ["/r/tea/", "/r/tea/new/", "/r/popular/"])
-def test_next_starts_at_post_26_after_the_first_25_are_hidden(tea, visitor, path):
+def test_next_starts_at_post_26_after_the_first_25_are_hidden(tea, visitor, moderator, path):
     posts = [PostFactory(community=tea, created_at=ago(minutes=n)) for n in range(30)]
     following = html.unescape(re.search(r'rel="next" href="([^"]+)"', visitor.page(path))[1])
-    Post.objects.filter(pk__in=[post.pk for post in posts[:25]]).update(status="removed")
+    for post in posts[:25]:
+        moderator.api("PUT", f"removals/{post.thing_id}", {})
     for address in (path + following, path):
         assert re.findall(r'id="(t3_\w+)"', visitor.page(address)) == ids_of(*posts[25:])
 
@@ -144,6 +145,7 @@ def test_a_warm_listing_is_read_from_redis_and_rebuilt_after_a_flush(tea, visito
     low, high = PostFactory(community=tea, ups=1), PostFactory(community=tea, ups=2)
     assert visitor.listed(TEA, sort="top") == ids_of(high, low)
     Post.objects.filter(pk=low.pk).update(ups=3)  # with no event, only PostgreSQL knows
+    cache_clock.advance(4)
     assert visitor.listed(TEA, sort="top") == ids_of(high, low)
     redis.flushdb()
     assert visitor.listed(TEA, sort="top") == ids_of(low, high)
@@ -189,6 +191,7 @@ def test_rising_follows_the_last_hours_activity(tea, author, stranger, visitor):
     )
     Vote.objects.update(cast_at=ago(hours=1.1))
     sweep()
+    cache_clock.advance(4)
     assert visitor.listed(TEA, sort="rising") == [discussed]
 
 
@@ -211,8 +214,10 @@ def test_the_sweep_drops_posts_that_left_a_window_and_refills_it(tea, visitor, r
     Post.objects.filter(pk__in=[post.pk for post in fading]).update(
         created_at=F("created_at") - timedelta(minutes=3)
     )
+    cache_clock.advance(4)
     assert visitor.listed(TEA, sort="top", t="week") == ids_of(*rest)
     sweep()
+    cache_clock.advance(4)
     assert visitor.listed(TEA, sort="top", t="week") == ids_of(*rest)
     assert [int(pk) for pk in redis.zrevrange(f"listing:{tea.pk}:top:week", 0, 2)] == [
         post.pk for post in rest

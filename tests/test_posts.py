@@ -1,3 +1,4 @@
+import html
 import re
 from datetime import timedelta
 
@@ -5,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from posts.models import Post
-from tests.doors import Caller
+from tests.doors import Caller, cache_clock, field_errors
 
 pytestmark = pytest.mark.django_db
 
@@ -96,7 +97,8 @@ def test_editing_and_saving_twice_leaves_the_source_unchanged(tea, author):
     source = "`Vec<T>` & [x](https://example.org/?a=1&b=2) &amp; </textarea>"
     post = author.submit(title="R&D <b>", body=source)
     for _ in range(2):
-        shown = author.get(f"/things/{post['postId']}/edit/").context["form"]["body"].value()
+        editor = author.page(f"/things/{post['postId']}/edit/")
+        shown = html.unescape(re.search(r"<textarea[^>]*>\n(.*?)</textarea>", editor, re.S)[1])
         author.post(f"/things/{post['postId']}/edit/", {"body": shown})
     saved = author.read(f"posts/{post['postId']}")
     assert (saved["title"], saved["body"], saved["edited"]) == ("R&D <b>", source, False)
@@ -136,7 +138,7 @@ def test_a_thread_opens_under_any_slug_or_none(post_id, visitor):
 def test_a_refused_form_shows_why_beside_the_field_and_keeps_the_text(tea, author):
     refused = author.post("/r/tea/submit/", {"title": "My title", "body": "My text", "url": "not a link"})
     assert refused.status_code == 400
-    assert list(refused.context["form"].errors) == ["url"]
+    assert list(field_errors(refused)) == ["url"]
     assert all(text in refused.text for text in ("Enter a web address", "My title", "My text", "not a link"))
 
 
@@ -153,6 +155,7 @@ def test_text_is_handed_back_when_the_form_itself_cannot_be_shown(tea, post_id, 
 
 def test_archiving_is_off_by_default_and_freezes_votes_and_comments(post_id, author, stranger, settings):
     Post.objects.update(created_at=timezone.now() - timedelta(days=181))
+    cache_clock.advance(3600)
     comment_id = stranger.comment(post_id)["commentId"]
     settings.ARCHIVE_AFTER_DAYS = 182
     stranger.vote(post_id, 1)

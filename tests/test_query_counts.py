@@ -1,52 +1,61 @@
 """What a page costs must not depend on how much is on it."""
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from tests.doors import Caller
 from tests.factories import CommentFactory, CommunityFactory, PostFactory, image_file
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("no_rate_limits")]
 
-# For a logged-in reader, once Redis is warm. Two of each are the session and the user.
+# With Redis empty, and then warm.
 LISTINGS = {
-    "/r/tea/": 8,
-    "/r/tea/new/": 8,
-    "/r/all/top/": 6,
-    "/r/popular/": 8,
-    "/": 9,
-    "/u/author/": 6,
-    "/v1/feed": 6,
-    "/v1/communities/tea/posts": 5,
-    "/v1/communities": 4,
+    "/r/tea/": (16, 1),
+    "/r/tea/new/": (11, 2),
+    "/r/all/top/": (13, 1),
+    "/r/popular/": (10, 1),
+    "/": (9, 1),
+    "/u/author/": (8, 4),
+    "/v1/feed": (9, 1),
+    "/v1/communities/tea/posts": (16, 1),
+    "/v1/communities": (6, 2),
 }
 
 
+def cold_and_warm(redis, caller, path, text):
+    redis.flushdb()
+    counts = []
+    for _ in range(2):
+        with CaptureQueriesContext(connection) as queries:
+            assert text in caller.page(path)
+        counts.append(len(queries))
+    return tuple(counts)
+
+
 @pytest.mark.parametrize("size", [1, 25])
-def test_listings(tea, author, moderator, django_assert_num_queries, size):
+def test_listings(tea, author, moderator, redis, size):
     for _ in range(size):
-        post = author.submit(title="An image", mediaId=author.upload(image_file()).json()["mediaId"])
+        post = author.submit(title="A tea image", mediaId=author.upload(image_file()).json()["mediaId"])
         moderator.vote(post["postId"], 1)
         elsewhere = PostFactory(community=CommunityFactory(), ups=1).community
         moderator.api("PUT", f"communities/{elsewhere.name}/subscription")
-    for path, queries in LISTINGS.items():
-        moderator.get(path)
-        with django_assert_num_queries(queries, info=path):
-            page = moderator.page(path)
-        assert "An image" in page or path == "/v1/communities"
+    texts = {path: "subscribers" if path == "/v1/communities" else "A tea image" for path in LISTINGS}
+    assert {path: cold_and_warm(redis, moderator, path, text) for path, text in texts.items()} == LISTINGS
 
 
 @pytest.mark.parametrize(("width", "depth"), [(1, 1), (25, 12)])
-def test_threads(tea, author, django_assert_num_queries, width, depth):
+def test_threads(tea, author, stranger, redis, width, depth):
     post = PostFactory(community=tea)
     for _ in range(width):
         comment = None
         for _ in range(depth):
             comment = CommentFactory(post=post, parent=comment, author=author.user, body="In the tree")
-    for caller, path, queries in (
-        (Caller(), post.get_absolute_url(), 8),
-        (author, post.get_absolute_url(), 12),
-        (author, f"/v1/posts/{post.thing_id}/comments", 8),
-        (author, "/u/author/comments/", 5),
-    ):
-        with django_assert_num_queries(queries, info=path):
-            assert "In the tree" in caller.page(path)
+    calls = [
+        (Caller(), post.get_absolute_url()),
+        (stranger, post.get_absolute_url()),
+        (stranger, f"/v1/posts/{post.thing_id}/comments"),
+        (stranger, "/u/author/comments/"),
+    ]
+    counts = [cold_and_warm(redis, caller, path, "In the tree") for caller, path in calls]
+    assert counts == [(7, 0), (15, 4), (14, 3), (8, 4)]

@@ -34,21 +34,12 @@ class Votable(models.Model):
     )
     controversy = ranking_column(CONTROVERSY)
 
-    # Set by `selectors.with_own_votes`.
-    own_vote: int | None = None
-    own_pending: dict[str, int | None] | None = None
-
     class Meta:
         abstract = True
 
     @property
     def thing_id(self) -> ThingId:
         return ThingId(self.thing_kind, self.pk)
-
-    def as_viewer_sees(self, counter: str) -> int:
-        """A total with the viewer's own changes, which everyone else sees after the next tally."""
-        stored: int = getattr(self, counter)
-        return stored + ((self.own_pending or {}).get(counter) or 0)
 
 
 @cache
@@ -62,7 +53,7 @@ class Vote(models.Model):
     pk = models.CompositePrimaryKey("kind", "thing_id", "user")
     kind = models.SmallIntegerField()
     thing_id = models.BigIntegerField()
-    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    user = models.ForeignKey(User, models.PROTECT, db_index=False, related_name="+")
     dir = models.SmallIntegerField()
     prev = models.SmallIntegerField(default=0)
     cast_at = models.DateTimeField(default=timezone.now)
@@ -70,6 +61,7 @@ class Vote(models.Model):
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(dir__in=[-1, 0, 1]), name="vote_direction")]
+        indexes = [models.Index(fields=["user", "kind", "thing_id"], include=["dir"], name="vote_by_user")]
 
     def __str__(self) -> str:
         return f"{self.dir:+} on {ThingId(Kind(self.kind), self.thing_id)}"
@@ -91,7 +83,7 @@ class Delta(models.Model):
     karma = models.BigIntegerField(db_default=0)
 
     class Meta:
-        indexes = [models.Index(fields=["thing_id", "actor_id"], name="delta_by_actor")]
+        indexes = [models.Index(fields=["actor_id"], name="delta_of_actor")]
 
     def __str__(self) -> str:
         return f"Delta {self.pk}"

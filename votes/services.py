@@ -25,7 +25,7 @@ def cast_vote(*, voter: User, thing: Votable, direction: int) -> None:
     # A vote on one's own thing moves its score and earns no karma.
     author = None if thing.author_id == voter.pk else thing.author_id
     ids = {"kind": int(thing.thing_kind), "thing": thing.pk, "voter": voter.pk, "author": author}
-    sql.rows(CAST, {**ids, "dir": direction})
+    sql.prepared_rows(CAST, {**ids, "dir": direction})
 
 
 def record_own_upvote(thing: Votable, author: User) -> None:

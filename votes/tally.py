@@ -6,9 +6,11 @@ from collections.abc import Mapping, Sequence
 from django.db import transaction
 from django.db.models import Model
 
-from accounts.models import User
+from accounts.models import User, user_tag
 from core import sql
 from core.events import publish
+from core.ids import Kind, ThingId
+from core.invalidation import expire
 from votes.events import TotalsChanged
 from votes.models import votable_models
 
@@ -42,6 +44,8 @@ def tally() -> bool:
             publish(TotalsChanged(kind, list(totals[kind])))
     if karma:
         _add(User, [model.karma_column for model in models.values()], karma, ["pk"])
+    # A post's tag is its id. Comments are cached only in threads, which are rebuilt every few seconds.
+    expire(*(str(ThingId(Kind.POST, pk)) for pk in totals[Kind.POST]), *map(user_tag, karma))
     return len(deltas) == BATCH_SIZE
 
 

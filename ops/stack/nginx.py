@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import socket
 from pathlib import Path
 from string import Template
@@ -10,6 +11,7 @@ from ops.stack.folder import DataFolder
 from ops.stack.programs import programs_for
 from ops.stack.progress import CannotStart
 from ops.stack.supervisor import Service
+from ops.stack.web import cores
 
 
 def authority(host: str, port: int) -> str:
@@ -32,10 +34,12 @@ def service(folder: DataFolder, *, host: str, port: int, web_socket: Path) -> Se
     # Substitution is "safe" so that nginx's own $variables pass through.
     config = template.safe_substitute(
         USER="user root;" if os.geteuid() == 0 else "",
+        CORES=cores(),
         LISTEN=authority(host, port),
         WEB_SOCKET=web_socket,
     )
     (folder.run / "nginx.conf").write_text(config)
+    shutil.rmtree(folder.run / "nginx-cache", ignore_errors=True)
     pid_file = folder.run / "nginx.pid"
     pid_file.unlink(missing_ok=True)
     return Service(

@@ -33,6 +33,7 @@ def service(folder: DataFolder, programs: Path, sockets: Path, *, durable: bool)
         "fsync": "on" if durable else "off",
         "jit": "off",  # compiling takes longer than any query here runs
         "random_page_cost": 1.1,
+        "autovacuum_naptime": "10s",  # the delta and outbox tables turn over every second
     }
     ready = [f"{programs}/bin/pg_isready", "-q", "-h", str(sockets), "-p", PORT, "-U", ROLE, "-d", DATABASE]
     return Service(

@@ -1,0 +1,83 @@
+"""Who may read and who moderates a community. Every rule about its content builds on these.
+
+Each rule has two forms, side by side: a method for something cached or loaded, and a filter for a query.
+"""
+
+from dataclasses import dataclass
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import OuterRef, Q, Subquery
+from django.http import HttpRequest
+
+from accounts.models import User, Viewer
+from communities.models import OPEN_TO_READ, Community, Membership, Role, Subscription
+
+EVERY_ROW = Q(pk__isnull=False)
+SIDEBAR_LENGTH = 12
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A viewer's place in every community. The sets hold community ids."""
+
+    user_id: int | None = None
+    is_staff: bool = False
+    approved: frozenset[int] = frozenset()
+    moderated: frozenset[int] = frozenset()
+    subscribed: frozenset[int] = frozenset()
+    largest_subscriptions: tuple[str, ...] = ()
+
+    def can_read(self, community: Community) -> bool:
+        return community.access in OPEN_TO_READ or self.is_let_into(community.pk)
+
+    def is_let_into(self, community_id: int) -> bool:
+        return community_id in self.approved or self.moderates(community_id)
+
+    def readable(self, via: str = "") -> Q:
+        """A filter for communities, or with `via="community__"` for the things in them."""
+        if self.is_staff:
+            return EVERY_ROW
+        return Q(**{f"{via}access__in": OPEN_TO_READ}) | Q(**{f"{via}pk__in": self.approved | self.moderated})
+
+    def moderates(self, community_id: int) -> bool:
+        return self.is_staff or community_id in self.moderated
+
+    def moderatable(self, via: str = "") -> Q:
+        return EVERY_ROW if self.is_staff else Q(**{f"{via}pk__in": self.moderated})
+
+    @property
+    def moderates_anything(self) -> bool:
+        return self.is_staff or bool(self.moderated)
+
+
+VISITOR = Standing()
+
+
+def standing_of(viewer: Viewer) -> Standing:
+    """A request's user carries it. For any other account it is loaded."""
+    if not isinstance(viewer, User):
+        return VISITOR
+    return viewer.facts.get("standing") or load_standing(viewer)
+
+
+def load_standing(user: User) -> Standing:
+    roles = list(Membership.objects.filter(user=user).values_list("community", "role"))
+    # Subqueries, since for a join PostgreSQL would read every community.
+    community = Community.objects.filter(pk=OuterRef("community"))
+    subscribed = list(
+        Subscription.objects.filter(user=user)
+        .order_by(Subquery(community.values("subscriber_count")).desc(), "-community")
+        .values_list("community", Subquery(community.values("name")))
+    )
+    return Standing(
+        user_id=user.pk,
+        is_staff=user.is_staff,
+        approved=frozenset(pk for pk, role in roles if role == Role.APPROVED),
+        moderated=frozenset(pk for pk, role in roles if role == Role.MODERATOR),
+        subscribed=frozenset(pk for pk, _ in subscribed),
+        largest_subscriptions=tuple(name for _, name in subscribed[:SIDEBAR_LENGTH]),
+    )
+
+
+def template_context(request: HttpRequest) -> dict[str, Standing]:
+    return {"standing": standing_of(getattr(request, "user", AnonymousUser()))}

@@ -1,0 +1,47 @@
+"""What nginx, a CDN and browsers may keep. An answer is private unless it is a visitor's tagged page."""
+
+from collections.abc import Iterable
+
+from django.conf import settings
+from django.contrib.messages.storage.cookie import CookieStorage
+from django.http import HttpRequest, HttpResponse
+from django.utils.cache import get_conditional_response
+from isal import isal_zlib
+
+from core.middleware import Middleware
+
+PUBLIC = {
+    "Cache-Control": "public, max-age=0, s-maxage=30, stale-while-revalidate=2",
+    # The bundled nginx cannot purge. It counts in whole seconds, so with the stale time this is at most 4.
+    "X-Accel-Expires": "1",
+}
+PERSONAL_COOKIES = {settings.SESSION_COOKIE_NAME, CookieStorage.cookie_name}
+
+
+def tagged(response: HttpResponse, tags: Iterable[str]) -> HttpResponse:
+    """Say that a page is the same for all visitors, until one of these tags is invalidated."""
+    response["Cache-Tag"] = ",".join(sorted(set(tags)))
+    return response
+
+
+class CacheHeaders(Middleware):
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        is_read = request.method in {"GET", "HEAD"} and response.status_code == 200
+        if is_public := is_read and "Cache-Tag" in response and not _is_personal(request, response):
+            for name, value in PUBLIC.items():
+                response[name] = value
+        else:
+            del response["Cache-Tag"]
+            response.headers.setdefault("Cache-Control", "private, no-cache")
+        # A logged-in page holds a fresh CSRF token each time, so no tag of it would ever match.
+        if is_public or (is_read and request.path.startswith("/v1/") and not response.streaming):
+            response["ETag"] = etag = f'W/"{len(response.content):x}-{isal_zlib.crc32(response.content):x}"'
+            return get_conditional_response(request, etag, response=response) or response
+        return response
+
+
+def _is_personal(request: HttpRequest, response: HttpResponse) -> bool:
+    return bool(
+        response.cookies or PERSONAL_COOKIES & request.COOKIES.keys() or "HTTP_AUTHORIZATION" in request.META
+    )

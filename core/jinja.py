@@ -1,0 +1,36 @@
+"""The environment of the site's templates. Django's own engine renders only the admin and form widgets."""
+
+from functools import cache, lru_cache
+from typing import Any, cast
+
+from django.http import HttpRequest
+from django.template import engines
+from django.template.backends.jinja2 import Jinja2
+from django.template.defaulttags import querystring
+from django.templatetags.static import static
+from django.urls import reverse
+from jinja2 import Environment
+
+from core import display
+
+
+def environment(**options: Any) -> Environment:
+    built = Environment(**options)
+    built.globals.update(url=url, static=cache(static), query=query)
+    built.filters.update(ago=display.ago, counted=display.counted)
+    return built
+
+
+def macros(template: str) -> Any:
+    """A template's macros, as functions. They see no request, so what they draw can be shared."""
+    return cast(Jinja2, engines["site"]).env.get_template(template).module
+
+
+@lru_cache(maxsize=8192)
+def url(name: str, *arguments: object) -> str:
+    return reverse(name, args=arguments)
+
+
+def query(request: HttpRequest, **changes: str | None) -> str:
+    """The request's query string with these changes; None drops a parameter."""
+    return str(querystring(cast(Any, None), request.GET, **changes))

@@ -1,0 +1,47 @@
+"""Database sessions, read through the cache.
+
+Django's own `cached_db` can put back a session that a racing log-out has just ended.
+"""
+
+import hashlib
+from datetime import datetime
+from typing import Any
+
+from django.contrib.sessions.backends import db
+from django.db import transaction
+from django.utils import timezone
+
+from core.caching import Cache
+from core.invalidation import invalidate
+
+SESSIONS: Cache[tuple[dict[str, Any], datetime] | None] = Cache("session", seconds=60)
+
+
+class SessionStore(db.SessionStore):
+    def load(self) -> dict[str, Any]:
+        tag = _tag(self.session_key)
+        stored = SESSIONS.get(tag, self._stored, tag=tag)
+        if stored and stored[1] > timezone.now():
+            return stored[0]
+        self._session_key = None
+        return {}
+
+    @transaction.atomic
+    def save(self, must_create: bool = False) -> None:
+        super().save(must_create)
+        invalidate(_tag(self.session_key))
+
+    @transaction.atomic
+    def delete(self, session_key: str | None = None) -> None:
+        if key := session_key or self.session_key:
+            super().delete(key)
+            invalidate(_tag(key))
+
+    def _stored(self) -> tuple[dict[str, Any], datetime] | None:
+        row = self.model.objects.filter(session_key=self.session_key).first()
+        return (self.decode(row.session_data), row.expire_date) if row else None
+
+
+def _tag(session_key: str | None) -> str:
+    # Tags are stored in events, which staff can read.
+    return f"session:{hashlib.sha256(str(session_key).encode()).hexdigest()}"

@@ -1,0 +1,48 @@
+"""Posts as the rows of a listing. Each is drawn once, whichever listings it is in."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from communities.standing import VISITOR
+from core.caching import Cache
+from core.jinja import macros
+from posts import serializers
+from posts.content import Status
+from posts.models import post_tag
+from posts.overlay import Drawing
+from posts.selectors import posts_to_show, with_images
+from posts.shown import ShownPost, show_post
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Cards(Generic[T]):
+    cache: Cache[Drawing[ShownPost, T]]
+    draw: Callable[[ShownPost], T]
+    has_text: bool
+
+    def of(self, ids: Sequence[int]) -> list[Drawing[ShownPost, T]]:
+        """Of those posts that are visible. The caller has checked who may read their communities."""
+        found = self.cache.get_many({pk: post_tag(pk) for pk in ids}, self._build)
+        return [found[pk] for pk in ids if pk in found]
+
+    def _build(self, ids: list[int]) -> dict[int, Drawing[ShownPost, T]]:
+        posts, cards = posts_to_show().filter(pk__in=ids), {}
+        for post in with_images(posts if self.has_text else posts.defer("body", "body_html")):
+            if not self.has_text:
+                post.body = post.body_html = ""
+            if post.status == Status.VISIBLE:
+                cards[post.pk] = Drawing(item := show_post(post, VISITOR), self.draw(item))
+        return cards
+
+
+def _markup(post: ShownPost) -> bytes:
+    return str.encode(macros("posts/_macros.html").post(post))
+
+
+HTML_CARDS = Cards(Cache("html card", seconds=60, in_process=True), _markup, has_text=False)
+JSON_CARDS: Cards[dict[str, Any]] = Cards(
+    Cache("json card", seconds=60, in_process=True), serializers.Post().to_representation, has_text=True
+)
