@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urljoin
+
+import psutil
 
 from benchmarks.calls import Call
 from benchmarks.loads import Loads
@@ -14,10 +17,12 @@ ASSET = re.compile(r'(?:href=|src=|import ?|from )"((?:/static|\.)/[^"]+)"')
 
 
 def memory(site: Site) -> Iterator[Row]:
-    processes = [site.launcher, *site.launcher.children(recursive=True)]
-    megabytes = {process: process.memory_full_info().pss / 1e6 for process in processes}
-    total = sum(megabytes.values())
-    worker = max(size for process, size in megabytes.items() if "gunicorn" in process.cmdline())
+    processes = []
+    for process in (site.launcher, *site.launcher.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):  # PostgreSQL's helpers come and go
+            processes.append((process.cmdline(), process.memory_full_info().pss / 1e6))
+    total = sum(size for _, size in processes)
+    worker = max(size for command, size in processes if "gunicorn" in command)
     yield Row(
         "Memory (PSS) after the run",
         {"total": total, "web_worker": worker},

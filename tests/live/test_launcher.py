@@ -45,9 +45,11 @@ def test_it_serves_styled_pages_with_debug_off(site):
 
 
 def test_only_nginx_listens_on_the_network_and_the_rest_is_closed_to_other_users(site):
-    assert {
-        p.name() for p in site.processes() for c in p.net_connections("inet") if c.status == "LISTEN"
-    } == {"nginx"}
+    listening = set()
+    for process in site.processes():
+        with suppress(psutil.NoSuchProcess):  # PostgreSQL's helpers come and go
+            listening |= {process.name() for c in process.net_connections("inet") if c.status == "LISTEN"}
+    assert listening == {"nginx"}
     sockets = Path(site.store("REDIS_URL").removeprefix("unix://")).parent
     assert str(sockets) in site.store("DATABASE_URL")
     for path in (sockets, site.data, site.data / "secret_key"):
