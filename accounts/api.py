@@ -20,7 +20,7 @@ class Accounts(APIView):
     @extend_schema(summary="Sign up", request=serializers.NewAccount, responses={201: serializers.Me})
     def post(self, request: Request) -> Response:
         user = services.sign_up(**serializers.NewAccount.parse(request.data), address=client_address(request))
-        return Response(serializers.Me(user).data, status=201)
+        return Response(serializers.Me.of(user), status=201)
 
 
 class Tokens(APIView):
@@ -35,7 +35,7 @@ class Tokens(APIView):
         name = data.pop("name", "")
         user = services.check_credentials(**data, address=client_address(request))
         token, secret = services.issue_token(actor=user, name=name)
-        return Response({"token": secret, **serializers.Token(token).data}, status=201)
+        return Response({"token": secret, **serializers.Token.of(token)}, status=201)
 
 
 class Me(APIView):
@@ -43,7 +43,7 @@ class Me(APIView):
 
     @extend_schema(summary="The caller's account", responses=serializers.Me)
     def get(self, request: Request) -> Response:
-        return Response(serializers.Me(request.user).data)
+        return Response(serializers.Me.of(request.user))
 
 
 class MyPassword(APIView):
@@ -63,7 +63,7 @@ class MyTokens(APIView):
     @extend_schema(summary="The caller's tokens", parameters=[PageQuery], responses=serializers.TokenPage)
     def get(self, request: Request) -> Response:
         page = NEWEST.page(tokens_of(actor_of(request)), **PageQuery.parse(request.query_params))
-        return Response(serializers.TokenPage(page).data)
+        return Response(serializers.TokenPage.of(page))
 
 
 class MyToken(APIView):
@@ -76,4 +76,4 @@ class MyToken(APIView):
 class Profile(APIView):
     @extend_schema(summary="A user's public facts", responses=serializers.Profile)
     def get(self, request: Request, username: str) -> Response:
-        return Response(serializers.Profile(find_user(username)).data)
+        return Response(serializers.Profile.of(find_user(username)))

@@ -28,7 +28,7 @@ class Thread(APIView):
             raise ValidationError({"parent_id": "That is not a comment on this post."})
         part = Part(parent_id=parent.pk if parent.kind == Kind.COMMENT else None, **query)
         thread = read_thread(post, part, standing_of(request.user), serializers.tree_item)
-        return Response(serializers.Tree(thread).data)
+        return Response(serializers.Tree.of(thread))
 
     @extend_schema(
         summary="Comment or reply", request=serializers.NewComment, responses={201: serializers.Comment}
@@ -39,14 +39,14 @@ class Thread(APIView):
         comment = services.create_comment(
             actor=actor, post_id=post_id, **serializers.NewComment.parse(request.data)
         )
-        shown = serializers.Comment(shown_comment(actor, comment.pk))
-        return created_response(shown.data, f"/v1/comments/{comment.thing_id}")
+        shown = serializers.Comment.of(shown_comment(actor, comment.pk))
+        return created_response(shown, f"/v1/comments/{comment.thing_id}")
 
 
 class Comment(APIView):
     @extend_schema(summary="A comment", responses=serializers.Comment)
     def get(self, request: Request, comment_id: int) -> Response:
-        return Response(serializers.Comment(shown_comment(request.user, comment_id)).data)
+        return Response(serializers.Comment.of(shown_comment(request.user, comment_id)))
 
     @extend_schema(summary="Edit its text", request=NewBody, responses=serializers.Comment)
     def put(self, request: Request, comment_id: int) -> Response:

@@ -63,7 +63,7 @@ class CommentManager(MP_NodeManager):
         return comments.defer("path")
 
     def root_paths(self, count: int) -> list[str]:
-        numbers = sql.rows("SELECT nextval(%s) FROM generate_series(1, %s)", [ROOT_SEQUENCE, count])
+        numbers = sql.prepared_rows(f"SELECT nextval('{ROOT_SEQUENCE}') FROM generate_series(1, %s)", [count])
         return [self.child_path("", number) for (number,) in numbers]
 
     def child_path(self, parent_path: str, number: int) -> str:
@@ -81,7 +81,7 @@ class CommentManager(MP_NodeManager):
     ) -> "Comment":
         # Nodes are never deleted, so the count of children is also the last step taken.
         claim = "UPDATE comments_comment SET numchild = numchild + 1 WHERE id = %s RETURNING path, numchild"
-        [(path, target.numchild)] = sql.rows(claim, [target.pk])
+        [(path, target.numchild)] = sql.prepared_rows(claim, [target.pk])
         node: Comment = instance or self.model(**create_kwargs)
         node.parent, node.path, node.depth = target, self.child_path(path, target.numchild), target.depth + 1
         node.save(force_insert=True)

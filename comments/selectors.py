@@ -8,6 +8,7 @@ from comments.models import Comment
 from comments.shown import Context, ShownComment, show_comment
 from communities.standing import standing_of
 from core.cursors import NEWEST, Page
+from core.lookups import Lookup
 from core.refusals import NotFound
 from posts.content import NAMES
 from posts.overlay import personalised
@@ -20,10 +21,12 @@ def comments_to_show() -> QuerySet[Comment]:
     return Comment.objects.get_queryset().annotate(**NAMES)
 
 
+comments_by_id = Lookup(comments_to_show)
+
+
 def find_comment(viewer: Viewer, comment_id: int, *, lock: bool = False) -> Comment:
     """A comment or its placeholder, with its post."""
-    comments = comments_to_show().filter(pk=comment_id)
-    for comment in comments.select_for_update(no_key=True) if lock else comments:
+    if comment := comments_by_id([comment_id], lock=lock).get(comment_id):
         with suppress(NotFound):
             comment.post = find_post(viewer, comment.post_id)
             return comment

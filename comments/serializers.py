@@ -77,12 +77,9 @@ class Tree(Output):
             replies_at_level[comment.level].append({**drawn, "replies": replies_at_level[comment.level + 1]})
             if comment.more:
                 more_ids.append(drawn["commentId"])
-        return {"tree": tree, "more": thread.more and _more(thread.more), "moreIds": more_ids}
+        return {"tree": tree, "more": thread.more and More.of(thread.more), "moreIds": more_ids}
 
 
 def tree_item(comment: ShownComment, part: Part) -> dict[str, Any]:
     """A `TreeComment`, but for its replies."""
-    return {**_comment(comment), "more": comment.more and _more(comment.more)}
-
-
-_comment, _more = Comment().to_representation, More().to_representation
+    return {**Comment.of(comment), "more": comment.more and More.of(comment.more)}

@@ -4,8 +4,9 @@ from django.db.models import Max
 
 from accounts.models import User
 from comments.models import MAX_DEPTH, Audience, Comment, thread_tag
-from comments.selectors import find_comment
+from comments.selectors import comments_by_id, find_comment
 from comments.tree import DEFAULT_LIMIT
+from core import sql
 from core.ids import Kind, ThingId
 from core.invalidation import expire, invalidate
 from core.ratelimits import throttle
@@ -15,8 +16,9 @@ from posts.content import Content, Status
 from posts.models import Post
 from posts.selectors import find_post
 from posts.shown import takes_replies
-from votes.models import Delta
 from votes.services import record_own_upvote
+
+COUNT = f"INSERT INTO votes_delta (kind, thing_id, actor_id, comment_count) VALUES ({Kind.POST}, %s, %s, %s)"
 
 
 def create_comment(*, actor: User, post_id: int, body: str, parent_id: ThingId | None = None) -> Comment:
@@ -87,9 +89,7 @@ def settle_audience(comment_id: int | None) -> None:
 
 
 def count_comments(post_id: int, change: int, *, actor: User | None = None) -> None:
-    Delta.objects.create(
-        kind=Kind.POST, thing_id=post_id, actor_id=actor.pk if actor else None, comment_count=change
-    )
+    sql.prepared_rows(COUNT, [post_id, actor.pk if actor else None, change])
 
 
 def require_unarchived(post: Post) -> None:
@@ -105,7 +105,7 @@ def _require_open(item: Content, post: Post) -> None:
 
 
 def _locked_parent(post: Post, parent_id: ThingId) -> Comment:
-    parent: Comment | None = Comment.objects.filter(pk=parent_id.pk).select_for_update(no_key=True).first()
+    parent = comments_by_id([parent_id.pk], lock=True).get(parent_id.pk)
     if parent is None or parent.thing_id != parent_id or parent.post_id != post.pk:
         raise ValidationError({"parent_id": "That is not a comment on this post."})
     _require_open(parent, post)

@@ -7,31 +7,20 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from django.utils import timezone
 
 from comments.models import Audience, thread_tag
-from comments.selectors import comments_to_show
+from comments.own import Recent, own_comments
+from comments.selectors import comments_by_id
 from comments.shown import Context, More, ShownComment, show_comment
 from comments.tree import Part, build_tree
 from comments.walk import InTree
 from communities.standing import VISITOR, Standing
-from core import sql
 from core.caching import GRACE, Cache
 from posts.models import Post
 from posts.overlay import Drawing, overlaid
 
 T = TypeVar("T")
 
-THREADS: Cache[tuple[list[Drawing[ShownComment, Any]], More | None]] = Cache(
-    "thread", seconds=2, in_process=True
-)
+THREADS: Cache[tuple[list[Drawing[ShownComment, Any]], More | None]] = Cache("thread", seconds=2, shared=True)
 OLDEST_COPY = timedelta(seconds=THREADS.seconds + GRACE + 3)
-PINNED_FOR = timedelta(minutes=10)
-
-# By author first: among the comments of a busy thread, theirs would be far to seek.
-RECENT = """
-    SELECT id, parent_id, created_at FROM (
-        SELECT id, parent_id, created_at, post_id, status FROM comments_comment
-        WHERE author_id = %(author)s AND created_at > %(since)s ORDER BY created_at DESC, id DESC LIMIT 20
-    ) AS latest WHERE post_id = %(post)s AND status = 'visible' ORDER BY created_at, id
-"""
 
 
 class Thread(NamedTuple, Generic[T]):
@@ -44,15 +33,15 @@ def read_thread(
     post: Post, part: Part, standing: Standing, draw: Callable[[ShownComment, Part], T], *, pin: bool = False
 ) -> Thread[T]:
     """With `pin`, the reader's recent comments lead their siblings wherever the sort would leave them out."""
-    in_tree, recent = InTree.of(standing, post), _recent(standing, post)
+    own = own_comments(standing.user_id, post.pk)
+    if standing.moderates(post.community_id):
+        in_tree, builder = InTree(Audience.MODERATORS, []), Standing(moderated=frozenset([post.community_id]))
+    else:
+        in_tree, builder = InTree(Audience.EVERYONE, own.hidden), VISITOR
     # Readers share a copy unless they are owed more: hidden comments of theirs, or one newer than it may be.
-    just_written = [pk for pk, _, at in recent if not pin and at > timezone.now() - OLDEST_COPY]
+    just_written = [one.pk for one in own.recent if not pin and one.created_at > timezone.now() - OLDEST_COPY]
     if in_tree.own or just_written:
         builder = standing
-    elif in_tree.audience == Audience.MODERATORS:
-        builder = Standing(moderated=frozenset([post.community_id]))
-    else:
-        builder = VISITOR
     draw_here = lambda comment: draw(comment, part)  # noqa: E731
 
     def build() -> tuple[list[Drawing[ShownComment, T]], More | None]:
@@ -62,21 +51,14 @@ def read_thread(
     readers = (int(in_tree.audience), builder.user_id, max(just_written, default=0))
     key = (post.pk, post.status, post.is_archived, draw.__qualname__, *vars(part).values(), *readers)
     drawings, more = THREADS.get(key, build, tag=thread_tag(post.pk))
-    if pin and recent:
-        drawings = _with_pinned(drawings, recent, post, part, draw_here)
+    if pin and own.recent:
+        drawings = _with_pinned(drawings, own.recent, post, part, draw_here)
     return Thread([drawing.item for drawing in drawings], overlaid(drawings, standing, draw_here), more)
-
-
-def _recent(standing: Standing, post: Post) -> list[tuple[Any, ...]]:
-    if not standing.user_id:
-        return []
-    since = timezone.now() - PINNED_FOR
-    return sql.prepared_rows(RECENT, {"author": standing.user_id, "since": since, "post": post.pk})
 
 
 def _with_pinned(
     drawings: list[Drawing[ShownComment, T]],
-    recent: list[tuple[Any, ...]],
+    recent: list[Recent],
     post: Post,
     part: Part,
     draw: Callable[[ShownComment], T],
@@ -89,7 +71,8 @@ def _with_pinned(
             levels[pk] = levels[parent_id] + 1
             missing.append(pk)
     drawings, context = list(drawings), Context.of(post)
-    for row in comments_to_show().filter(pk__in=missing).order_by("depth", "pk") if missing else ():
+    rows = comments_by_id(missing) if missing else {}
+    for row in (rows[pk] for pk in missing):
         comment = show_comment(row, VISITOR, context, level=levels[row.pk])
         place = ids.index(row.parent_id) + 1 if row.parent_id else 0
         ids.insert(place, row.pk)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from comments.models import Comment
-from comments.selectors import comments_to_show, no_such_comment
+from comments.selectors import comments_by_id, comments_to_show, no_such_comment
 from comments.shown import Context, More, ShownComment, show_comment
 from comments.walk import SORTS, InTree, count_left_out, walk
 from communities.standing import Standing
@@ -63,7 +63,7 @@ def _replies(post: Post, part: Part, in_tree: InTree, standing: Standing, *, fir
     chosen = walk(branch=top, in_tree=in_tree, order=order, after=after, levels=part.depth, limit=part.limit)
     if not chosen:
         return Tree([], None)
-    rows = comments_to_show().in_bulk([position.pk for position in chosen])
+    rows = comments_by_id(position.pk for position in chosen)
     shown: defaultdict[int, list[Position]] = defaultdict(list)
     for position in chosen:
         shown[rows[position.pk].branch].append(position)

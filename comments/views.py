@@ -7,12 +7,11 @@ from django.views.decorators.vary import vary_on_headers
 
 from accounts.selectors import actor_of
 from comments.markup import halves, nested
-from comments.models import thread_tag
+from comments.models import Comment, thread_tag
 from comments.selectors import shown_comment
 from comments.serializers import ThreadQuery
 from comments.services import create_comment
-from comments.shown import ShownComment
-from comments.things import shown_thing
+from comments.things import find_thing, shown_thing
 from comments.thread import read_thread
 from comments.tree import Part
 from comments.unsent import take_unsent_comment
@@ -54,14 +53,14 @@ def thread(request: HttpRequest, post_id: int, comment_id: int | None = None, **
 
 def reply(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
     actor = actor_of(request)
-    parent = shown_thing(actor, thing_id)
-    post_id = parent.post.post_id if isinstance(parent, ShownComment) else thing_id
+    parent = find_thing(actor, thing_id)
+    post_id = parent.post_id if isinstance(parent, Comment) else parent.pk
     form = BodyForm.for_request(request)
     if form.is_valid():
         with form.catching_errors():
-            created = create_comment(actor=actor, post_id=post_id.pk, parent_id=thing_id, **form.cleaned_data)
+            created = create_comment(actor=actor, post_id=post_id, parent_id=thing_id, **form.cleaned_data)
             comment = shown_comment(actor, created.pk)
             if not wants_fragment(request):
                 return redirect(f"{comment.permalink}?context=3#{comment.thing_id}")
             return HttpResponse(b"".join(halves(comment, Part())), status=201)
-    return form.respond(request, "comments/reply.html", item=parent)
+    return form.respond(request, "comments/reply.html", item=shown_thing(actor, thing_id))

@@ -10,11 +10,8 @@ from datetime import datetime
 from typing import Any
 
 from comments.models import Audience
-from communities.standing import Standing
 from core import sql
 from core.cursors import NEWEST, Order, Position
-from posts.content import HIDDEN
-from posts.models import Post
 
 SORTS = {
     "best": Order("best", float),
@@ -63,16 +60,6 @@ LEFT_OUT = """
     FROM unnest(%(parents)s::bigint[]) AS parent (pk)
 """
 
-OWN_HIDDEN = f"""
-    WITH RECURSIVE line AS (
-        SELECT id, parent_id FROM comments_comment
-        WHERE post_id = %(post)s AND author_id = %(author)s AND status IN {tuple(map(str, HIDDEN))}
-        UNION
-        SELECT above.id, above.parent_id FROM line JOIN comments_comment AS above ON above.id = line.parent_id
-        WHERE above.audience < {Audience.EVERYONE}
-    ) SELECT id FROM line
-"""
-
 
 @dataclass(frozen=True)
 class InTree:
@@ -80,15 +67,6 @@ class InTree:
 
     audience: Audience
     own: list[int]
-
-    @classmethod
-    def of(cls, standing: Standing, post: Post) -> "InTree":
-        if standing.moderates(post.community_id):
-            return cls(Audience.MODERATORS, [])
-        if not standing.user_id:
-            return cls(Audience.EVERYONE, [])
-        found = sql.prepared_rows(OWN_HIDDEN, {"post": post.pk, "author": standing.user_id})
-        return cls(Audience.EVERYONE, [pk for (pk,) in found])
 
 
 def walk(

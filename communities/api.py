@@ -20,7 +20,7 @@ class Communities(APIView):
     )
     def get(self, request: Request) -> Response:
         page = selectors.directory(request.user, **serializers.DirectoryQuery.parse(request.query_params))
-        return Response(serializers.CommunityPage(page).data)
+        return Response(serializers.CommunityPage.of(page))
 
     @extend_schema(
         summary="Create a community", request=serializers.NewCommunity, responses={201: serializers.Community}
@@ -30,13 +30,13 @@ class Communities(APIView):
         community = services.create_community(
             actor=actor_of(request), **serializers.NewCommunity.parse(request.data)
         )
-        return created_response(serializers.Community(community).data, f"/v1/communities/{community.name}")
+        return created_response(serializers.Community.of(community), f"/v1/communities/{community.name}")
 
 
 class Community(APIView):
     @extend_schema(summary="A community", responses=serializers.Community)
     def get(self, request: Request, name: str) -> Response:
-        return Response(serializers.Community(selectors.find_community(request.user, name)).data)
+        return Response(serializers.Community.of(selectors.find_community(request.user, name)))
 
     @extend_schema(
         summary="Change its settings", request=serializers.CommunityChange, responses=serializers.Community
@@ -44,7 +44,7 @@ class Community(APIView):
     def patch(self, request: Request, name: str) -> Response:
         changes = serializers.CommunityChange.parse(request.data)
         community = services.update_community(actor=actor_of(request), name=name, **changes)
-        return Response(serializers.Community(community).data)
+        return Response(serializers.Community.of(community))
 
 
 @extend_schema(request=None, responses={204: None})
@@ -64,9 +64,7 @@ class Moderators(APIView):
     @extend_schema(summary="Its moderators", parameters=[PageQuery], responses=serializers.MemberPage)
     def get(self, request: Request, name: str) -> Response:
         team = selectors.members(selectors.find_community(request.user, name), Role.MODERATOR)
-        return Response(
-            serializers.MemberPage(NEWEST.page(team, **PageQuery.parse(request.query_params))).data
-        )
+        return Response(serializers.MemberPage.of(NEWEST.page(team, **PageQuery.parse(request.query_params))))
 
 
 class Members(APIView):
@@ -76,7 +74,7 @@ class Members(APIView):
             selectors.find_moderated_community(actor_of(request), name), Role.APPROVED
         )
         return Response(
-            serializers.MemberPage(NEWEST.page(approved, **PageQuery.parse(request.query_params))).data
+            serializers.MemberPage.of(NEWEST.page(approved, **PageQuery.parse(request.query_params)))
         )
 
 

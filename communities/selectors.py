@@ -12,8 +12,8 @@ from core.refusals import NotAllowed, NotFound
 
 BY_SIZE = Order("subscriber_count", int)
 COMMUNITIES: Cache[Community] = Cache("community", seconds=60)
-CLOSED: Cache[frozenset[int]] = Cache("closed communities", seconds=60, in_process=True)
-LARGEST: Cache[list[Community]] = Cache("largest communities", seconds=2, in_process=True)
+CLOSED: Cache[frozenset[int]] = Cache("closed communities", seconds=60, shared=True)
+LARGEST: Cache[list[Community]] = Cache("largest communities", seconds=2, shared=True)
 
 
 def readable_communities(viewer: Viewer) -> QuerySet[Community]:

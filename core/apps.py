@@ -1,5 +1,7 @@
 from django.apps import AppConfig
+from django.core.signals import request_started
 
+from core.connections import trust_quiet_connection
 from core.converters import register_converters
 
 
@@ -9,3 +11,4 @@ class CoreConfig(AppConfig):
 
     def ready(self) -> None:
         register_converters()
+        request_started.connect(trust_quiet_connection)

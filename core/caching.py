@@ -1,24 +1,22 @@
-"""Values that many requests share, kept in Redis.
+"""Values that many requests share, kept in Redis and in the memory of each process that reads them.
 
 A value is stamped with the generation that its tag had before it was built, and is served only while that
 generation lasts: see `core.invalidation`. Without Redis, every value is built for the request.
 """
 
 import logging
-import pickle
-import threading
 import time
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
+from typing import Generic, ParamSpec, TypeVar
 
 import redis
-from cachetools import TLRUCache
 from django.db import transaction
 from django_redis import get_redis_connection
 
 from core.invalidation import generation_key, open_generations
+from core.process_memory import Entry, memory
 from core.release import release
 
 logger = logging.getLogger(__name__)
@@ -30,40 +28,34 @@ T = TypeVar("T")
 GRACE = 5  # seconds for which a stale value may stand in while another process rebuilds it
 PATIENCE = 0.5  # how long to wait for that process when there is no stale value
 REST_AFTER_FAILURE = 2  # so that a page does not wait out a frozen Redis once for each of its values
-PROCESS_MEMORY = 4 * 2**20  # in pickled bytes
 
 clock = time.time
 
 
-class Entry(NamedTuple):
-    generation: bytes
-    size: int
-    fresh_until: float
-    value: Any
-
-
 @dataclass(frozen=True)
 class Cache(Generic[T]):
-    """With `in_process`, Redis is asked only for the generation, and requests share the very same object."""
+    """Each caller gets a copy of the value or, with `shared`, the very object that other requests get."""
 
     name: str
     seconds: float
-    in_process: bool = False
+    shared: bool = False
 
     def get(self, key: Hashable, build: Callable[[], T], *, tag: str) -> T:
         """One process at a time builds a value. The others take the stale one meanwhile, or wait."""
         slot, give_up = self._slot(key), time.monotonic() + PATIENCE
-        value: T
-        while (found := _redis.attempt(self._read, {slot: tag})) is not None:
+        while (found := _redis.attempt(_read, {slot: tag})) is not None:
             entry = found.get(slot)
-            if not (entry and entry.fresh_until > clock()) and _redis.attempt(_claim, slot):
+            if entry and entry.fresh_until > clock():
+                return self._value(entry)
+            if generation := _redis.attempt(_claim, slot, tag):
+                entries = {}
                 try:
-                    return self._build({key: tag}, lambda keys: {key: build()})[key]
+                    entries[slot] = self._entry(value := build(), generation)
+                    return value
                 finally:
-                    _redis.attempt(_release, slot)
+                    self._store(entries, claimed=[slot])
             if entry:
-                value = entry.value
-                return value
+                return self._value(entry)
             if time.monotonic() > give_up:
                 break
             time.sleep(0.005)
@@ -72,53 +64,60 @@ class Cache(Generic[T]):
     def get_many(self, tags: Mapping[K, str], build: Callable[[list[K]], Mapping[K, T]]) -> dict[K, T]:
         """For small values, of which `build` makes the missing ones together. It may leave some out."""
         slots, now = {key: self._slot(key) for key in tags}, clock()
-        found = _redis.attempt(self._read, {slots[key]: tag for key, tag in tags.items()}) or {}
-        values = {key: e.value for key in tags if (e := found.get(slots[key])) and e.fresh_until > now}
-        if missing := {key: tag for key, tag in tags.items() if key not in values}:
-            values.update(self._build(missing, build))
+        found = _redis.attempt(_read, {slots[key]: tag for key, tag in tags.items()}) or {}
+        values = {key: self._value(e) for key in tags if (e := found.get(slots[key])) and e.fresh_until > now}
+        if missing := [key for key in tags if key not in values]:
+            generations = _redis.attempt(_generations, [tags[key] for key in missing])
+            values.update(built := build(missing))
+            if generations:
+                stamps = dict(zip(missing, generations, strict=True))
+                self._store({slots[key]: self._entry(value, stamps[key]) for key, value in built.items()})
         return values
 
     def _slot(self, key: Hashable) -> str:
         return f"{self.name}:{release()}:{key}"
 
-    def _read(self, tags: dict[str, str]) -> dict[str, Entry]:
-        """Those of the entries that are of their tag's current generation."""
-        with _remembering:
-            entries = {slot: entry for slot in tags if self.in_process and (entry := _remembered.get(slot))}
-        asked = [slot for slot in tags if slot not in entries]
-        answers = get_redis_connection().mget([*map(generation_key, tags.values()), *asked])
-        generations = dict(zip(tags, answers, strict=False))
-        pickles = dict(zip(asked, answers[len(tags) :], strict=True))
-        if outdated := [slot for slot, entry in entries.items() if entry.generation != generations[slot]]:
-            pickles.update(zip(outdated, get_redis_connection().mget(outdated), strict=True))
-        for slot, raw in pickles.items():
-            entries.pop(slot, None)
-            if raw and (generation := generations[slot]) and raw.startswith(generation):
-                entries[slot] = Entry(generation, len(raw), *pickle.loads(raw[len(generation) :]))
-                if self.in_process and len(raw) <= PROCESS_MEMORY:
-                    with _remembering:
-                        _remembered[slot] = entries[slot]
-        return entries
+    def _entry(self, value: T, generation: bytes) -> Entry:
+        return Entry.of(value, generation, clock() + self.seconds)
 
-    def _build(self, tags: Mapping[K, str], build: Callable[[list[K]], Mapping[K, T]]) -> Mapping[K, T]:
-        generations = _redis.attempt(open_generations, set(tags.values()))
-        built = build(list(tags))
-        if generations:
-            pipeline = get_redis_connection().pipeline(transaction=False)
-            for key, value in built.items():
-                raw = generations[tags[key]] + pickle.dumps((clock() + self.seconds, value))
-                pipeline.set(self._slot(key), raw, px=int((self.seconds + GRACE) * 1000))
-            # What was read inside a transaction may yet be rolled back.
+    def _value(self, entry: Entry) -> T:
+        value: T = entry.shared if self.shared else entry.copy()
+        return value
+
+    def _store(self, entries: Mapping[str, Entry], claimed: Collection[str] = ()) -> None:
+        pipeline = get_redis_connection().pipeline(transaction=False)
+        for slot, entry in entries.items():
+            pipeline.set(slot, entry.raw, px=int((self.seconds + GRACE) * 1000))
+        # What was read inside a transaction may yet be rolled back, and nobody should wait to see.
+        if transaction.get_connection().in_atomic_block:
             transaction.on_commit(partial(_redis.attempt, pipeline.execute))
-        return built
+            pipeline = get_redis_connection().pipeline(transaction=False)
+        for slot in claimed:
+            pipeline.delete(f"building:{slot}")
+        _redis.attempt(pipeline.execute)
 
 
-def _claim(slot: str) -> bool:
-    return bool(get_redis_connection().set(f"building:{slot}", "", nx=True, ex=GRACE))
+def _read(tags: Mapping[str, str]) -> dict[str, Entry]:
+    """The entries in those slots that are of their tag's current generation."""
+    mark, now = memory.catch_up(), clock()
+    found = {slot: e for slot, tag in tags.items() if (e := memory.find(tag, slot)) and e.fresh_until > now}
+    if asked := [slot for slot in tags if slot not in found]:
+        answers = get_redis_connection().mget([*asked, *(generation_key(tags[slot]) for slot in asked)])
+        for slot, raw, generation in zip(asked, answers, answers[len(asked) :], strict=False):
+            if raw and generation and raw.startswith(generation):
+                found[slot] = memory.keep(tags[slot], slot, raw, mark)
+    return found
 
 
-def _release(slot: str) -> None:
-    get_redis_connection().delete(f"building:{slot}")
+def _claim(slot: str, tag: str) -> bytes | None:
+    """The generation to build for, unless another process is building."""
+    atomically = get_redis_connection().pipeline().set(f"building:{slot}", "", nx=True, ex=GRACE)
+    is_ours, *_, (generation,) = open_generations(atomically, [tag]).execute()
+    return bytes(generation) if is_ours else None
+
+
+def _generations(tags: list[str]) -> list[bytes]:
+    return list(open_generations(get_redis_connection().pipeline(), tags).execute()[-1])
 
 
 class Breaker:
@@ -135,7 +134,3 @@ class Breaker:
 
 
 _redis = Breaker()
-_remembered: TLRUCache[str, Entry] = TLRUCache(
-    PROCESS_MEMORY, lambda slot, entry, now: entry.fresh_until, lambda: clock(), lambda entry: entry.size
-)
-_remembering = threading.Lock()

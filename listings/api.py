@@ -33,14 +33,14 @@ class UserPosts(APIView):
     @extend_schema(summary="A user's posts, newest first", parameters=[PageQuery], responses=PostPage)
     def get(self, request: Request, username: str) -> Response:
         page = posts_by(find_user(username), request.user, **PageQuery.parse(request.query_params))
-        return Response(PostPage(page).data)
+        return Response(PostPage.of(page))
 
 
 class UserComments(APIView):
     @extend_schema(summary="A user's comments, newest first", parameters=[PageQuery], responses=CommentPage)
     def get(self, request: Request, username: str) -> Response:
         page = comments_by(find_user(username), request.user, **PageQuery.parse(request.query_params))
-        return Response(CommentPage(page).data)
+        return Response(CommentPage.of(page))
 
 
 def _listing(request: Request, scope: Scope) -> Response:

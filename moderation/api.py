@@ -27,6 +27,4 @@ class Removal(APIView):
 class Log(APIView):
     @extend_schema(summary="A community's mod log", parameters=[PageQuery], responses=LogPage)
     def get(self, request: Request, name: str) -> Response:
-        return Response(
-            LogPage(mod_log(actor_of(request), name, **PageQuery.parse(request.query_params))).data
-        )
+        return Response(LogPage.of(mod_log(actor_of(request), name, **PageQuery.parse(request.query_params))))

@@ -27,15 +27,13 @@ class Submission(APIView):
     def post(self, request: Request, name: str) -> Response:
         actor = actor_of(request)
         post = services.create_post(actor=actor, community=name, **serializers.NewPost.parse(request.data))
-        return created_response(
-            serializers.Post(shown_post(actor, post.pk)).data, f"/v1/posts/{post.thing_id}"
-        )
+        return created_response(serializers.Post.of(shown_post(actor, post.pk)), f"/v1/posts/{post.thing_id}")
 
 
 class Post(APIView):
     @extend_schema(summary="A post", responses=serializers.Post)
     def get(self, request: Request, post_id: int) -> Response:
-        return Response(serializers.Post(shown_post(request.user, post_id)).data)
+        return Response(serializers.Post.of(shown_post(request.user, post_id)))
 
     @extend_schema(summary="Edit its text", request=serializers.NewBody, responses=serializers.Post)
     def patch(self, request: Request, post_id: int) -> Response:
@@ -57,7 +55,7 @@ class Uploads(APIView):
     @idempotent
     def post(self, request: Request) -> Response:
         media = services.upload_image(actor=actor_of(request), **serializers.Upload.parse(request.data))
-        return created_response(serializers.Media(media).data, media.url)
+        return created_response(serializers.Media.of(media), media.url)
 
 
 @extend_schema(exclude=True)

@@ -11,7 +11,7 @@ from posts import serializers
 from posts.content import Status
 from posts.models import post_tag
 from posts.overlay import Drawing
-from posts.selectors import posts_to_show, with_images
+from posts.selectors import headlines_by_id, posts_by_id, with_images
 from posts.shown import ShownPost, show_post
 
 T = TypeVar("T")
@@ -29,8 +29,8 @@ class Cards(Generic[T]):
         return [found[pk] for pk in ids if pk in found]
 
     def _build(self, ids: list[int]) -> dict[int, Drawing[ShownPost, T]]:
-        posts, cards = posts_to_show().filter(pk__in=ids), {}
-        for post in with_images(posts if self.has_text else posts.defer("body", "body_html")):
+        posts, cards = (posts_by_id if self.has_text else headlines_by_id)(ids), {}
+        for post in with_images(posts.values()):
             if not self.has_text:
                 post.body = post.body_html = ""
             if post.status == Status.VISIBLE:
@@ -42,7 +42,7 @@ def _markup(post: ShownPost) -> bytes:
     return str.encode(macros("posts/_macros.html").post(post))
 
 
-HTML_CARDS = Cards(Cache("html card", seconds=60, in_process=True), _markup, has_text=False)
+HTML_CARDS = Cards(Cache("html card", seconds=60, shared=True), _markup, has_text=False)
 JSON_CARDS: Cards[dict[str, Any]] = Cards(
-    Cache("json card", seconds=60, in_process=True), serializers.Post().to_representation, has_text=True
+    Cache("json card", seconds=60, shared=True), serializers.Post.of, has_text=True
 )

@@ -1,7 +1,7 @@
 import re
 import uuid
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from django.conf import settings
@@ -32,6 +32,7 @@ class Image(NamedTuple):
     height: int
 
 
+@lru_cache(maxsize=8192)
 def post_tag(post_id: int) -> str:
     return str(ThingId(Kind.POST, post_id))
 

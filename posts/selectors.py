@@ -9,6 +9,7 @@ from communities.selectors import community_named, with_standing
 from communities.standing import standing_of
 from core.caching import Cache
 from core.cursors import NEWEST, Page
+from core.lookups import Lookup
 from core.refusals import NotFound
 from posts.content import NAMES
 from posts.models import Image, Media, Post, PostKind, post_tag
@@ -22,6 +23,10 @@ POSTS: Cache[Post] = Cache("post", seconds=60)
 def posts_to_show() -> QuerySet[Post]:
     """Ready for `show_post` once they have been through `with_images`."""
     return Post.objects.annotate(**NAMES)
+
+
+posts_by_id = Lookup(posts_to_show)
+headlines_by_id = Lookup(lambda: posts_to_show().defer("body", "body_html"))
 
 
 def with_images(rows: Iterable[Post]) -> list[Post]:
@@ -68,8 +73,7 @@ def find_media(viewer: Viewer, media_id: UUID) -> Media:
 
 
 def _load(post_id: int, *, lock: bool) -> Post:
-    posts = posts_to_show().filter(pk=post_id)
-    for post in with_images(posts.select_for_update(no_key=True) if lock else posts):
+    for post in with_images(posts_by_id([post_id], lock=lock).values()):
         return post
     raise _no_such_post()
 

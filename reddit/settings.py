@@ -98,7 +98,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES = {
     "default": {
         **env.db_url_config(env.str("DATABASE_URL", "") or f"postgres:///upthread?host={NOT_RUNNING}"),
-        "CONN_MAX_AGE": 600,
+        "CONN_MAX_AGE": 300,  # before a router forgets an idle connection without a word
         "CONN_HEALTH_CHECKS": True,
     }
 }

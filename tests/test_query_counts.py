@@ -58,4 +58,4 @@ def test_threads(tea, author, stranger, redis, width, depth):
         (stranger, "/u/author/comments/"),
     ]
     counts = [cold_and_warm(redis, caller, path, "In the tree") for caller, path in calls]
-    assert counts == [(7, 0), (15, 4), (14, 3), (8, 4)]
+    assert counts == [(7, 0), (14, 3), (13, 2), (8, 4)]

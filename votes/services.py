@@ -2,7 +2,7 @@
 
 from accounts.models import User
 from core import sql
-from votes.models import Votable, Vote
+from votes.models import Votable
 
 # The row keeps its previous direction, so the delta is exact however requests race or repeat.
 CAST = """
@@ -19,6 +19,10 @@ CAST = """
            (dir = 1)::int - (prev = 1)::int, (dir = -1)::int - (prev = -1)::int, dir - prev
     FROM changed WHERE counts AND dir <> prev
 """
+OWN_UPVOTE = """
+    INSERT INTO votes_vote (kind, thing_id, user_id, dir, prev, cast_at, counts)
+    VALUES (%s, %s, %s, 1, 0, now(), true)
+"""
 
 
 def cast_vote(*, voter: User, thing: Votable, direction: int) -> None:
@@ -30,4 +34,4 @@ def cast_vote(*, voter: User, thing: Votable, direction: int) -> None:
 
 def record_own_upvote(thing: Votable, author: User) -> None:
     """For a thing that was just created with `ups=1`."""
-    Vote.objects.create(kind=thing.thing_kind, thing_id=thing.pk, user=author, dir=1)
+    sql.prepared_rows(OWN_UPVOTE, [int(thing.thing_kind), thing.pk, author.pk])

@@ -1,6 +1,7 @@
 """Reading bodies and query strings. As with forms, the types are checked here and the rules in services."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import IO, Any
 
 import orjson
@@ -51,12 +52,12 @@ class Input(serializers.Serializer[Any]):
 
     @classmethod
     def parse(cls, data: Any) -> dict[str, Any]:
-        serializer = cls(data=data)
-        if not serializer.is_valid():
-            raise ValidationError(
-                {field: list(_messages(found)) for field, found in serializer.errors.items()}
-            )
-        return dict(serializer.validated_data)
+        try:
+            return dict(reusable(cls).run_validation(data))
+        except serializers.ValidationError:
+            # Only a serializer that is bound to the data words every kind of error by field.
+            (serializer := cls(data=data)).is_valid()
+        raise ValidationError({field: list(_messages(found)) for field, found in serializer.errors.items()})
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping):
@@ -65,6 +66,12 @@ class Input(serializers.Serializer[Any]):
 
     def is_given(self, value: Any) -> bool:
         return value is not None
+
+
+@cache
+def reusable(kind: type[serializers.Serializer[Any]]) -> serializers.Serializer[Any]:
+    """Making a serializer's fields takes several times as long as using them."""
+    return kind()
 
 
 def _messages(detail: Any) -> Iterator[str]:

@@ -5,9 +5,15 @@ from typing import Any
 from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers
 
+from core.api.parsing import reusable
+
 
 class Output(serializers.Serializer[Any]):
     """A response body."""
+
+    @classmethod
+    def of(cls, instance: Any) -> dict[str, Any]:
+        return reusable(cls).to_representation(instance)
 
 
 class Problem(Output):

@@ -8,6 +8,7 @@ function openForm(link) {
   if (!actions.nextElementSibling.matches("form")) {
     const form = template.content.firstElementChild.cloneNode(true);
     form.action = form.dataset.jsDraft = link.pathname;
+    form.append(document.forms.act.elements.csrfmiddlewaretoken.cloneNode());
     actions.after(form);
     restoreDraft(form);
   }
