@@ -27,7 +27,7 @@ class Thread(APIView):
         if parent.kind == Kind.POST and parent != post.thing_id:
             raise ValidationError({"parent_id": "That is not a comment on this post."})
         part = Part(parent_id=parent.pk if parent.kind == Kind.COMMENT else None, **query)
-        thread = read_thread(post, part, standing_of(request.user), serializers.tree_item)
+        thread = read_thread(post, part, standing_of(request.user), serializers.JSON)
         return Response(serializers.Tree.of(thread))
 
     @extend_schema(

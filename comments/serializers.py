@@ -1,8 +1,10 @@
 from typing import Any
 
+import orjson
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from comments.drawn import Notation
 from comments.shown import ShownComment
 from comments.thread import Thread
 from comments.tree import DEFAULT_LIMIT, MAX_CONTEXT, MAX_LEVELS, MAX_LIMIT, Part
@@ -69,17 +71,17 @@ class Tree(Output):
     more = More(allow_null=True)
     moreIds = serializers.ListField(child=serializers.CharField())
 
-    def to_representation(self, thread: Thread[dict[str, Any]]) -> dict[str, Any]:
-        tree: list[dict[str, Any]] = []
-        replies_at_level, more_ids = {1: tree}, []
-        for comment, drawn in zip(thread.comments, thread.drawn, strict=True):
-            replies_at_level[comment.level + 1] = []
-            replies_at_level[comment.level].append({**drawn, "replies": replies_at_level[comment.level + 1]})
-            if comment.more:
-                more_ids.append(drawn["commentId"])
-        return {"tree": tree, "more": thread.more and More.of(thread.more), "moreIds": more_ids}
+    def to_representation(self, thread: Thread) -> dict[str, Any]:
+        return {
+            "tree": orjson.Fragment(b"".join([b"[", *thread.pieces, b"]"])),
+            "more": thread.shared.more and More.of(thread.shared.more),
+            "moreIds": thread.shared.cut_short,
+        }
 
 
-def tree_item(comment: ShownComment, part: Part) -> dict[str, Any]:
-    """A `TreeComment`, but for its replies."""
-    return {**Comment.of(comment), "more": comment.more and More.of(comment.more)}
+def _opening(comment: ShownComment, part: Part) -> bytes:
+    fields = {**Comment.of(comment), "more": comment.more and More.of(comment.more), "replies": []}
+    return orjson.dumps(fields, default=str).removesuffix(b"]}")
+
+
+JSON = Notation("json", _opening, lambda comment, part: b"]}", between_siblings=b",")  # of a `TreeComment`

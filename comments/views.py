@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from accounts.selectors import actor_of
-from comments.markup import halves, nested
+from comments.markup import HTML
 from comments.models import Comment, thread_tag
 from comments.selectors import shown_comment
 from comments.serializers import ThreadQuery
@@ -34,20 +34,21 @@ def thread(request: HttpRequest, post_id: int, comment_id: int | None = None, **
     post, query = find_post(viewer, post_id), ThreadQuery.parse(request.GET)
     if wants_fragment(request):
         part = Part(query["sort"], query["after"], depth=query["depth"], parent_id=comment_id)
-        template, thread, page = "comments/_tree.html", read_thread(post, part, standing, halves), {}
+        template, thread, page = "comments/_tree.html", read_thread(post, part, standing, HTML), {}
     else:
         part = Part(query["sort"], query["after"], focus_id=comment_id, context=query["context"])
         is_the_top = comment_id is None and not part.after
-        template, thread = "comments/thread.html", read_thread(post, part, standing, halves, pin=is_the_top)
+        template, thread = "comments/thread.html", read_thread(post, part, standing, HTML, pin=is_the_top)
         [shown] = as_shown_to(viewer, [post])
         page = {
             "post": shown,
             "community": post.community,
             "sorts": list(SORTS),
+            "is_empty": not any(thread.pieces),
             "offers_comment_box": viewer.is_authenticated and shown.takes_comments and comment_id is None,
             "unsent": take_unsent_comment(request),
         }
-    response = render_around(request, template, {"thread": thread, "part": part, **page}, nested(thread))
+    response = render_around(request, template, {"tree": thread.shared, "part": part, **page}, thread.pieces)
     return tagged(response, [post_tag(post.pk), thread_tag(post.pk), community_tag(post.community_name)])
 
 
@@ -62,5 +63,5 @@ def reply(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
             comment = shown_comment(actor, created.pk)
             if not wants_fragment(request):
                 return redirect(f"{comment.permalink}?context=3#{comment.thing_id}")
-            return HttpResponse(b"".join(halves(comment, Part())), status=201)
+            return HttpResponse(HTML.alone(comment, Part()), status=201)
     return form.respond(request, "comments/reply.html", item=shown_thing(actor, thing_id))

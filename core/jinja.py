@@ -2,11 +2,11 @@
 
 from functools import cache, lru_cache
 from typing import Any, cast
+from urllib.parse import urlencode
 
 from django.http import HttpRequest
 from django.template import engines
 from django.template.backends.jinja2 import Jinja2
-from django.template.defaulttags import querystring
 from django.templatetags.static import static
 from django.urls import reverse
 from jinja2 import Environment
@@ -21,6 +21,7 @@ def environment(**options: Any) -> Environment:
     return built
 
 
+@cache
 def macros(template: str) -> Any:
     """A template's macros, as functions. They see no request, so what they draw can be shared."""
     return cast(Jinja2, engines["site"]).env.get_template(template).module
@@ -33,4 +34,5 @@ def url(name: str, *arguments: object) -> str:
 
 def query(request: HttpRequest, **changes: str | None) -> str:
     """The request's query string with these changes; None drops a parameter."""
-    return str(querystring(cast(Any, None), request.GET, **changes))
+    given = {name: value for name, value in (request.GET.dict() | changes).items() if value is not None}
+    return f"?{urlencode(given)}"

@@ -12,7 +12,7 @@ PLACEHOLDER = secrets.token_hex(16)  # random and never sent, so no user's text 
 
 
 def render_around(
-    request: HttpRequest, template: str, context: dict[str, Any], drawn: Iterable[bytes]
+    request: HttpRequest, template: str, context: dict[str, Any], drawn: Iterable[bytes | memoryview]
 ) -> HttpResponse:
     """A page with ready-made markup where its template says `{{ drawn }}`."""
     before, after = render_to_string(template, {**context, "drawn": PLACEHOLDER}, request).split(PLACEHOLDER)

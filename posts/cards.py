@@ -23,10 +23,10 @@ class Cards(Generic[T]):
     draw: Callable[[ShownPost], T]
     has_text: bool
 
-    def of(self, ids: Sequence[int]) -> list[Drawing[ShownPost, T]]:
+    def of(self, ids: Sequence[int]) -> dict[int, Drawing[ShownPost, T]]:
         """Of those posts that are visible. The caller has checked who may read their communities."""
         found = self.cache.get_many({pk: post_tag(pk) for pk in ids}, self._build)
-        return [found[pk] for pk in ids if pk in found]
+        return {pk: found[pk] for pk in ids if pk in found}
 
     def _build(self, ids: list[int]) -> dict[int, Drawing[ShownPost, T]]:
         posts, cards = (posts_by_id if self.has_text else headlines_by_id)(ids), {}

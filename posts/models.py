@@ -12,6 +12,7 @@ from django.utils.text import slugify
 
 from accounts.models import User
 from core.ids import Kind, ThingId
+from core.jinja import url
 from posts.content import Content, Status
 from votes.ranking import HOT, ranking_column
 
@@ -76,7 +77,7 @@ class Post(Content):
         return self.title or str(self.thing_id)
 
     def get_absolute_url(self) -> str:
-        return reverse("thread", args=[self.community_name, self.pk, self.slug])
+        return url("thread", self.community_name, self.pk, self.slug)
 
     @cached_property
     def community_name(self) -> str:

@@ -1,6 +1,6 @@
 """Lays what is one viewer's own over items that everyone shares: their votes, and their controls."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -35,29 +35,29 @@ class Drawing(Generic[S, T]):
 
 
 def personalised(items: Sequence[S], standing: Standing) -> list[S]:
-    owns = _owns(items, standing)
-    return [owns[index].laid_over(item) if index in owns else item for index, item in enumerate(items)]
+    by_id = {item.thing_id.pk: item for item in items}
+    found = owns(by_id, standing, by_id)
+    return [found[pk].laid_over(item) if pk in found else item for pk, item in by_id.items()]
 
 
-def overlaid(drawings: Sequence[Drawing[S, T]], standing: Standing, draw: Callable[[S], T]) -> list[T]:
-    drawn = [drawing.common for drawing in drawings]
-    for index, own in _owns([drawing.item for drawing in drawings], standing).items():
-        drawing = drawings[index]
+def overlaid(drawings: Mapping[int, Drawing[S, T]], standing: Standing, draw: Callable[[S], T]) -> list[T]:
+    drawn = {pk: drawing.common for pk, drawing in drawings.items()}
+    for pk, own in owns({pk: drawing.item for pk, drawing in drawings.items()}, standing, drawings).items():
+        drawing = drawings[pk]
         if own not in drawing.variants:
             drawing.variants[own] = draw(own.laid_over(drawing.item))
-        drawn[index] = drawing.variants[own]
-    return drawn
+        drawn[pk] = drawing.variants[own]
+    return list(drawn.values())
 
 
-def _owns(items: Sequence[Shown], standing: Standing) -> dict[int, Own]:
-    """By index, for the items that differ for this viewer. They are all of one kind."""
+def owns(items: Mapping[int, Shown], standing: Standing, may_have_controls: Iterable[int]) -> dict[int, Own]:
+    """By id, for the items that differ for this viewer. They are all of one kind."""
     if not (items and (user_id := standing.user_id)):
         return {}
-    totals = own_totals(user_id, items[0].thing_id.kind, [item.thing_id.pk for item in items])
-    owns = {}
-    for index, item in enumerate(items):
+    totals, found = own_totals(user_id, next(iter(items.values())).thing_id.kind, items), {}
+    for pk in {*totals, *may_have_controls}:
+        item = items[pk]
         mine = item.author is not None and item.author.pk == user_id
-        moderated, own = standing.moderates(item.community_id), totals.get(item.thing_id.pk, ())
-        if mine or moderated or own:
-            owns[index] = Own(mine, moderated, own)
-    return owns
+        if (moderated := standing.moderates(item.community_id)) or mine or pk in totals:
+            found[pk] = Own(mine, moderated, totals.get(pk, ()))
+    return found

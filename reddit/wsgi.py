@@ -11,3 +11,5 @@ application = get_wsgi_application()
 get_resolver().check()
 # A collection writes to every object that it visits, which would copy the shared pages into each worker.
 gc.freeze()
+# By default, drawing one thread would set off dozens of collections.
+gc.set_threshold(10_000)
