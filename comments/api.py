@@ -6,7 +6,7 @@ from rest_framework.views import APIView
 
 from accounts.selectors import actor_of
 from comments import serializers, services, things
-from comments.selectors import shown_comment
+from comments.selectors import shown_comment, shown_when_written
 from comments.thread import read_thread
 from comments.tree import Part
 from communities.standing import standing_of
@@ -39,7 +39,7 @@ class Thread(APIView):
         comment = services.create_comment(
             actor=actor, post_id=post_id, **serializers.NewComment.parse(request.data)
         )
-        shown = serializers.Comment.of(shown_comment(actor, comment.pk))
+        shown = serializers.Comment.of(shown_when_written(actor, comment))
         return created_response(shown, f"/v1/comments/{comment.thing_id}")
 
 

@@ -11,7 +11,7 @@ from core.cursors import NEWEST, Page
 from core.lookups import Lookup
 from core.refusals import NotFound
 from posts.content import NAMES
-from posts.overlay import personalised
+from posts.overlay import Own, personalised
 from posts.selectors import find_post, posts_to_show
 from posts.visibility import whole_for
 
@@ -39,6 +39,13 @@ def no_such_comment() -> NotFound:
 
 def shown_comment(viewer: Viewer, comment_id: int) -> ShownComment:
     return _as_shown_to(viewer, [find_comment(viewer, comment_id)])[0]
+
+
+def shown_when_written(author: User, comment: Comment) -> ShownComment:
+    """As `shown_comment`, for one that `create_comment` has just returned."""
+    standing, comment.author_name = standing_of(author), author.username
+    own = Own(mine=True, moderated=standing.moderates(comment.community_id), totals=(1,))
+    return own.laid_over(show_comment(comment, standing, Context.of(comment.post)))
 
 
 def comments_by(author: User, viewer: Viewer, *, after: str | None, limit: int) -> Page[ShownComment]:

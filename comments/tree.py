@@ -39,13 +39,11 @@ class Tree(NamedTuple):
 
 
 def build_tree(post: Post, part: Part, in_tree: InTree, standing: Standing) -> Tree:
-    in_thread = comments_to_show().filter(post=post)
     if part.focus_id is None:
-        if part.parent_id is not None and not in_thread.filter(pk=part.parent_id).exists():
-            raise no_such_comment()
+        if part.parent_id is not None:
+            _in_thread(post, part.parent_id)
         return _replies(post, part, in_tree, standing, first_level=1)
-    if not (focus := in_thread.filter(pk=part.focus_id).first()):
-        raise no_such_comment()
+    focus = _in_thread(post, part.focus_id)
     ancestors = Comment.objects.get_ancestors(focus, nearest=part.context).values("pk")
     line = [*comments_to_show().filter(pk__in=ancestors).order_by("depth"), focus]
     below = replace(part, parent_id=focus.pk, depth=part.depth - len(line))
@@ -55,6 +53,13 @@ def build_tree(post: Post, part: Part, in_tree: InTree, standing: Standing) -> T
         for level, row in enumerate(line, 1)
     ]
     return Tree(above + replies.comments, None)
+
+
+def _in_thread(post: Post, comment_id: int) -> Comment:
+    comment = comments_by_id([comment_id]).get(comment_id)
+    if comment is None or comment.post_id != post.pk:
+        raise no_such_comment()
+    return comment
 
 
 def _replies(post: Post, part: Part, in_tree: InTree, standing: Standing, *, first_level: int) -> Tree:

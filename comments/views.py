@@ -8,7 +8,7 @@ from django.views.decorators.vary import vary_on_headers
 from accounts.selectors import actor_of
 from comments.markup import HTML
 from comments.models import Comment, thread_tag
-from comments.selectors import shown_comment
+from comments.selectors import shown_when_written
 from comments.serializers import ThreadQuery
 from comments.services import create_comment
 from comments.things import find_thing, shown_thing
@@ -60,7 +60,7 @@ def reply(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
     if form.is_valid():
         with form.catching_errors():
             created = create_comment(actor=actor, post_id=post_id, parent_id=thing_id, **form.cleaned_data)
-            comment = shown_comment(actor, created.pk)
+            comment = shown_when_written(actor, created)
             if not wants_fragment(request):
                 return redirect(f"{comment.permalink}?context=3#{comment.thing_id}")
             return HttpResponse(HTML.alone(comment, Part()), status=201)
