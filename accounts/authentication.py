@@ -13,7 +13,7 @@ from accounts.viewers import find_token, find_viewer
 
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, ApiToken] | None:
-        scheme, _, secret = request.headers.get("Authorization", "").strip().partition(" ")
+        scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
         if scheme.lower() != "bearer":
             return None
         if not ((token := find_token(secret.strip())) and (user := find_viewer(token.user_id))):

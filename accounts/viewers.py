@@ -9,9 +9,12 @@ from django.utils.module_loading import import_string
 from accounts.models import ApiToken, User, token_tag, user_tag
 from accounts.selectors import digest_of
 from core.caching import Cache
+from core.lookups import Lookup
 
-VIEWERS: Cache[User | None] = Cache("viewer", seconds=60)
-TOKENS: Cache[ApiToken | None] = Cache("token", seconds=60)
+VIEWERS: Cache[User | None] = Cache("viewer", seconds=300)
+TOKENS: Cache[ApiToken | None] = Cache("token", seconds=300)
+USER_ROWS = Lookup(User.objects.all)
+TOKEN_ROWS = Lookup(ApiToken.objects.all, key="digest")
 
 
 def find_viewer(user_id: int) -> User | None:
@@ -21,7 +24,7 @@ def find_viewer(user_id: int) -> User | None:
 
 def find_token(secret: str) -> ApiToken | None:
     digest = digest_of(secret)
-    return TOKENS.get(digest, lambda: ApiToken.objects.filter(digest=digest).first(), tag=token_tag(digest))
+    return TOKENS.get(digest, partial(TOKEN_ROWS.one, digest), tag=token_tag(digest))
 
 
 class ViewerBackend(ModelBackend):
@@ -30,7 +33,8 @@ class ViewerBackend(ModelBackend):
 
 
 def _load_viewer(user_id: int) -> User | None:
-    if user := User.objects.filter(pk=user_id, is_active=True).first():
-        user.facts = {name: import_string(load)(user) for name, load in settings.VIEWER_FACTS.items()}
-        user.set_password_aside()
+    if not ((user := USER_ROWS.one(user_id)) and user.is_active):
+        return None
+    user.facts = {name: import_string(load)(user) for name, load in settings.VIEWER_FACTS.items()}
+    user.set_password_aside()
     return user

@@ -20,8 +20,8 @@ class Notation(NamedTuple):
     closing: Callable[[ShownComment, Part], bytes]
     between_siblings: bytes = b""
 
-    def alone(self, comment: ShownComment, part: Part) -> bytes:
-        return self.opening(comment, part) + self.closing(comment, part)
+    def around(self, replies: bytes, comment: ShownComment, part: Part) -> bytes:
+        return self.opening(comment, part) + replies + self.closing(comment, part)
 
 
 class Splice(NamedTuple):

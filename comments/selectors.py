@@ -21,12 +21,12 @@ def comments_to_show() -> QuerySet[Comment]:
     return Comment.objects.get_queryset().annotate(**NAMES)
 
 
-comments_by_id = Lookup(comments_to_show)
+COMMENT_ROWS = Lookup(comments_to_show)
 
 
 def find_comment(viewer: Viewer, comment_id: int, *, lock: bool = False) -> Comment:
     """A comment or its placeholder, with its post."""
-    if comment := comments_by_id([comment_id], lock=lock).get(comment_id):
+    if comment := COMMENT_ROWS.one(comment_id, lock=lock):
         with suppress(NotFound):
             comment.post = find_post(viewer, comment.post_id)
             return comment

@@ -4,7 +4,7 @@ from django.db.models import Max
 
 from accounts.models import User
 from comments.models import MAX_DEPTH, Audience, Comment, thread_tag
-from comments.selectors import comments_by_id, find_comment
+from comments.selectors import COMMENT_ROWS, find_comment
 from comments.tree import DEFAULT_LIMIT
 from core import sql
 from core.ids import Kind, ThingId
@@ -105,7 +105,7 @@ def _require_open(item: Content, post: Post) -> None:
 
 
 def _locked_parent(post: Post, parent_id: ThingId) -> Comment:
-    parent = comments_by_id([parent_id.pk], lock=True).get(parent_id.pk)
+    parent = COMMENT_ROWS.one(parent_id.pk, lock=True)
     if parent is None or parent.thing_id != parent_id or parent.post_id != post.pk:
         raise ValidationError({"parent_id": "That is not a comment on this post."})
     _require_open(parent, post)

@@ -1,23 +1,24 @@
 """A part of a thread for one reader: the drawing that everyone shares, with their own laid over it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from datetime import timedelta
+from itertools import starmap
 from typing import NamedTuple
 
 from django.utils import timezone
 
-from comments.drawn import DrawnTree, Notation, Piece, Splice
+from comments.drawn import DrawnTree, Notation, Piece
 from comments.models import Audience, thread_tag
 from comments.own import Recent, own_comments
-from comments.selectors import comments_by_id
+from comments.selectors import COMMENT_ROWS
 from comments.shown import Context, show_comment
 from comments.tree import Part, build_tree
 from comments.walk import InTree
 from communities.standing import VISITOR, Standing
 from core.caching import GRACE, Cache
+from core.ids import Kind
 from posts.models import Post
-from posts.overlay import owns, personalised
+from posts.overlay import Overlay
 
 THREADS: Cache[DrawnTree] = Cache("thread", seconds=2, shared=True)
 OLDEST_COPY = timedelta(seconds=THREADS.seconds + GRACE + 3)
@@ -26,6 +27,7 @@ OLDEST_COPY = timedelta(seconds=THREADS.seconds + GRACE + 3)
 class Thread(NamedTuple):
     shared: DrawnTree
     pieces: list[Piece]  # of the text as this reader has it
+    overlay: Overlay  # covers the post too
 
 
 def read_thread(
@@ -49,31 +51,37 @@ def read_thread(
         lambda: DrawnTree.of(build_tree(post, part, in_tree, builder), part, notation),
         tag=thread_tag(post.pk),
     )
+    pinned = _left_out(tree, own.recent, part) if pin else {}
+    overlay = Overlay(standing, {Kind.POST: [post.pk], Kind.COMMENT: [*tree.comments, *pinned]})
     with_controls = tree.comments if moderates else tree.by_author.get(standing.user_id or 0, ())
-    differences = owns(tree.comments, standing, with_controls)
-    splices = [tree.variant(pk, difference, part, notation) for pk, difference in differences.items()]
-    if pin:
-        splices += _pinned(tree, own.recent, post, part, standing, notation)
-    return Thread(tree, tree.spliced(splices))
+    splices = [
+        tree.variant(pk, difference, part, notation)
+        for pk in {*with_controls, *overlay.changed(Kind.COMMENT)}
+        if pk not in pinned and (difference := overlay.own(tree.comments[pk]))
+    ]
+    if pinned:
+        splices += starmap(tree.first_reply, _drawn_by_parent(pinned, post, part, overlay, notation).items())
+    return Thread(tree, tree.spliced(splices), overlay)
 
 
-def _pinned(
-    tree: DrawnTree, recent: list[Recent], post: Post, part: Part, standing: Standing, notation: Notation
-) -> Iterator[Splice]:
+def _left_out(tree: DrawnTree, recent: list[Recent], part: Part) -> dict[int, int]:
+    """The level at which each would stand, of those whose parent is on show. Oldest first."""
     levels: dict[int, int] = {}
     for pk, parent_id, _ in recent:
         parent = tree.comments.get(parent_id or 0)
         above = parent.level if parent else levels.get(parent_id, part.depth) if parent_id else 0
         if pk not in tree.comments and above < part.depth:
             levels[pk] = above + 1
-    if not levels:
-        return
-    rows, context = comments_by_id(levels), Context.of(post)
-    comments = [show_comment(rows[pk], VISITOR, context, level=level) for pk, level in levels.items()]
+    return levels
+
+
+def _drawn_by_parent(
+    levels: dict[int, int], post: Post, part: Part, overlay: Overlay, notation: Notation
+) -> dict[int | None, bytes]:
+    rows, context = COMMENT_ROWS.many(levels), Context.of(post)
     replies: defaultdict[int | None, bytes] = defaultdict(bytes)
     # Newest first, so each comes after its own replies.
-    for comment in reversed(personalised(comments, standing)):
-        pk = comment.thing_id.pk
-        halves = notation.opening(comment, part), notation.closing(comment, part)
-        replies[rows[pk].parent_id] += replies.pop(pk, b"").join(halves)
-    yield from (tree.first_reply(parent_id, text) for parent_id, text in replies.items())
+    for pk, level in reversed(levels.items()):
+        comment = overlay.laid_over(show_comment(rows[pk], VISITOR, context, level=level))
+        replies[rows[pk].parent_id] += notation.around(replies.pop(pk, b""), comment, part)
+    return replies

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from comments.models import Comment
-from comments.selectors import comments_by_id, comments_to_show, no_such_comment
+from comments.selectors import COMMENT_ROWS, comments_to_show, no_such_comment
 from comments.shown import Context, More, ShownComment, show_comment
 from comments.walk import SORTS, InTree, count_left_out, walk
 from communities.standing import Standing
@@ -56,7 +56,7 @@ def build_tree(post: Post, part: Part, in_tree: InTree, standing: Standing) -> T
 
 
 def _in_thread(post: Post, comment_id: int) -> Comment:
-    comment = comments_by_id([comment_id]).get(comment_id)
+    comment = COMMENT_ROWS.one(comment_id)
     if comment is None or comment.post_id != post.pk:
         raise no_such_comment()
     return comment
@@ -68,7 +68,7 @@ def _replies(post: Post, part: Part, in_tree: InTree, standing: Standing, *, fir
     chosen = walk(branch=top, in_tree=in_tree, order=order, after=after, levels=part.depth, limit=part.limit)
     if not chosen:
         return Tree([], None)
-    rows = comments_by_id(position.pk for position in chosen)
+    rows = COMMENT_ROWS.many(position.pk for position in chosen)
     shown: defaultdict[int, list[Position]] = defaultdict(list)
     for position in chosen:
         shown[rows[position.pk].branch].append(position)

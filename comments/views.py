@@ -23,7 +23,8 @@ from core.ids import ThingId
 from core.pages import render_around, wants_fragment
 from posts.forms import BodyForm
 from posts.models import post_tag
-from posts.selectors import as_shown_to, find_post
+from posts.selectors import find_post
+from posts.shown import show_post
 
 
 @require_safe
@@ -39,7 +40,7 @@ def thread(request: HttpRequest, post_id: int, comment_id: int | None = None, **
         part = Part(query["sort"], query["after"], focus_id=comment_id, context=query["context"])
         is_the_top = comment_id is None and not part.after
         template, thread = "comments/thread.html", read_thread(post, part, standing, HTML, pin=is_the_top)
-        [shown] = as_shown_to(viewer, [post])
+        shown = thread.overlay.laid_over(show_post(post, standing))
         page = {
             "post": shown,
             "community": post.community,
@@ -63,5 +64,5 @@ def reply(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
             comment = shown_when_written(actor, created)
             if not wants_fragment(request):
                 return redirect(f"{comment.permalink}?context=3#{comment.thing_id}")
-            return HttpResponse(HTML.alone(comment, Part()), status=201)
+            return HttpResponse(HTML.around(b"", comment, Part()), status=201)
     return form.respond(request, "comments/reply.html", item=shown_thing(actor, thing_id))

@@ -6,14 +6,28 @@ Each rule has two forms, side by side: a method for something cached or loaded, 
 from dataclasses import dataclass
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import Q
 from django.http import HttpRequest
 
 from accounts.models import User, Viewer
-from communities.models import OPEN_TO_READ, Community, Membership, Role, Subscription
+from communities.models import OPEN_TO_READ, Community, Role
+from core import sql
 
 EVERY_ROW = Q(pk__isnull=False)
 SIDEBAR_LENGTH = 12
+
+IN_ROLE = "ARRAY(SELECT community_id FROM communities_membership WHERE user_id = %(user)s AND role = '{}')"
+# The `LIMIT 1` keeps it a look-up by key. For a join, PostgreSQL would read every community.
+STANDING = f"""
+    SELECT {IN_ROLE.format(Role.APPROVED)}, {IN_ROLE.format(Role.MODERATOR)}, ids, ARRAY(
+        SELECT name FROM unnest(ids) AS pk, LATERAL (
+            SELECT name, subscriber_count FROM communities_community WHERE id = pk LIMIT 1
+        ) AS community ORDER BY subscriber_count DESC, pk DESC LIMIT {SIDEBAR_LENGTH}
+    ) FROM (
+        SELECT coalesce(array_agg(community_id), '{{}}') AS ids FROM communities_subscription
+        WHERE user_id = %(user)s
+    ) AS subscribed
+"""
 
 
 @dataclass(frozen=True)
@@ -61,21 +75,14 @@ def standing_of(viewer: Viewer) -> Standing:
 
 
 def load_standing(user: User) -> Standing:
-    roles = list(Membership.objects.filter(user=user).values_list("community", "role"))
-    # Subqueries, since for a join PostgreSQL would read every community.
-    community = Community.objects.filter(pk=OuterRef("community"))
-    subscribed = list(
-        Subscription.objects.filter(user=user)
-        .order_by(Subquery(community.values("subscriber_count")).desc(), "-community")
-        .values_list("community", Subquery(community.values("name")))
-    )
+    [(approved, moderated, subscribed, largest)] = sql.prepared_rows(STANDING, {"user": user.pk})
     return Standing(
         user_id=user.pk,
         is_staff=user.is_staff,
-        approved=frozenset(pk for pk, role in roles if role == Role.APPROVED),
-        moderated=frozenset(pk for pk, role in roles if role == Role.MODERATOR),
-        subscribed=frozenset(pk for pk, _ in subscribed),
-        largest_subscriptions=tuple(name for _, name in subscribed[:SIDEBAR_LENGTH]),
+        approved=frozenset(approved),
+        moderated=frozenset(moderated),
+        subscribed=frozenset(subscribed),
+        largest_subscriptions=tuple(largest),
     )
 
 

@@ -10,4 +10,4 @@ def trust_quiet_connection(**details: object) -> None:
     if connection.connection and not connection.connection.closed:
         waiting = select.poll()
         waiting.register(connection.connection, select.POLLIN)
-        connection.health_check_done = not waiting.poll(0)  # type: ignore[attr-defined]
+        connection.health_check_done = not waiting.poll(0)

@@ -20,7 +20,7 @@ from core.events import Event, publish
 
 logger = logging.getLogger(__name__)
 
-LIFETIME = 600  # seconds; well beyond that of any value
+LIFETIME = 3600  # seconds; well beyond that of any value
 LOG = "ended generations"
 LOG_LENGTH = 200
 

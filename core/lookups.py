@@ -1,4 +1,4 @@
-"""Loads rows by id for the busiest paths, where making and planning the query costs more than running it."""
+"""Loads rows by key on the busiest paths, where making and planning a query costs more than running it."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -6,8 +6,7 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS
-from django.db.models import BooleanField, Model, QuerySet
-from django.db.models.expressions import RawSQL
+from django.db.models import Model, QuerySet
 
 from core import sql
 
@@ -16,23 +15,29 @@ M = TypeVar("M", bound=Model)
 
 @dataclass(frozen=True)
 class Lookup(Generic[M]):
-    """As `rows().in_bulk(ids)`, for a queryset that defers and annotates but has no joins or parameters."""
+    """For a queryset that may defer and annotate, but has no filter, order, join or parameter."""
 
     rows: Callable[[], QuerySet[M]]
+    key: str = "id"
 
-    def __call__(self, ids: Iterable[int], *, lock: bool = False) -> dict[int, M]:
-        model, statement, fields, annotations = self._compiled
-        found = {}
-        for values in sql.prepared_rows(statement + " FOR NO KEY UPDATE" * lock, [sql.id_array(ids)]):
-            row = model.from_db(DEFAULT_DB_ALIAS, fields, values[: len(fields)])
+    def one(self, key: int | str, *, lock: bool = False) -> M | None:
+        return next(iter(self._load("%s FOR NO KEY UPDATE" if lock else "%s", key)), None)
+
+    def many(self, ids: Iterable[int]) -> dict[int, M]:
+        return {row.pk: row for row in self._load("ANY(%s::bigint[])", sql.id_array(ids))}
+
+    def _load(self, equal_to: str, value: int | str) -> list[M]:
+        model, select, fields, annotations = self._compiled
+        found = []
+        for values in sql.prepared_rows(f"{select} WHERE {self.key} = {equal_to}", [value]):
+            found.append(row := model.from_db(DEFAULT_DB_ALIAS, fields, values[: len(fields)]))
             vars(row).update(zip(annotations, values[len(fields) :], strict=True))
-            found[row.pk] = row
         return found
 
     @cached_property
     def _compiled(self) -> tuple[type[M], str, list[str], list[str]]:
-        rows = self.rows().filter(RawSQL("id = ANY(%s::bigint[])", [None], BooleanField()))
+        rows = self.rows()
         compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
-        statement, _ = compiler.as_sql()
+        select, _ = compiler.as_sql()
         fields = [column.target.attname for column, _, alias in compiler.select if not alias]
-        return rows.model, statement, fields, list(rows.query.annotation_select)
+        return rows.model, select, fields, list(rows.query.annotation_select)

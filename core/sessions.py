@@ -8,13 +8,16 @@ from datetime import datetime
 from typing import Any
 
 from django.contrib.sessions.backends import db
+from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.utils import timezone
 
 from core.caching import Cache
 from core.invalidation import invalidate
+from core.lookups import Lookup
 
-SESSIONS: Cache[tuple[dict[str, Any], datetime] | None] = Cache("session", seconds=60)
+SESSIONS: Cache[tuple[dict[str, Any], datetime] | None] = Cache("session", seconds=300)
+SESSION_ROWS = Lookup(Session.objects.all, key="session_key")
 
 
 class SessionStore(db.SessionStore):
@@ -38,7 +41,7 @@ class SessionStore(db.SessionStore):
             invalidate(_tag(key))
 
     def _stored(self) -> tuple[dict[str, Any], datetime] | None:
-        row = self.model.objects.filter(session_key=self.session_key).first()
+        row = SESSION_ROWS.one(str(self.session_key))
         return (self.decode(row.session_data), row.expire_date) if row else None
 
 

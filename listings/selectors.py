@@ -8,11 +8,12 @@ from communities.models import ACCESS_TAG
 from communities.standing import standing_of
 from core.caching import Cache
 from core.cursors import Page
+from core.ids import Kind
 from listings.choosing import choose
 from listings.rankings import Ranking
 from listings.scopes import Scope
 from posts.cards import Cards
-from posts.overlay import overlaid
+from posts.overlay import Overlay
 
 T = TypeVar("T")
 
@@ -41,4 +42,5 @@ def listing(
     if len(drawings := cards.of(page.items)) < len(page.items):
         # One has been hidden since, and would leave a gap.
         drawings = cards.of((page := afresh()).items)
-    return Listing(overlaid(drawings, standing_of(viewer), cards.draw), page.after, page.items)
+    overlay = Overlay(standing_of(viewer), {Kind.POST: drawings})
+    return Listing([overlay.drawn(card, cards.draw) for card in drawings.values()], page.after, page.items)

@@ -11,7 +11,7 @@ from posts import serializers
 from posts.content import Status
 from posts.models import post_tag
 from posts.overlay import Drawing
-from posts.selectors import headlines_by_id, posts_by_id, with_images
+from posts.selectors import HEADLINE_ROWS, POST_ROWS, with_images
 from posts.shown import ShownPost, show_post
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ class Cards(Generic[T]):
         return {pk: found[pk] for pk in ids if pk in found}
 
     def _build(self, ids: list[int]) -> dict[int, Drawing[ShownPost, T]]:
-        posts, cards = (posts_by_id if self.has_text else headlines_by_id)(ids), {}
+        posts, cards = (POST_ROWS if self.has_text else HEADLINE_ROWS).many(ids), {}
         for post in with_images(posts.values()):
             if not self.has_text:
                 post.body = post.body_html = ""

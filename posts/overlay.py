@@ -1,10 +1,11 @@
 """Lays what is one viewer's own over items that everyone shares: their votes, and their controls."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from communities.standing import Standing
+from core.ids import Kind
 from posts.shown import Shown
 from votes.selectors import own_totals
 
@@ -34,30 +35,35 @@ class Drawing(Generic[S, T]):
     variants: dict[Own, T] = field(default_factory=dict)
 
 
-def personalised(items: Sequence[S], standing: Standing) -> list[S]:
-    by_id = {item.thing_id.pk: item for item in items}
-    found = owns(by_id, standing, by_id)
-    return [found[pk].laid_over(item) if pk in found else item for pk, item in by_id.items()]
+class Overlay:
+    """What is a viewer's own among some things, from one query."""
 
+    def __init__(self, standing: Standing, ids: Mapping[Kind, Collection[int]]) -> None:
+        self.standing = standing
+        self.totals = own_totals(standing.user_id, ids) if standing.user_id and any(ids.values()) else {}
 
-def overlaid(drawings: Mapping[int, Drawing[S, T]], standing: Standing, draw: Callable[[S], T]) -> list[T]:
-    drawn = {pk: drawing.common for pk, drawing in drawings.items()}
-    for pk, own in owns({pk: drawing.item for pk, drawing in drawings.items()}, standing, drawings).items():
-        drawing = drawings[pk]
+    def changed(self, kind: Kind) -> Collection[int]:
+        """The things on which the viewer has a vote, or a change that is waiting."""
+        return self.totals.get(kind, {})
+
+    def own(self, item: Shown) -> Own | None:
+        kind, pk = item.thing_id
+        mine = item.author is not None and item.author.pk == self.standing.user_id
+        own = Own(mine, self.standing.moderates(item.community_id), self.totals.get(kind, {}).get(pk, ()))
+        return own if any(own) else None
+
+    def laid_over(self, item: S) -> S:
+        return own.laid_over(item) if (own := self.own(item)) else item
+
+    def drawn(self, drawing: Drawing[S, T], draw: Callable[[S], T]) -> T:
+        if not (own := self.own(drawing.item)):
+            return drawing.common
         if own not in drawing.variants:
             drawing.variants[own] = draw(own.laid_over(drawing.item))
-        drawn[pk] = drawing.variants[own]
-    return list(drawn.values())
+        return drawing.variants[own]
 
 
-def owns(items: Mapping[int, Shown], standing: Standing, may_have_controls: Iterable[int]) -> dict[int, Own]:
-    """By id, for the items that differ for this viewer. They are all of one kind."""
-    if not (items and (user_id := standing.user_id)):
-        return {}
-    totals, found = own_totals(user_id, next(iter(items.values())).thing_id.kind, items), {}
-    for pk in {*totals, *may_have_controls}:
-        item = items[pk]
-        mine = item.author is not None and item.author.pk == user_id
-        if (moderated := standing.moderates(item.community_id)) or mine or pk in totals:
-            found[pk] = Own(mine, moderated, totals.get(pk, ()))
-    return found
+def personalised(items: Sequence[S], standing: Standing) -> list[S]:
+    """They are all of one kind."""
+    ids = {items[0].thing_id.kind: [item.thing_id.pk for item in items]} if items else {}
+    return list(map(Overlay(standing, ids).laid_over, items))

@@ -25,8 +25,8 @@ def posts_to_show() -> QuerySet[Post]:
     return Post.objects.annotate(**NAMES)
 
 
-posts_by_id = Lookup(posts_to_show)
-headlines_by_id = Lookup(lambda: posts_to_show().defer("body", "body_html"))
+POST_ROWS = Lookup(posts_to_show)
+HEADLINE_ROWS = Lookup(lambda: posts_to_show().defer("body", "body_html"))
 
 
 def with_images(rows: Iterable[Post]) -> list[Post]:
@@ -73,8 +73,8 @@ def find_media(viewer: Viewer, media_id: UUID) -> Media:
 
 
 def _load(post_id: int, *, lock: bool) -> Post:
-    for post in with_images(posts_by_id([post_id], lock=lock).values()):
-        return post
+    if post := POST_ROWS.one(post_id, lock=lock):
+        return with_images([post])[0]
     raise _no_such_post()
 
 

@@ -4,14 +4,15 @@ from django.urls import include, path
 from communities.admin_site import moderator_site
 from core.api import docs
 
+# Django tries them in turn, so the busiest apps come early.
 urlpatterns = [
     path("", include("ops.urls")),
-    path("", include("accounts.urls")),
-    path("", include("communities.urls")),
-    path("", include("posts.urls")),
     path("", include("comments.urls")),
-    path("", include("moderation.urls")),
     path("", include("listings.urls")),
+    path("", include("posts.urls")),
+    path("", include("communities.urls")),
+    path("", include("accounts.urls")),
+    path("", include("moderation.urls")),
     path("v1/schema", docs.schema, name="api-schema"),
     path("v1/docs", docs.docs, name="api-docs"),
     path("mod/", moderator_site.urls),
