@@ -16,8 +16,9 @@ from core import display
 
 def environment(**options: Any) -> Environment:
     built = Environment(**options)
-    built.globals.update(url=url, static=cache(static), query=query)
-    built.filters.update(ago=display.ago, counted=display.counted)
+    built.globals.update(url=url, query=query)
+    # As a filter of a constant, `static` is worked out when the template is compiled.
+    built.filters.update(static=static, ago=display.ago, counted=display.counted)
     return built
 
 

@@ -16,7 +16,7 @@ from django.dispatch import receiver
 
 from core.invalidation import ended_since, generations_ended
 
-CAPACITY = 6 * 2**20  # in pickled bytes
+CAPACITY = 4 * 2**20  # in pickled bytes
 LONG_REQUEST = 0.25  # seconds, after which a request catches up again
 HEADER = struct.Struct("8sd")
 
