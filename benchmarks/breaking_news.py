@@ -73,17 +73,19 @@ class BreakingNews:
                 self.loads.thread().send(self.port).checked()
             found = {kind: run.figures() for kind, run in runs.items()}
         time.sleep(5)
-        totals = self._totals()
+        failed = sum(one.failed + counts[kind] - one.answered for kind, one in found.items())
+        # If some were never answered, nobody knows what the plan adds up to. The stored rows still have to.
+        totals = expected if failed else self._totals()
         figures = {
             **{f"{kind}_{p}": getattr(one, p) for kind, one in found.items() for p in ("p50", "p99")},
             "read_p99": max(found["logged_in"].p99, found["logged_out"].p99),
             "lag": max(lags),
-            "failed": sum(one.failed + counts[kind] - one.answered for kind, one in found.items()),
+            "failed": failed,
             "wrong_totals": sum(totals[key] != expected[key] for key in totals | expected)
             + len(list(recount(repair=False))),
         }
         words = "read p99 {read_p99:.0f} ms, vote p99 {vote_p99:.0f} ms, rankings {lag:.1f} s behind, "
-        words += "{wrong_totals} wrong totals, {failed} failed"
+        words += "{wrong_totals} wrong totals, {failed} failed or unanswered"
         return Row(name, figures, words.format(**figures), TARGETS, is_optional=times > 1)
 
     def _votes(self, count: int) -> tuple[list[Call], Totals]:

@@ -1,5 +1,6 @@
 """The scenarios that run as fast as eight connections can go, each beside the yardstick."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -16,6 +17,7 @@ from core import sql
 
 NONE_FAILING = Target("failed", "=", 0, "none failing")
 SPOT_CHECKS_A_SECOND = 4
+TURN = 2  # seconds
 
 
 def share(bound: float) -> Target:
@@ -76,12 +78,18 @@ class Throughput:
     def _reads(self, name: str, calls: Sequence[Call], must: list[Target], aim: list[Target]) -> Row:
         # The warm-up goes backwards, so that a load of misses does not begin with hits.
         self._send(calls[::-1], seconds=2)
-        before = self._health(self.site.port)
-        with wrk.sending(self.site.port, calls, seconds=self.seconds) as run:
-            while run.is_going:
-                self.random.choice(calls).send(self.site.port).checked()
-                time.sleep(1 / SPOT_CHECKS_A_SECOND)
-            return self._row(name, run.figures(), before, must, aim)
+        turns: list[wrk.Figures] = []
+        yardsticks = [self._health(self.site.port, seconds=1).rate]
+        # In turns with the yardstick, so that a slow spell of the machine falls on both.
+        for _ in range(math.ceil(self.seconds / TURN)):
+            sent = sum(turn.answered + wrk.CONNECTIONS for turn in turns) % len(calls)
+            with wrk.sending(self.site.port, [*calls[sent:], *calls[:sent]], seconds=TURN) as run:
+                while run.is_going:
+                    self.random.choice(calls).send(self.site.port).checked()
+                    time.sleep(1 / SPOT_CHECKS_A_SECOND)
+                turns.append(run.figures())
+            yardsticks.append(self._health(self.site.port, seconds=1).rate)
+        return _row(name, wrk.Figures.together(turns), mean(yardsticks), must, aim)
 
     def _writes(
         self,
@@ -96,7 +104,8 @@ class Throughput:
             call.send(self.site.port).checked(votes_at_rest=False)
         before, stored_before = self._health(self.site.port), stored()
         figures = self._send(calls, seconds=self.seconds)
-        row = self._row(name, figures, before, must, aim)
+        time.sleep(1.5)  # the workers' share of the load must not slow the yardstick
+        row = _row(name, figures, mean([before.rate, self._health(self.site.port).rate]), must, aim)
         # wrk hangs up on its last requests, which may still be stored.
         if (
             not 0
@@ -106,21 +115,9 @@ class Throughput:
             raise WrongAnswer(f"{name}: {figures.answered:,} were answered, and {written:,} stored.")
         return row
 
-    def _row(
-        self, name: str, figures: wrk.Figures, before: wrk.Figures, must: list[Target], aim: list[Target]
-    ) -> Row:
-        time.sleep(1.5)  # the workers' share of the load must not slow the yardstick
-        yardstick = mean([before.rate, self._health(self.site.port).rate])
-        part = figures.rate / yardstick
-        result = f"{figures.rate:,.0f}/s, {f'{part:.1%}' if part < 1 else f'{part:.1f} ×'}"
-        result += f", p50 {figures.p50:.1f} ms, p99 {figures.p99:.0f} ms"
-        result += f", {figures.failed} failed" if figures.failed else ""
-        found = {**asdict(figures), "rate": figures.rate, "yardstick": yardstick, "share": part}
-        return Row(name, found, result, [*must, NONE_FAILING], aim)
-
-    def _health(self, port: int) -> wrk.Figures:
+    def _health(self, port: int, *, seconds: int = TURN) -> wrk.Figures:
         HEALTH.send(port).checked()
-        with wrk.sending(port, [HEALTH], seconds=2) as run:
+        with wrk.sending(port, [HEALTH], seconds=seconds) as run:
             if (figures := run.figures()).failed:
                 raise WrongAnswer(f"/healthz failed {figures.failed} times.")
         return figures
@@ -128,6 +125,15 @@ class Throughput:
     def _send(self, calls: Sequence[Call], *, seconds: int) -> wrk.Figures:
         with wrk.sending(self.site.port, calls, seconds=seconds) as run:
             return run.figures()
+
+
+def _row(name: str, figures: wrk.Figures, yardstick: float, must: list[Target], aim: list[Target]) -> Row:
+    part = figures.rate / yardstick
+    result = f"{figures.rate:,.0f}/s, {f'{part:.1%}' if part < 1 else f'{part:.1f} ×'}"
+    result += f", p50 {figures.p50:.1f} ms, p99 {figures.p99:.0f} ms"
+    result += f", {figures.failed} failed" if figures.failed else ""
+    found = {**asdict(figures), "rate": figures.rate, "yardstick": yardstick, "share": part}
+    return Row(name, found, result, [*must, NONE_FAILING], aim)
 
 
 def _changes_made() -> int:

@@ -5,8 +5,9 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
+from statistics import median
 
 from benchmarks.calls import Call
 from benchmarks.stack import HOST
@@ -24,6 +25,12 @@ class Figures:
     failed: int
     p50: float  # milliseconds
     p99: float
+
+    @classmethod
+    def together(cls, turns: Sequence["Figures"]) -> "Figures":
+        """With the middle p50 and the worst p99."""
+        answered, seconds, failed, p50s, p99s = zip(*map(astuple, turns), strict=True)
+        return cls(sum(answered), sum(seconds), sum(failed), median(p50s), max(p99s))
 
     @property
     def rate(self) -> float:
