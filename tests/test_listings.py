@@ -1,6 +1,7 @@
 import html
 import re
 from datetime import timedelta
+from math import log10
 
 import pytest
 from django.db import transaction
@@ -260,6 +261,30 @@ def test_popular_has_no_nsfw_and_no_community_fills_it(tea, visitor):
     assert {*ids_of(*others)} <= {*visitor.listed(POPULAR, limit=10)}
     for sort in ("hot", "top", "new"):
         assert str(nsfw.thing_id) not in visitor.every_listed(POPULAR, sort=sort)
+
+
+@given(
+    specs=st.lists(st.tuples(st.integers(0, 5), votes, hours), min_size=1, max_size=30),
+    limit=st.integers(1, 9),
+)
+def test_a_blend_begins_as_a_sort_of_every_post_would(author, redis, no_rate_limits, specs, limit):
+    redis.flushdb()
+    with transaction.atomic():
+        places, standings = [subscribed(author) for _ in range(6)], {"feed": {}, POPULAR: {}}
+        # A few seconds apart, so that no two tie.
+        posts = [
+            PostFactory(community=places[n], author=None, ups=ups, created_at=ago(hours=h, seconds=7 * index))
+            for index, (n, ups, h) in enumerate(specs)
+        ]
+        for place in places:
+            own = sorted((post for post in posts if post.community == place), key=KEYS["hot"], reverse=True)
+            for rank, post in enumerate(own):
+                standings[POPULAR][post] = KEYS["hot"](post) - 0.5 * rank
+                standings["feed"][post] = standings[POPULAR][post] - log10(max(own[0].ups, 1))
+        for path, standing in standings.items():
+            expected = sorted(posts, key=standing.get, reverse=True)[:limit]
+            assert author.listed(path, limit=limit) == ids_of(*expected)
+        transaction.set_rollback(True)
 
 
 @given(

@@ -12,11 +12,12 @@ from pathlib import Path
 
 import httpx
 import psutil
+import psycopg
 import pytest
 import redis
 
 from ops.stack.programs import programs_home
-from tests.factories import image_file
+from tests.factories import PASSWORD, image_file
 from tests.live.site import CHECKOUT, Site, eventually, free_port, running
 
 
@@ -39,7 +40,9 @@ def post_reaches_hot(site):
 def test_it_serves_styled_pages_with_debug_off(site):
     assert f"running at {site.url}/" in site.greeting
     stylesheet = re.search(r'href="(/static/css/theme\.\w+\.css)"', site.http.get("/").text)[1]
-    assert site.http.get(stylesheet).headers["Content-Type"] == "text/css"
+    headers = site.http.get(stylesheet).headers
+    assert (headers["Content-Type"], headers["Content-Encoding"]) == ("text/css", "gzip")
+    assert "immutable" in headers["Cache-Control"]
     assert "URLconf" not in site.http.get("/no/such/page/").text
     assert site.http.get("/", headers={"Host": "other.example"}).status_code == 400
 
@@ -91,6 +94,42 @@ def test_behind_nginx_one_client_cannot_forge_an_address_or_spend_anothers_allow
     forged = {"X-Real-IP": "127.0.0.3", "X-Forwarded-For": "127.0.0.3"}
     assert [guess("127.0.0.2", **forged) for _ in range(3)] + [guess("127.0.0.2")] == [401, 401, 429, 429]
     assert guess("127.0.0.3") == 401
+
+
+def test_nginx_keeps_only_visitors_pages_and_a_removal_outlasts_them(site):
+    def kept():
+        pages = b""
+        for file in (site.data / "run/nginx-cache").iterdir():
+            with suppress(FileNotFoundError):
+                pages += file.read_bytes()
+        return pages
+
+    post = site.api("POST", "communities/tea/posts", site.mira, title="Fleeting")
+    address = f"/r/tea/comments/{post['postId'][3:]}/"
+    with httpx.Client(base_url=site.url, trust_env=False, headers={"Accept-Encoding": "identity"}) as browser:
+        eventually(lambda: "Fleeting" in browser.get(address).text and b"Fleeting" in kept())
+        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', browser.get("/accounts/login/").text)[
+            1
+        ]
+        form = {"username": "mira", "password": PASSWORD, "csrfmiddlewaretoken": token}
+        assert browser.post("/accounts/login/", data=form).is_redirect
+        for _ in range(2):
+            assert 'data-js-user=""' in site.http.get(address, headers={"Accept-Encoding": "identity"}).text
+            assert 'data-js-user="mira"' in browser.get(address).text
+        assert b'data-js-user="mira"' not in kept()
+        site.api("DELETE", f"posts/{post['postId']}", site.mira)
+        assert "Fleeting" not in browser.get(address).text
+    eventually(lambda: "Fleeting" not in site.http.get(address, headers={"Accept-Encoding": "identity"}).text)
+
+
+def test_connections_are_kept_and_no_request_fails_for_one_that_postgresql_has_ended(site):
+    others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+    with psycopg.connect(site.store("DATABASE_URL"), autocommit=True) as database:
+        assert database.execute("SHOW fsync").fetchone() == ("on",)
+        assert site.http.get("/v1/communities").status_code == 200
+        kept = f"SELECT pg_terminate_backend(pid, 60000) {others} AND query LIKE '%communities_%'"
+        assert database.execute(kept).fetchall()
+    assert {site.http.get("/v1/communities").status_code for _ in range(30)} == {200}
 
 
 def test_every_process_is_restarted_when_it_dies(site):
