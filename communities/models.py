@@ -33,7 +33,7 @@ class Role(models.TextChoices):
 
 
 class About(NamedTuple):
-    rules: list[tuple[str, str]]  # each title, with its details as HTML
+    rules: list[list[str]]  # each title, with its details as HTML
     moderators: list[str]
 
 

@@ -6,14 +6,27 @@ from django.db.models import Case, QuerySet, When
 from accounts.models import Viewer
 from communities.models import ACCESS_TAG, IS_CLOSED, About, Community, Membership, Role, community_tag
 from communities.standing import SIDEBAR_LENGTH, VISITOR, Standing, standing_of
+from core import sql
 from core.caching import Cache
 from core.cursors import Order, Page
+from core.lookups import Lookup
 from core.refusals import NotAllowed, NotFound
 
 BY_SIZE = Order("subscriber_count", int)
 COMMUNITIES: Cache[Community] = Cache("community", seconds=60)
 CLOSED: Cache[frozenset[int]] = Cache("closed communities", seconds=60, shared=True)
 LARGEST: Cache[list[Community]] = Cache("largest communities", seconds=2, shared=True)
+
+COMMUNITY_ROWS = Lookup(Community.objects.all, key="upper(name)")
+ABOUT = f"""
+    SELECT ARRAY(
+        SELECT ARRAY[title, description_html] FROM communities_rule
+        WHERE community_id = %(community)s ORDER BY position
+    ), ARRAY(
+        SELECT (SELECT username FROM accounts_user WHERE id = user_id) FROM communities_membership
+        WHERE community_id = %(community)s AND role = '{Role.MODERATOR}' ORDER BY id
+    )
+"""
 
 
 def readable_communities(viewer: Viewer) -> QuerySet[Community]:
@@ -94,10 +107,7 @@ def places_to_post(viewer: Viewer) -> list[Community]:
 
 
 def _load(name: str) -> Community:
-    if not (community := Community.objects.filter(name__iexact=name).first()):
+    if not (community := COMMUNITY_ROWS.one(name.upper())):
         raise NotFound("There is no community with that name.")
-    community.about = About(
-        rules=list(community.rules.values_list("title", "description_html")),
-        moderators=list(members(community, Role.MODERATOR).values_list("user__username", flat=True)),
-    )
+    community.about = About(*sql.prepared_rows(ABOUT, {"community": community.pk})[0])
     return community

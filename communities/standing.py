@@ -6,14 +6,16 @@ Each rule has two forms, side by side: a method for something cached or loaded, 
 from dataclasses import dataclass
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest
 
 from accounts.models import User, Viewer
-from communities.models import OPEN_TO_READ, Community, Role
+from communities.models import IS_CLOSED, OPEN_TO_READ, Community, Role
 from core import sql
 
 EVERY_ROW = Q(pk__isnull=False)
+# For posts. It reads only the few closed communities, where a join would read them all.
+IN_OPEN_COMMUNITY = ~Exists(Community.objects.filter(IS_CLOSED, pk=OuterRef("community")))
 SIDEBAR_LENGTH = 12
 
 IN_ROLE = "ARRAY(SELECT community_id FROM communities_membership WHERE user_id = %(user)s AND role = '{}')"

@@ -15,7 +15,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django_redis import get_redis_connection
 
-from communities.models import OPEN_TO_READ
+from communities.standing import IN_OPEN_COMMUNITY
 from core import sql
 from core.cursors import Position
 from listings.rankings import KEPT_IN_REDIS, Ranking
@@ -25,13 +25,19 @@ logger = logging.getLogger(__name__)
 
 CAP = 1000
 LIFETIME = 24 * 3600  # so that a listing which nobody reads costs nothing
+# Building a set costs several reads of the index, so a listing first has to be asked for that often.
+READS_A_MINUTE_TO_BUILD = 3
 FLOOR = b"floor"
 # Updates hold it alone and rebuilds share it, so that neither overwrites the other with older rows.
 WRITERS_LOCK = "ranked sets"
 
+# The floor and the members asked for or, if there is no set, how often it has been missed.
 READ = """
     local floor = redis.call('ZSCORE', KEYS[1], 'floor')
-    if not floor then return nil end
+    if not floor then
+        redis.call('SET', KEYS[2], 0, 'NX', 'EX', 60)
+        return redis.call('INCR', KEYS[2])
+    end
     local ties = redis.call('ZCOUNT', KEYS[1], ARGV[1], ARGV[1])
     return {floor, redis.call(
         'ZRANGE', KEYS[1], ARGV[1], '(' .. floor, 'BYSCORE', 'REV', 'LIMIT', 0, ties + ARGV[2], 'WITHSCORES')}
@@ -55,6 +61,14 @@ UPDATE = """
     end
 """
 
+DROP_THIN = """
+    for _, key in ipairs(KEYS) do
+        if redis.call('ZSCORE', key, 'floor') ~= '-inf' and redis.call('ZCARD', key) < tonumber(ARGV[1]) then
+            redis.call('DEL', key)
+        end
+    end
+"""
+
 
 @dataclass(frozen=True)
 class Head:
@@ -74,10 +88,11 @@ class RankedSet:
     def read(self, after: Position | None, count: int) -> Head | None:
         try:
             answer = _redis().register_script(READ)(
-                [self.key], [repr(after.value) if after else "+inf", count]
+                [self.key, f"missed:{self.key}"], [repr(after.value) if after else "+inf", count]
             )
-            if answer is None:
-                self.rebuild()
+            if isinstance(answer, int):
+                if answer >= READS_A_MINUTE_TO_BUILD:
+                    self.rebuild()
                 return None
         except redis.RedisError as error:
             logger.warning("Serving %s from PostgreSQL: %s", self.key, error)
@@ -108,7 +123,7 @@ class RankedSet:
     def _posts(self) -> QuerySet[Post]:
         if self.community_id:
             return self.ranking.eligible(Post.objects.filter(community=self.community_id))
-        return self.ranking.eligible(Post.objects.filter(community__access__in=OPEN_TO_READ))
+        return self.ranking.eligible(Post.objects.filter(IN_OPEN_COMMUNITY))
 
 
 def update(changes: Mapping[RankedSet, Mapping[int, float | None]]) -> None:
@@ -131,9 +146,10 @@ def drop(community_ids: Iterable[int]) -> None:
 
 def drop_thin() -> None:
     """Have the capped sets refilled that posts have mostly aged or dropped out of."""
-    for key in _redis().scan_iter("listing:*", count=1000):
-        if _redis().zscore(key, FLOOR) != -inf and _redis().zcard(key) < CAP // 2:
-            _redis().delete(key)
+    script, cursor = _redis().register_script(DROP_THIN), None
+    while cursor != 0:
+        cursor, keys = _redis().scan(cursor or 0, "listing:*", count=1000)
+        script(keys, [CAP // 2])
 
 
 def _member(pk: int) -> bytes:

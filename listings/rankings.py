@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Self
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.cursors import NEWEST, Order
@@ -50,7 +50,7 @@ class Ranking:
     def eligible(self, posts: QuerySet[Post]) -> QuerySet[Post]:
         posts = posts.filter(status=Status.VISIBLE)
         if self.sort == "rising":
-            posts = with_rising(posts.filter(momentum__isnull=False))
+            posts = rising.with_rising(posts).filter(rising__isnull=False)
         return posts.filter(created_at__gt=timezone.now() - self.max_age) if self.max_age else posts
 
     def value_of(self, post: Post, now: datetime) -> float | None:
@@ -61,9 +61,6 @@ class Ranking:
         return getattr(post, self.order.column) if listed else None
 
 
-def with_rising(posts: QuerySet[Post]) -> QuerySet[Post]:
-    return posts.annotate(rising=F("momentum__score"))
-
-
+RISING = Ranking("rising")
 # `new` is not among these: it reads an index, so that a post is there at once.
-KEPT_IN_REDIS = [Ranking("hot"), Ranking("rising"), *(Ranking(s, w) for s in WINDOWED_SORTS for w in WINDOWS)]
+KEPT_IN_REDIS = [Ranking("hot"), RISING, *(Ranking(s, w) for s in WINDOWED_SORTS for w in WINDOWS)]

@@ -25,15 +25,21 @@ def refresh(post_ids: Collection[int]) -> None:
     )
     comments = Comment.objects.filter(post=OuterRef("pk"), status=Status.VISIBLE, created_at__gt=now - HOUR)
     young = Post.objects.filter(pk__in=post_ids, created_at__gt=now - MAX_AGE)
+    activities = young.values_list("pk", "created_at", 2 * _count(upvotes) + 3 * _count(comments))
     scores = [
-        Rising(post_id=pk, score=activity / (max((now - created_at) / HOUR, 0) + 0.5) ** 1.5)
-        for pk, created_at, activity in young.values_list(
-            "pk", "created_at", 2 * _count(upvotes) + 3 * _count(comments)
-        )
+        Rising(post_id=pk, score=activity / (max((now - born) / HOUR, 0) + 0.5) ** 1.5, until=born + MAX_AGE)
+        for pk, born, activity in activities
         if activity
     ]
-    Rising.objects.filter(post__in=post_ids).exclude(post__in=[row.post_id for row in scores]).delete()
-    Rising.objects.bulk_create(scores, update_conflicts=True, unique_fields=["post"], update_fields=["score"])
+    Rising.objects.filter(post__in={*post_ids} - {row.post_id for row in scores}).delete()
+    Rising.objects.bulk_create(
+        scores, update_conflicts=True, unique_fields=["post"], update_fields=["score", "until"]
+    )
+
+
+def with_rising(posts: QuerySet[Post]) -> QuerySet[Post]:
+    """By key: for a join, PostgreSQL would read every rising post on the site."""
+    return posts.annotate(rising=Subquery(Rising.objects.filter(post=OuterRef("pk")).values("score")))
 
 
 def _count(rows: QuerySet[Any]) -> Subquery:

@@ -9,7 +9,7 @@ from django.db.models.functions import Upper
 from accounts.models import Viewer
 from communities.models import SITE_LISTINGS, Community
 from communities.selectors import find_community, readable_among, readable_communities
-from communities.standing import VISITOR, standing_of
+from communities.standing import IN_OPEN_COMMUNITY, standing_of
 from core.refusals import NotFound
 
 
@@ -29,7 +29,7 @@ class Scope:
     def holds(self) -> Q:
         """A filter for posts."""
         ids = self.community_ids
-        within = VISITOR.readable("community__") if ids is None else Q(community__in=ids)
+        within = Q(IN_OPEN_COMMUNITY) if ids is None else Q(community__in=ids)
         return within if self.shows_nsfw else within & Q(nsfw=False)
 
 

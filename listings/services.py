@@ -1,19 +1,18 @@
 """Keeps the ranked sets in step with PostgreSQL."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
-from communities.models import OPEN_TO_READ
+from communities.standing import IN_OPEN_COMMUNITY
 from core import sql
 from listings import ranked_sets, rising
 from listings.models import Rising
 from listings.ranked_sets import WRITERS_LOCK, RankedSet
-from listings.rankings import KEPT_IN_REDIS, WINDOWS, with_rising
+from listings.rankings import KEPT_IN_REDIS, RISING, WINDOWED_SORTS, WINDOWS, Ranking
 from posts.content import Status
 from posts.models import Post
 
@@ -22,10 +21,10 @@ BATCH_SIZE = 500
 SWEPT_SPAN = timedelta(minutes=5)
 
 
-def rerank(post_ids: Iterable[int]) -> None:
+def rerank(post_ids: Iterable[int], rankings: Sequence[Ranking] = KEPT_IN_REDIS) -> None:
     ids = sorted(set(post_ids))
     for start in range(0, len(ids), BATCH_SIZE):
-        _rerank_batch(ids[start : start + BATCH_SIZE])
+        _rerank_batch(ids[start : start + BATCH_SIZE], rankings)
 
 
 @transaction.atomic
@@ -35,28 +34,28 @@ def forget_rankings(community_ids: Iterable[int]) -> None:
 
 
 def sweep() -> None:
-    """Rerank the posts that time alone has moved: young ones, and those just past the edge of a window."""
-    now = timezone.now()
-    moved = Q(created_at__gt=now - rising.MAX_AGE)
-    for age in filter(None, WINDOWS.values()):
-        moved |= Q(created_at__range=(now - age - SWEPT_SPAN, now - age))
-    posts = Post.objects.filter(moved, status=Status.VISIBLE)
-    rerank([*posts.values_list("pk", flat=True), *Rising.objects.values_list("pk", flat=True)])
+    """Rerank the posts that time alone has moved: those just past the edge of a window, and young ones."""
+    now, ids = timezone.now(), Post.objects.filter(status=Status.VISIBLE).values_list("pk", flat=True)
+    for window, age in WINDOWS.items():
+        if age:
+            leaving = ids.filter(created_at__range=(now - age - SWEPT_SPAN, now - age))
+            rerank(leaving, [Ranking(sort, window) for sort in WINDOWED_SORTS])
+    too_old = Rising.objects.filter(until__lte=now).values_list("pk", flat=True)
+    rerank([*ids.filter(created_at__gt=now - rising.MAX_AGE), *too_old], [RISING])
     ranked_sets.drop_thin()
 
 
 @transaction.atomic
-def _rerank_batch(ids: list[int]) -> None:
+def _rerank_batch(ids: list[int], rankings: Sequence[Ranking]) -> None:
     sql.lock(WRITERS_LOCK)
-    rising.refresh(ids)
-    columns = ("status", "created_at", "hot", "score", "controversy", "community__access")
+    if RISING in rankings:
+        rising.refresh(ids)
+    posts = rising.with_rising(Post.objects.filter(pk__in=ids)).annotate(is_open=IN_OPEN_COMMUNITY)
     now = timezone.now()
     changes: defaultdict[RankedSet, dict[int, float | None]] = defaultdict(dict)
-    for post in with_rising(Post.objects.filter(pk__in=ids)).select_related("community").only(*columns):
-        for ranking in KEPT_IN_REDIS:
+    for post in posts.only("community", "status", "created_at", "hot", "score", "controversy"):
+        for ranking in rankings:
             value = ranking.value_of(post, now)
             changes[RankedSet(post.community_id, ranking)][post.pk] = value
-            changes[RankedSet(None, ranking)][post.pk] = (
-                value if post.community.access in OPEN_TO_READ else None
-            )
+            changes[RankedSet(None, ranking)][post.pk] = value if post.is_open else None
     ranked_sets.update(changes)

@@ -7,6 +7,7 @@ from django_redis import get_redis_connection
 
 from communities.models import Community
 from core import caching, ratelimits
+from listings import ranked_sets
 from tests.doors import Caller, cache_clock
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared/samples/archives"
@@ -34,6 +35,12 @@ def frozen_caches(monkeypatch):
     """The caches are on and nothing in them ages, except when a test lets time pass."""
     monkeypatch.setattr(caching, "clock", cache_clock)
     cache_clock.advance(3600)
+
+
+@pytest.fixture(autouse=True)
+def eager_ranked_sets(monkeypatch):
+    """Most tests read a listing once or twice, and would otherwise never meet its set."""
+    monkeypatch.setattr(ranked_sets, "READS_A_MINUTE_TO_BUILD", 1)
 
 
 @pytest.fixture(autouse=True)

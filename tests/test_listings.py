@@ -153,6 +153,17 @@ def test_a_warm_listing_is_read_from_redis_and_rebuilt_after_a_flush(tea, visito
     assert redis.zcard(f"listing:{tea.pk}:top:day") == 3
 
 
+def test_only_a_listing_that_is_read_often_gets_a_set(post_id, tea, visitor, redis, monkeypatch):
+    monkeypatch.setattr(ranked_sets, "READS_A_MINUTE_TO_BUILD", 3)
+    key, built = f"listing:{tea.pk}:hot:all", []
+    for _ in range(4):
+        cache_clock.advance(4)
+        assert visitor.listed(TEA) == [post_id]
+        built.append(redis.exists(key))
+    assert built == [0, 0, 1, 1]
+    assert 0 < redis.ttl(f"missed:{key}") <= 60
+
+
 @pytest.mark.django_db(transaction=True)
 def test_while_one_process_rebuilds_the_others_serve_from_postgresql(post_id, tea, redis):
     key = f"listing:{tea.pk}:hot:all"
@@ -194,6 +205,16 @@ def test_rising_follows_the_last_hours_activity(tea, author, stranger, visitor):
     sweep()
     cache_clock.advance(4)
     assert visitor.listed(TEA, sort="rising") == [discussed]
+
+
+def test_a_sweep_after_a_long_stop_clears_the_rising_scores(post_id, tea, visitor, redis, monkeypatch):
+    work()
+    assert visitor.listed(TEA, sort="rising") == [post_id]
+    next_week = timezone.now() + timedelta(days=8)
+    monkeypatch.setattr(timezone, "now", lambda: next_week)
+    sweep()
+    assert not Rising.objects.exists()
+    assert redis.zrange(f"listing:{tea.pk}:rising:all", 0, -1) == [b"floor"]
 
 
 @pytest.mark.parametrize("path", [TEA, POPULAR, "feed"])
