@@ -6,14 +6,14 @@ from typing import Any
 
 import psycopg
 from django.db import connection
+from django.db.backends.utils import CursorWrapper
 
 Params = Sequence[Any] | Mapping[str, Any]
 
 
 def rows(sql: str, params: Params | None = None) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
-        cursor.execute(sql, params)
-        return cursor.fetchall() if cursor.description else []
+        return _run(cursor, sql, params)
 
 
 def prepared_rows(sql: str, params: Params) -> list[tuple[Any, ...]]:
@@ -21,8 +21,7 @@ def prepared_rows(sql: str, params: Params) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         # Django's usual cursor puts the values into the statement, so that no two are alike.
         cursor.cursor = psycopg.Cursor(connection.connection)
-        cursor.execute(sql, params)
-        return cursor.fetchall() if cursor.description else []
+        return _run(cursor, sql, params)
 
 
 def id_array(ids: Iterable[int]) -> str:
@@ -47,6 +46,12 @@ def lock(name: str) -> None:
 def try_lock(name: str, *, shared: bool = False) -> bool:
     function = "pg_try_advisory_xact_lock_shared" if shared else "pg_try_advisory_xact_lock"
     return bool(rows(f"SELECT {function}(%s)", [_lock_key(name)])[0][0])
+
+
+def _run(cursor: CursorWrapper, sql: str, params: Params | None) -> list[tuple[Any, ...]]:
+    cursor.execute(sql, params)
+    # `description` would say the same, but only after building an object for every column.
+    return [] if cursor.rownumber is None else cursor.fetchall()
 
 
 def _lock_key(name: str) -> int:
