@@ -1,6 +1,5 @@
 """A part of a thread for one reader: the drawing that everyone shares, with their own laid over it."""
 
-from collections import defaultdict
 from datetime import timedelta
 from itertools import starmap
 from typing import NamedTuple
@@ -9,9 +8,8 @@ from django.utils import timezone
 
 from comments.drawn import DrawnTree, Notation, Piece
 from comments.models import Audience, thread_tag
-from comments.own import Recent, own_comments
-from comments.selectors import COMMENT_ROWS
-from comments.shown import Context, show_comment
+from comments.own import own_comments
+from comments.pinned import drawn_by_parent, pinned_comments, pinned_levels
 from comments.tree import Part, build_tree
 from comments.walk import InTree
 from communities.standing import VISITOR, Standing
@@ -51,7 +49,7 @@ def read_thread(
         lambda: DrawnTree.of(build_tree(post, part, in_tree, builder), part, notation),
         tag=thread_tag(post.pk),
     )
-    pinned = _left_out(tree, own.recent, part) if pin else {}
+    pinned = pinned_levels(tree, own.recent, part) if pin else {}
     overlay = Overlay(standing, {Kind.POST: [post.pk], Kind.COMMENT: [*tree.comments, *pinned]})
     with_controls = tree.comments if moderates else tree.by_author.get(standing.user_id or 0, ())
     splices = [
@@ -60,28 +58,6 @@ def read_thread(
         if pk not in pinned and (difference := overlay.own(tree.comments[pk]))
     ]
     if pinned:
-        splices += starmap(tree.first_reply, _drawn_by_parent(pinned, post, part, overlay, notation).items())
+        comments = map(overlay.laid_over, pinned_comments(pinned, post, in_tree))
+        splices += starmap(tree.first_reply, drawn_by_parent(comments, part, notation).items())
     return Thread(tree, tree.spliced(splices), overlay)
-
-
-def _left_out(tree: DrawnTree, recent: list[Recent], part: Part) -> dict[int, int]:
-    """The level at which each would stand, of those whose parent is on show. Oldest first."""
-    levels: dict[int, int] = {}
-    for pk, parent_id, _ in recent:
-        parent = tree.comments.get(parent_id or 0)
-        above = parent.level if parent else levels.get(parent_id, part.depth) if parent_id else 0
-        if pk not in tree.comments and above < part.depth:
-            levels[pk] = above + 1
-    return levels
-
-
-def _drawn_by_parent(
-    levels: dict[int, int], post: Post, part: Part, overlay: Overlay, notation: Notation
-) -> dict[int | None, bytes]:
-    rows, context = COMMENT_ROWS.many(levels), Context.of(post)
-    replies: defaultdict[int | None, bytes] = defaultdict(bytes)
-    # Newest first, so each comes after its own replies.
-    for pk, level in reversed(levels.items()):
-        comment = overlay.laid_over(show_comment(rows[pk], VISITOR, context, level=level))
-        replies[rows[pk].parent_id] += notation.around(replies.pop(pk, b""), comment, part)
-    return replies

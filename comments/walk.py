@@ -52,13 +52,16 @@ WALK = """
     SELECT keys[1], ids[1] FROM walk ORDER BY step
 """
 
-LEFT_OUT = """
-    SELECT %(branch)s::bigint, count(*) FROM comments_comment
-    WHERE {in_tree} AND branch = %(branch)s AND ({key}, id) {beyond} (%(key)s, %(id)s)
-    UNION ALL
+REPLY_COUNTS = """
     SELECT parent.pk, (SELECT count(*) FROM comments_comment WHERE {in_tree} AND branch = parent.pk)
     FROM unnest(%(parents)s::bigint[]) AS parent (pk)
 """
+
+LATER_SIBLINGS = """
+    SELECT %(branch)s::bigint, count(*) FROM comments_comment
+    WHERE {in_tree} AND branch = %(branch)s AND ({key}, id) {beyond} (%(key)s, %(id)s)
+"""
+LEFT_OUT = f"{LATER_SIBLINGS} UNION ALL {REPLY_COUNTS}"
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,10 @@ def count_left_out(
     found = _run(LEFT_OUT, in_tree, order, shown[top][-1], branch=top, parents=sql.id_array(parents))
     left = {branch: count if branch == top else count - len(shown[branch]) for branch, count in found}
     return {branch: count for branch, count in left.items() if count > 0}
+
+
+def count_replies(parents: list[int], in_tree: InTree) -> dict[int, int]:
+    return dict(_run(REPLY_COUNTS, in_tree, NEWEST, None, parents=sql.id_array(parents))) if parents else {}
 
 
 def _run(

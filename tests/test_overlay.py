@@ -75,6 +75,19 @@ def test_new_comments_lead_their_siblings_for_their_writer_alone(busy, stranger,
     assert on_page(visitor, busy) == shared
 
 
+def test_a_pinned_comment_leads_on_to_its_replies(busy, stranger, author, moderator):
+    mine = stranger.comment(busy.thing_id, "Why?")["commentId"]
+    stranger.comment(busy.thing_id, "Anyone?", mine)
+    assert "more repl" not in stranger.page(busy.get_absolute_url())
+    _, rude = (author.comment(busy.thing_id, body, mine)["commentId"] for body in ("Because", "Rude"))
+    moderator.api("PUT", f"removals/{rude}")
+    [link] = re.findall(
+        r'href="([^"]+)" data-js-more>Load 1 more reply', stranger.page(busy.get_absolute_url())
+    )
+    assert f"/{mine[3:]}/" in link
+    assert "Because" in stranger.page(link, headers={"X-Fragment": "1"})
+
+
 def test_a_bot_finds_its_new_comment_in_the_next_tree(busy, stranger):
     for body in ("One", "Two"):
         written = stranger.comment(busy.thing_id, body)

@@ -122,6 +122,21 @@ def test_a_wide_and_deep_thread_on_a_phone(site, join):
     reply_and_vote(page, site, "t1_d8")
 
 
+def test_the_writer_of_a_pinned_comment_reaches_every_comment_once(site, join):
+    rows = [{"id": f"q{n}", "link_id": "t3_p2", "parent_id": "t3_p2", "score": 50} for n in range(210)]
+    import_rows(
+        site, [{"id": "p2", "title": "Busy"}, *(row | {"author": "ann", "body": "Hi"} for row in rows)]
+    )
+    page, address = join(), "/r/kites/comments/p2/"
+    page.goto(address)
+    page.get_by_label("Your comment").fill("A question")
+    page.get_by_role("button", name="Comment", exact=True).click()
+    mine = page.locator(".comment", has_text="A question").get_attribute("id")
+    answer = site.api("POST", "posts/t3_p2/comments", site.host, body="An answer", parentId=mine)
+    expected = [mine, answer["commentId"], *(f"t1_{row['id']}" for row in rows)]
+    assert sorted(reach_everything(page, address)) == sorted(expected)
+
+
 def test_quick_clicks_end_in_the_last_vote_and_a_refused_one_is_undone(site, join, thread):
     page = join()
     page.goto(thread["permalink"])
