@@ -125,19 +125,22 @@ class Race:
         for post in self.posts:
             post.ups = post.base_ups = 1_000_000
         insert_posts(self.posts)
-        self.listing = loads.listing(f"{community.get_absolute_url()}top/?t=all")
+        member = loads.writers[-1]
+        Call(f"/v1/communities/{community.name}/subscription", member, "PUT", status=204).send(port).checked()
+        # The two that are kept longest: a visitor's, which is behind nginx too, and a home page.
+        self.listings = [Call(f"{community.get_absolute_url()}top/?t=all"), Call("/top/?t=all", member)]
         self.overtake()
 
     def overtake(self) -> float:
-        """The seconds from a vote until a visitor, behind every cache, sees the new order."""
+        """The seconds from a vote until both listings have the new order."""
         self.direction *= -1
         started = time.monotonic()
-        self.loads.vote(self.loads.writers[0], self.posts[0].thing_id, self.direction).send(
-            self.port
-        ).checked()
+        vote = self.loads.vote(self.loads.writers[0], self.posts[0].thing_id, self.direction)
+        vote.send(self.port).checked()
         leader = str(self.posts[0 if self.direction == 1 else 1].thing_id)
-        while next(iter(self.listing.send(self.port).arrows), None) != leader:
-            if time.monotonic() > started + PATIENCE:
-                break
-            time.sleep(0.1)
+        for listing in self.listings:
+            while next(iter(listing.send(self.port).arrows), None) != leader:
+                if time.monotonic() > started + PATIENCE:
+                    break
+                time.sleep(0.2)
         return time.monotonic() - started

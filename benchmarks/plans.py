@@ -1,25 +1,36 @@
 """Has PostgreSQL explain every statement behind the busy requests and the workers' rounds."""
 
+import json
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import connection
 from django.test import Client
 from django_redis import get_redis_connection
+from psycopg.errors import Diagnostic
 
 from benchmarks.calls import Answer, Call
 from benchmarks.loads import SORTED_LISTINGS, Loads
 from benchmarks.report import Row, Target
+from comments.models import Comment
 from comments.walk import SORTS
 from core import sql
 from core.events import drain
+from listings.ranked_sets import RankedSet
+from listings.rankings import KEPT_IN_REDIS
 from listings.services import sweep
 from ops.stack.progress import console
 from votes.tally import tally
 
 SMALL_TABLE = 1000  # rows; below this, reading all of it can be the best plan
-EXPLAINABLE = ("SELECT", "INSERT", "UPDATE", "DELETE", "WITH", "(")
+PASSES = 3  # PostgreSQL considers a generic plan only after five runs of a statement
+AUTO_EXPLAIN = """
+    LOAD 'auto_explain';
+    SET auto_explain.log_analyze = on; SET auto_explain.log_timing = off; SET auto_explain.log_format = json;
+    SET auto_explain.log_level = notice; SET auto_explain.log_min_duration = 0
+"""
 TABLE_SIZES = "SELECT relname, reltuples FROM pg_class WHERE relkind = 'r'"
 
 
@@ -32,21 +43,33 @@ class Scan:
 
 
 class Explainer:
-    """Wraps Django's execution of statements. Each is first run under EXPLAIN ANALYZE and rolled back."""
+    """Collects the plans that statements really run with, which for a prepared one may be generic."""
 
     def __init__(self) -> None:
         self.sizes: dict[str, float] = dict(sql.rows(TABLE_SIZES))
+        self.statement = ""
         self.statements: set[str] = set()
         self.scans: list[Scan] = []
 
-    def __call__(self, execute: Callable[..., Any], statement: str, params: Any, *rest: Any) -> Any:
-        if statement.lstrip().startswith(EXPLAINABLE):
-            with transaction.atomic():
-                [([explained],)] = sql.rows(f"EXPLAIN (ANALYZE, FORMAT JSON) {statement}", params)
-                transaction.set_rollback(True)
-            self.statements.add(statement)
-            self.scans += self._scans(statement, explained["Plan"])
-        return execute(statement, params, *rest)
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        sql.rows(AUTO_EXPLAIN)
+        connection.connection.add_notice_handler(self._explained)
+        try:
+            with connection.execute_wrapper(self._execute):
+                yield
+        finally:
+            connection.connection.remove_notice_handler(self._explained)
+            sql.rows("RESET auto_explain.log_min_duration")
+
+    def _execute(self, execute: Callable[..., Any], statement: str, *rest: Any) -> Any:
+        self.statement = statement
+        return execute(statement, *rest)
+
+    def _explained(self, notice: Diagnostic) -> None:
+        plan = json.loads(str(notice.message_primary).partition("plan:")[2])["Plan"]
+        self.statements.add(self.statement)
+        self.scans += self._scans(self.statement, plan)
 
     def _scans(self, statement: str, plan: dict[str, Any]) -> Iterator[Scan]:
         nodes = [plan]
@@ -63,10 +86,14 @@ class Explainer:
 
 def query_plans(loads: Loads) -> Iterator[Row]:
     explainer = Explainer()
-    with connection.execute_wrapper(explainer):
-        for call in busy_calls(loads):
+    with explainer.listening():
+        for call in busy_calls(loads) * PASSES:
             get_redis_connection().flushdb()
             in_this_process(call).checked()
+        longest = max(explainer.scans, key=lambda scan: scan.rows)
+        for ranking in KEPT_IN_REDIS:
+            for community_id in (None, loads.busiest.community_id):
+                RankedSet(community_id, ranking).rebuild()
         tally()
         drain("fast")
         sweep()
@@ -75,13 +102,17 @@ def query_plans(loads: Loads) -> Iterator[Row]:
         console.print(
             f"Reads {scan.rows:,} rows of {scan.table}: ... {scan.statement.partition(' FROM ')[2]}"
         )
-    longest = max(explainer.scans, key=lambda scan: scan.rows)
+    # The big thread is a small part of its table, so reading all of it has to be looked for apart.
+    half_a_thread = Comment.objects.filter(post=loads.busiest).count() // 2
     yield Row(
         "Query plans, caches empty",
         {"statements": len(explainer.statements), "whole_scans": len(whole), "most_rows": longest.rows},
-        f"{len(whole)} of {len(explainer.statements)} statements read a whole table; the longest scan is "
-        f"{longest.rows:,} of {explainer.sizes[longest.table]:,.0f} rows in {longest.table}",
-        [Target("whole_scans", "=", 0, "none")],
+        f"{len(whole)} of {len(explainer.statements)} statements read a whole table; a request's longest "
+        f"scan is {longest.rows:,} rows of {longest.table}",
+        [
+            Target("whole_scans", "=", 0, "none"),
+            Target("most_rows", "<", half_a_thread, "{} half the big thread"),
+        ],
     )
 
 

@@ -47,7 +47,7 @@ def test_the_data_is_as_stated_and_every_request_gets_the_answer_that_it_expects
     sql.rows("SET LOCAL enable_indexscan = off; SET LOCAL enable_bitmapscan = off")
     monkeypatch.setattr(plans, "busy_calls", lambda loads, every=plans.busy_calls: every(loads)[:20])
     [row] = plans.query_plans(loads)
-    assert row.verdict == "MISSED"
+    assert (row.verdict, row.figures["whole_scans"] > 0) == ("MISSED", True)
 
 
 @pytest.mark.parametrize(("p50", "verdict"), [(10.5, "aim met"), (14, "met"), (16, "MISSED")])
