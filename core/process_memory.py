@@ -9,6 +9,7 @@ import threading
 import time
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import starmap
 from typing import Any, Self
 
 from django.core.signals import request_finished, request_started
@@ -16,7 +17,8 @@ from django.dispatch import receiver
 
 from core.invalidation import ended_since, generations_ended
 
-CAPACITY = 4 * 2**20  # in pickled bytes
+CAPACITY = 6 * 2**20  # bytes, with values at their pickled size
+OVERHEAD = 600  # of each entry. It is most of what a wrong token or session leaves behind.
 LONG_REQUEST = 0.25  # seconds, after which a request catches up again
 HEADER = struct.Struct("8sd")
 
@@ -61,7 +63,7 @@ class ProcessMemory:
                 if tags is None:
                     self.by_tag, self.size = {}, 0
                 for tag in tags or ():
-                    self.size -= sum(len(entry.raw) for entry in self.by_tag.pop(tag, {}).values())
+                    self.size -= sum(starmap(_size, self.by_tag.pop(tag, {}).items()))
             _request.caught_up_until = time.monotonic() + LONG_REQUEST
         return self.mark
 
@@ -74,12 +76,16 @@ class ProcessMemory:
                 return old
             entry = Entry(raw)
             # Another thread may have passed the end of this tag since the value was read.
-            if mark == self.mark and len(raw) <= CAPACITY:
-                self.size += len(raw) - (len(old.raw) if old else 0)
+            if mark == self.mark and (size := _size(slot, entry)) <= CAPACITY:
+                self.size += size - (_size(slot, old) if old else 0)
                 if self.size > CAPACITY:
-                    self.by_tag, self.size = {}, len(raw)
+                    self.by_tag, self.size = {}, size
                 self.by_tag.setdefault(tag, {})[slot] = entry
             return entry
+
+
+def _size(slot: str, entry: Entry) -> int:
+    return OVERHEAD + len(slot) + len(entry.raw)
 
 
 memory, _request = ProcessMemory(), Request()

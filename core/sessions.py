@@ -4,6 +4,7 @@ Django's own `cached_db` can put back a session that a racing log-out has just e
 """
 
 import hashlib
+import re
 from datetime import datetime
 from typing import Any
 
@@ -39,6 +40,10 @@ class SessionStore(db.SessionStore):
         if key := session_key or self.session_key:
             super().delete(key)
             invalidate(_tag(key))
+
+    def _validate_session_key(self, key: str | None) -> bool:
+        # A cookie can hold a NUL, which PostgreSQL refuses.
+        return bool(key and re.fullmatch("[a-z0-9]{8,40}", key))
 
     def _stored(self) -> tuple[dict[str, Any], datetime] | None:
         row = SESSION_ROWS.one(str(self.session_key))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Self
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from core.cursors import NEWEST, Order
@@ -50,7 +50,7 @@ class Ranking:
     def eligible(self, posts: QuerySet[Post]) -> QuerySet[Post]:
         posts = posts.filter(status=Status.VISIBLE)
         if self.sort == "rising":
-            posts = rising.with_rising(posts).filter(rising__isnull=False)
+            posts = rising.with_rising(posts).filter(Q(rising__isnull=False))
         return posts.filter(created_at__gt=timezone.now() - self.max_age) if self.max_age else posts
 
     def value_of(self, post: Post, now: datetime) -> float | None:

@@ -8,10 +8,11 @@ from django.conf import settings as site_settings
 
 from accounts.services import issue_token
 from comments import thread
+from communities.services import appoint_moderator
 from core import caching, invalidation, process_memory
 from core.events import drain
 from posts.models import Post
-from tests.doors import Caller, cache_clock, flatten, in_threads
+from tests.doors import Caller, cache_clock, flatten, in_threads, work
 from tests.factories import CommentFactory, PostFactory
 
 pytestmark = pytest.mark.django_db
@@ -138,7 +139,48 @@ def test_a_process_keeps_no_more_than_its_capacity(tea, visitor, monkeypatch):
         for _ in range(2):
             assert visitor.read(f"posts/{post.thing_id}")["title"] == post.title
         held = [entry for slots in caching.memory.by_tag.values() for entry in slots.values()]
-        assert 0 < sum(len(entry.raw) for entry in held) == caching.memory.size <= 20_000
+        assert 0 < sum(len(entry.raw) for entry in held) < caching.memory.size <= 20_000
+
+
+def test_wrong_tokens_count_for_what_they_take_up(visitor, monkeypatch):
+    monkeypatch.setattr(process_memory, "CAPACITY", 20_000)
+    for number in range(120):
+        visitor.api("GET", "me", expect=401, headers={"Authorization": f"Bearer wrong{number // 2}"})
+    assert 0 < len(caching.memory.by_tag) < 30
+
+
+def test_a_value_is_not_kept_if_another_thread_saw_its_tag_end():
+    memory = process_memory.ProcessMemory()
+    mark = memory.catch_up()
+    invalidation.expire("tag")
+    memory.catch_up()
+    memory.keep("tag", "slot", b"read before the end", mark)
+    assert memory.find("tag", "slot") is None
+
+
+def test_a_release_reads_none_of_anothers_values(rude, post_id, visitor, builds, monkeypatch):
+    for release, built in (("one", 1), ("one", 1), ("two", 2)):
+        monkeypatch.setattr(caching, "release", lambda name=release: name)
+        assert (bodies(visitor, post_id), builds.count) == (["rude"], built)
+
+
+def test_a_new_moderator_is_in_the_sidebar_at_once(tea, staff, stranger, visitor):
+    assert "u/stranger" not in visitor.page("/r/tea/")
+    appoint_moderator(actor=staff.user, name="tea", username="stranger")
+    assert "u/stranger" in visitor.page("/r/tea/")
+
+
+def test_the_tally_ends_a_viewers_karma(post_id, author, stranger):
+    work()  # or an earlier event would end it
+    stranger.vote(post_id, 1)
+    assert "0 karma" in author.page("/")
+    work()
+    assert "1 karma" in author.page("/")
+
+
+@pytest.mark.parametrize("cookie", ['"a\\000aaaaaaaaaaaa"', "a" * 4000, "short"])
+def test_a_mangled_session_cookie_is_a_visitor(visitor, cookie):
+    assert "Sign up" in visitor.page("/", headers={"Cookie": f"sessionid={cookie}"})
 
 
 def test_a_removal_that_redis_missed_is_repeated_when_it_is_back(

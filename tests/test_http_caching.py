@@ -3,7 +3,9 @@
 import gzip
 
 import pytest
+from django.http import HttpResponse
 
+from core.http_caching import CacheHeaders, tagged
 from tests.doors import Caller, work
 
 pytestmark = pytest.mark.django_db
@@ -35,6 +37,16 @@ def test_nothing_personal_and_no_error_is_public(thread, visitor, author):
     for response in responses:
         assert "private" in response["Cache-Control"]
         assert not {"Cache-Tag", "X-Accel-Expires"} & response.headers.keys()
+
+
+def test_a_page_that_sets_a_cookie_is_not_public(rf):
+    page = tagged(HttpResponse(), ["r/tea"])
+    page.set_cookie("csrftoken", "theirs")
+    assert "private" in CacheHeaders(lambda request: page)(rf.get("/"))["Cache-Control"]
+
+
+def test_a_thread_and_its_fragment_are_kept_apart(thread, visitor):
+    assert "X-Fragment" in visitor.get(thread)["Vary"]
 
 
 @pytest.mark.parametrize("door", ["page", "api"])

@@ -213,3 +213,18 @@ def test_interleaved_readers_see_only_their_own_name_and_votes(post_id, stranger
             assert re.findall(r"<summary>(\w+)</summary>", page) == names
             assert page.count('aria-pressed="true"') == pressed
     assert not visitor.cookies, "a visitor is given no cookie"
+
+
+def test_a_members_combined_listing_is_not_a_visitors(post_id, moderator, visitor):
+    moderator.api("POST", "communities", {"name": "shut", "access": "private"})
+    secret = moderator.submit("shut")["postId"]
+    assert secret in moderator.listed("communities/tea+shut/posts")
+    assert visitor.listed("communities/tea+shut/posts") == [post_id]
+
+
+def test_a_community_that_is_private_from_the_start_stays_out_of_popular(post_id, moderator, visitor):
+    assert visitor.listed("feed") == [post_id]
+    moderator.api("POST", "communities", {"name": "shut", "access": "private"})
+    moderator.submit("shut")
+    work()
+    assert visitor.listed("feed") == [post_id]
