@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from datetime import timedelta
 from itertools import cycle, islice
 
+import psutil
 from django.utils import timezone
 
 from benchmarks import wrk
@@ -54,14 +55,21 @@ class BreakingNews:
         plans = {
             "vote": votes,
             "comment": self.loads.comments(counts["comment"]),
-            "logged_in": list(islice(cycle(readers), counts["logged_in"])),
-            "logged_out": [self.loads.thread()] * counts["logged_out"],
+            "logged_in": readers,
+            "logged_out": [self.loads.thread()],
         }
         lags = []
+        psutil.cpu_percent()  # the next call measures from here
         with ExitStack() as stack:
             runs = {
                 kind: stack.enter_context(
-                    wrk.sending(self.port, calls, seconds=self.seconds + GRACE, rate=RATES[kind] * times)
+                    wrk.sending(
+                        self.port,
+                        calls,
+                        seconds=self.seconds + GRACE,
+                        rate=RATES[kind] * times,
+                        count=counts[kind],
+                    )
                 )
                 for kind, calls in plans.items()
             }
@@ -72,6 +80,7 @@ class BreakingNews:
                 reader.send(self.port).checked(votes_at_rest=False)
                 self.loads.thread().send(self.port).checked()
             found = {kind: run.figures() for kind, run in runs.items()}
+        busy = psutil.cpu_percent()
         time.sleep(5)
         failed = sum(one.failed + counts[kind] - one.answered for kind, one in found.items())
         # If some were never answered, nobody knows what the plan adds up to. The stored rows still have to.
@@ -79,13 +88,14 @@ class BreakingNews:
         figures = {
             **{f"{kind}_{p}": getattr(one, p) for kind, one in found.items() for p in ("p50", "p99")},
             "read_p99": max(found["logged_in"].p99, found["logged_out"].p99),
+            "busy": busy,
             "lag": max(lags),
             "failed": failed,
             "wrong_totals": sum(totals[key] != expected[key] for key in totals | expected)
             + len(list(recount(repair=False))),
         }
         words = "read p99 {read_p99:.0f} ms, vote p99 {vote_p99:.0f} ms, rankings {lag:.1f} s behind, "
-        words += "{wrong_totals} wrong totals, {failed} failed or unanswered"
+        words += "{wrong_totals} wrong totals, {failed} failed or unanswered, CPU {busy:.0f}% busy"
         return Row(name, figures, words.format(**figures), TARGETS, is_optional=times > 1)
 
     def _votes(self, count: int) -> tuple[list[Call], Totals]:

@@ -1,4 +1,4 @@
--- Sends the requests in a file round and round or, given a rate, each once and on schedule.
+-- Sends the requests in a file round and round. Given a rate and a count, it sends that many, on schedule.
 local ffi = require("ffi")
 ffi.cdef([[
   typedef struct { long seconds; long nanoseconds; } moment;
@@ -17,12 +17,12 @@ function init(arguments)
   for request in io.open(arguments[1], "rb"):read("*a"):gmatch("%Z+") do
     requests[#requests + 1] = request
   end
-  local rate = tonumber(arguments[2])
+  local rate, count = tonumber(arguments[2]), tonumber(arguments[3])
   if rate > 0 then
     function delay()
       started = started or milliseconds()
       scheduled = scheduled + 1
-      if scheduled > #requests then return 3600 * 1000 end
+      if scheduled > count then return 3600 * 1000 end
       return math.max(started + scheduled * 1000 / rate - milliseconds(), 0)
     end
   end

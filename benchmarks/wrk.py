@@ -54,15 +54,17 @@ def program() -> Path:
 
 
 @contextmanager
-def sending(port: int, calls: Sequence[Call], *, seconds: int, rate: int = 0) -> Iterator[Run]:
-    """As fast as they are answered, over and over; or with a `rate`, each call once."""
+def sending(
+    port: int, calls: Sequence[Call], *, seconds: int, rate: int = 0, count: int = 0
+) -> Iterator[Run]:
+    """Over and over, as fast as they are answered; or `count` of them, at a `rate`."""
     with tempfile.NamedTemporaryFile() as requests:
         requests.write(b"\0".join(call.on_the_wire() for call in calls))
         requests.flush()
         connections = SCHEDULED_CONNECTIONS if rate else CONNECTIONS
         options = ["--threads=1", f"--connections={connections}", f"--duration={seconds}", "--timeout=10"]
         script = [f"--script={Path(__file__).with_name('replay.lua')}", f"http://{HOST}:{port}/"]
-        command = [str(program()), *options, *script, requests.name, str(rate)]
+        command = [str(program()), *options, *script, requests.name, str(rate), str(count)]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
             try:
                 yield Run(process)
