@@ -138,8 +138,9 @@ def test_a_process_keeps_no_more_than_its_capacity(tea, visitor, monkeypatch):
     for post in PostFactory.create_batch(12, community=tea, body="long " * 500):
         for _ in range(2):
             assert visitor.read(f"posts/{post.thing_id}")["title"] == post.title
-        held = [entry for slots in caching.memory.by_tag.values() for entry in slots.values()]
-        assert 0 < sum(len(entry.raw) for entry in held) < caching.memory.size <= 20_000
+        held = [pair for slots in caching.memory.by_tag.values() for pair in slots.items()]
+        taken = sum(process_memory.OVERHEAD + len(slot) + len(entry.raw) for slot, entry in held)
+        assert 0 < taken == caching.memory.size <= 20_000
 
 
 def test_wrong_tokens_count_for_what_they_take_up(visitor, monkeypatch):
