@@ -11,15 +11,16 @@ from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver, reverse
+from django.utils.translation import gettext_lazy as _
 
 from core.pages import redirect_back
 from core.refusals import NotAllowed
 
 
 class StaffSite(admin.AdminSite):
-    site_header = site_title = "Upthread administration"
-    index_title = "The whole site"
-    refusal = "This area is for site staff."
+    site_header = site_title = _("Upthread administration")
+    index_title = _("The whole site")
+    refusal = _("This area is for site staff.")
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
         # `view_on_site` redirects to any object's address, and a post's address holds its title.
@@ -43,7 +44,7 @@ class StaffSite(admin.AdminSite):
         if not request.user.is_authenticated:
             return redirect_to_login(request.GET.get("next", index))
         if not self.has_permission(request):
-            raise NotAllowed(self.refusal)
+            raise NotAllowed(str(self.refusal))
         return redirect_back(request, default=index)
 
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:

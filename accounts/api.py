@@ -1,32 +1,44 @@
-from django.contrib.auth import update_session_auth_hash
+from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts import serializers, services
-from accounts.models import ApiToken
-from accounts.selectors import actor_of, find_user, tokens_of
+from accounts import serializers, services, site
+from accounts.deletion import delete_account
+from accounts.export import export_account
+from accounts.selectors import actor_of, blocks_of, find_user, tokens_of
 from core.api.parsing import PageQuery
 from core.cursors import NEWEST
 from core.ratelimits import client_address
 
 
-class Accounts(APIView):
+class OpenToAll(APIView):
     authentication_classes = ()
     permission_classes = (AllowAny,)
 
+
+class Site(APIView):
+    @extend_schema(summary="The site's name and sign-up mode", responses=serializers.Site)
+    def get(self, request: Request) -> Response:
+        return Response(serializers.Site.of(site.current_site()))
+
+
+class Invitations(APIView):
+    @extend_schema(summary="Invite someone (staff)", request=None, responses={201: serializers.Invitation})
+    def post(self, request: Request) -> Response:
+        return Response({"invitation": site.invite(actor=actor_of(request))}, status=201)
+
+
+class Accounts(OpenToAll):
     @extend_schema(summary="Sign up", request=serializers.NewAccount, responses={201: serializers.Me})
     def post(self, request: Request) -> Response:
         user = services.sign_up(**serializers.NewAccount.parse(request.data), address=client_address(request))
         return Response(serializers.Me.of(user), status=201)
 
 
-class Tokens(APIView):
-    authentication_classes = ()
-    permission_classes = (AllowAny,)
-
+class Tokens(OpenToAll):
     @extend_schema(
         summary="Get a token", request=serializers.NewToken, responses={201: serializers.IssuedToken}
     )
@@ -45,15 +57,47 @@ class Me(APIView):
     def get(self, request: Request) -> Response:
         return Response(serializers.Me.of(request.user))
 
+    @extend_schema(
+        summary="Change its preferences", request=serializers.Preferences, responses=serializers.Me
+    )
+    def patch(self, request: Request) -> Response:
+        services.set_preferences(actor=actor_of(request), **serializers.Preferences.parse(request.data))
+        return self.get(request)
 
-class MyPassword(APIView):
-    @extend_schema(summary="Change password", request=serializers.PasswordChange, responses={204: None})
-    def put(self, request: Request) -> Response:
-        actor = actor_of(request)
-        token = request.auth if isinstance(request.auth, ApiToken) else None
-        services.change_password(actor=actor, keep=token, **serializers.PasswordChange.parse(request.data))
-        if not token:
-            update_session_auth_hash(request, actor)
+    @extend_schema(summary="Delete it", request=serializers.Deletion, responses={204: None})
+    def delete(self, request: Request) -> Response:
+        """The body is `password`, `code?` and `eraseWriting?`."""
+        delete_account(actor=actor_of(request), **serializers.Deletion.parse(request.data))
+        return Response(status=204)
+
+
+class MyExport(APIView):
+    permission_classes = (IsAuthenticated,)
+
+    @extend_schema(summary="All of the caller's data", responses={(200, "application/zip"): bytes})
+    def get(self, request: Request) -> HttpResponseBase:
+        return export_account(actor=actor_of(request))
+
+
+class MyBlocks(APIView):
+    permission_classes = (IsAuthenticated,)
+
+    @extend_schema(summary="Whom the caller blocks", parameters=[PageQuery], responses=serializers.BlockPage)
+    def get(self, request: Request) -> Response:
+        page = NEWEST.page(blocks_of(actor_of(request)), **PageQuery.parse(request.query_params))
+        return Response(serializers.BlockPage.of(page))
+
+
+@extend_schema(request=None, responses={204: None})
+class Block(APIView):
+    def put(self, request: Request, username: str) -> Response:
+        """Block a user."""
+        services.set_blocked(actor=actor_of(request), username=username, blocked=True)
+        return Response(status=204)
+
+    def delete(self, request: Request, username: str) -> Response:
+        """Unblock them."""
+        services.set_blocked(actor=actor_of(request), username=username, blocked=False)
         return Response(status=204)
 
 

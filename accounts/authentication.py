@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -13,11 +14,11 @@ from accounts.viewers import find_token, find_viewer
 
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, ApiToken] | None:
-        scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
+        scheme, _space, secret = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
         if scheme.lower() != "bearer":
             return None
         if not ((token := find_token(secret.strip())) and (user := find_viewer(token.user_id))):
-            raise AuthenticationFailed("That token is wrong or has been revoked.")
+            raise AuthenticationFailed(_("That token is wrong or has been revoked."))
         return user, token
 
     def authenticate_header(self, request: Request) -> str:

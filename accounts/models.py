@@ -3,15 +3,26 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import AnonymousUser, PermissionsMixin
+from django.contrib.postgres.fields import ArrayField
 from django.db import models, transaction
 from django.db.models.functions import Upper
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext_lazy as _
 
+from accounts.preferences import CommentSort, Nsfw, PostSort, Theme, View
 from core.invalidation import invalidate
 
 # A registered name cannot hold a colon, so nobody can take or be blocked by an imported one.
 IMPORTED_PREFIX = "reddit:"
+ERASED_PREFIX = "deleted:"
+SITE_TAG = "site"
+
+
+def erased_name(username: str) -> str:
+    """What a deleted account is called. Nobody can then take its name and pass for it."""
+    return ERASED_PREFIX + salted_hmac(ERASED_PREFIX, username.upper()).hexdigest()
 
 
 def user_tag(user_id: int) -> str:
@@ -34,17 +45,36 @@ class UserManager(BaseUserManager["User"]):
         return user
 
 
+def _preference(choices: type[models.TextChoices]) -> "models.CharField[str, str]":
+    default = choices.values[0]
+    return models.CharField(max_length=16, choices=choices, default=default, db_default=default)
+
+
 class User(AbstractBaseUser, PermissionsMixin):
-    """A person, or the placeholder for an imported author. `votes.tally` maintains the karma."""
+    """A person, the placeholder for an imported author, or what is left of a deleted account.
+
+    `votes.tally` maintains the karma from votes, and `awards.ledger` the rest of it and the coins.
+    """
 
     username = models.CharField(max_length=80, unique=True)
     email = models.EmailField(blank=True)
+    email_confirmed = models.BooleanField(default=False, db_default=False)
+    about = models.TextField(blank=True, default="", db_default="")
     is_active = models.BooleanField("active", default=True, help_text="An inactive account cannot log in.")
     is_staff = models.BooleanField("site staff", default=False, help_text="Staff moderate every community.")
     is_imported = models.BooleanField("imported", default=False)
     created_at = models.DateTimeField("joined", default=timezone.now)
     post_karma = models.BigIntegerField(default=0)
     comment_karma = models.BigIntegerField(default=0)
+    award_karma = models.BigIntegerField(default=0, db_default=0)
+    coins = models.PositiveBigIntegerField(default=0, db_default=0)
+
+    theme = _preference(Theme)
+    view = _preference(View)
+    post_sort = _preference(PostSort)
+    comment_sort = _preference(CommentSort)
+    nsfw = _preference(Nsfw)
+    shortcuts = models.BooleanField(default=True, db_default=True)
 
     # Set on a request's user, from `settings.VIEWER_FACTS`.
     facts: Mapping[str, Any] = {}
@@ -88,8 +118,12 @@ class User(AbstractBaseUser, PermissionsMixin):
         return self.username.removeprefix(IMPORTED_PREFIX)
 
     @property
+    def is_erased(self) -> bool:
+        return self.username.startswith(ERASED_PREFIX)
+
+    @property
     def karma(self) -> int:
-        return self.post_karma + self.comment_karma
+        return self.post_karma + self.comment_karma + self.award_karma
 
 
 Viewer = User | AnonymousUser
@@ -114,3 +148,64 @@ class SetupLink(models.Model):
 
     def __str__(self) -> str:
         return "Set-up link"
+
+
+class SecondFactor(models.Model):
+    """`last_step` is the time step of the latest code that was taken."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
+    secret = models.CharField(max_length=64)
+    is_on = models.BooleanField(default=False)
+    last_step = models.BigIntegerField(default=0)
+    recovery_digests = ArrayField(models.CharField(max_length=64), default=list)
+
+    def __str__(self) -> str:
+        return f"Second factor of {self.user}"
+
+    @property
+    def recovery_codes_left(self) -> int:
+        return len(self.recovery_digests)
+
+
+class Block(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, db_index=False, related_name="blocks")
+    blocked = models.ForeignKey(User, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "blocked"], name="block_unique")]
+
+    def __str__(self) -> str:
+        return f"{self.user} blocks {self.blocked}"
+
+
+class SignUpMode(models.TextChoices):
+    OPEN = "open", _("Open to anyone")
+    INVITATION = "invitation", _("By invitation")
+    CLOSED = "closed", _("Closed")
+
+
+class Site(models.Model):
+    """There is one row."""
+
+    name = models.CharField(_("name"), max_length=40, default="Upthread")
+    description = models.CharField(_("description"), max_length=300, blank=True)
+    sign_up = models.CharField(_("sign-up"), max_length=10, choices=SignUpMode, default=SignUpMode.OPEN)
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("site settings")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Invitation(models.Model):
+    """Only the digest of its code is kept."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    inviter = models.ForeignKey(User, models.PROTECT, related_name="+")
+    guest = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    expires_at = models.DateTimeField(_("expires"))
+
+    def __str__(self) -> str:
+        return f"Invitation {self.pk}"

@@ -2,8 +2,9 @@ import hashlib
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
-from accounts.models import IMPORTED_PREFIX, ApiToken, SetupLink, User
+from accounts.models import IMPORTED_PREFIX, ApiToken, Block, SetupLink, User
 from core.refusals import LoginRequired, NotFound
 from core.text import tidy_line
 
@@ -11,7 +12,7 @@ from core.text import tidy_line
 def actor_of(request: HttpRequest) -> User:
     """The logged-in user behind a request to any door."""
     if not isinstance(request.user, User):
-        raise LoginRequired("You need to be logged in to do that.")
+        raise LoginRequired(_("You need to be logged in to do that."))
     return request.user
 
 
@@ -26,9 +27,9 @@ def find_user(name: str) -> User:
     named = User.objects.filter(username__iexact=name) | User.objects.filter(
         username__iexact=IMPORTED_PREFIX + name
     )
-    if user := named.order_by("is_imported").first():
+    if (user := named.order_by("is_imported").first()) and not user.is_erased:
         return user
-    raise NotFound("There is nobody with that name.")
+    raise NotFound(_("There is nobody with that name."))
 
 
 def digest_of(secret: str) -> str:
@@ -40,9 +41,13 @@ def tokens_of(user: User) -> QuerySet[ApiToken]:
     return ApiToken.objects.filter(user=user).order_by("-pk")
 
 
+def blocks_of(user: User) -> QuerySet[Block]:
+    return user.blocks.select_related("blocked").order_by("-pk")
+
+
 def require_setup_link(secret: str) -> None:
     if has_administrator() or not SetupLink.objects.filter(digest=digest_of(secret)).exists():
-        raise NotFound("This link has been used, or a restart has replaced it.")
+        raise NotFound(_("This link has been used, or a restart has replaced it."))
 
 
 def has_administrator() -> bool:

@@ -1,6 +1,8 @@
 from rest_framework import serializers
 
-from core.api.parsing import Input, TextField
+from accounts.models import SignUpMode
+from accounts.preferences import CommentSort, Nsfw, PostSort, Theme, View
+from core.api.parsing import Input, KeywordField, TextField
 from core.api.schema import Output
 
 
@@ -11,15 +13,80 @@ class Credentials(Input):
 
 class NewAccount(Credentials):
     email = TextField(required=False)
+    invitation = TextField(required=False, help_text="Its code, where the site asks for one.")
 
 
 class NewToken(Credentials):
     name = TextField(required=False, help_text="What the token is for.")
+    code = TextField(required=False, help_text="From the account's authenticator app, or a recovery code.")
 
 
 class PasswordChange(Input):
     oldPassword = TextField(source="old_password")
     newPassword = TextField(source="new_password")
+
+
+class ResetRequest(Input):
+    account = TextField(help_text="A username or an email address.")
+
+
+class Link(Input):
+    secret = TextField(help_text="The last part of the link.")
+
+
+class Reset(Link):
+    newPassword = TextField(source="new_password")
+
+
+class EmailChange(Input):
+    email = TextField(help_text="Empty removes it.")
+    password = TextField()
+
+
+class BothFactors(Input):
+    password = TextField()
+    code = TextField(default="")
+
+
+class Deletion(BothFactors):
+    eraseWriting = serializers.BooleanField(source="erase_writing", required=False)
+
+
+class ViewChoice(Input):
+    view = KeywordField(View.values, required=False)
+
+
+class Preferences(ViewChoice):
+    about = TextField(required=False)
+    theme = KeywordField(Theme.values, required=False)
+    postSort = KeywordField(PostSort.values, source="post_sort", required=False)
+    commentSort = KeywordField(CommentSort.values, source="comment_sort", required=False)
+    nsfw = KeywordField(Nsfw.values, required=False)
+    shortcuts = serializers.BooleanField(required=False)
+
+
+class Site(Output):
+    name = serializers.CharField()
+    description = serializers.CharField()
+    signUp = serializers.ChoiceField(SignUpMode.values, source="sign_up")
+
+
+class Invitation(Output):
+    invitation = serializers.CharField()
+
+
+class TwoFactor(Output):
+    on = serializers.BooleanField(source="is_on", default=False)
+    recoveryCodesLeft = serializers.IntegerField(source="recovery_codes_left", default=0)
+
+
+class AppSecret(Output):
+    secret = serializers.CharField()
+    uri = serializers.CharField()
+
+
+class RecoveryCodes(Output):
+    recoveryCodes = serializers.ListField(child=serializers.CharField())
 
 
 class Profile(Output):
@@ -28,13 +95,16 @@ class Profile(Output):
     karma = serializers.IntegerField()
     postKarma = serializers.IntegerField(source="post_karma")
     commentKarma = serializers.IntegerField(source="comment_karma")
+    awardKarma = serializers.IntegerField(source="award_karma")
+    about = TextField()
     createdAt = serializers.DateTimeField(source="created_at")
 
 
-class Me(Profile):
+class Me(Profile, Preferences):
     email = serializers.CharField()
+    emailConfirmed = serializers.BooleanField(source="email_confirmed")
     staff = serializers.BooleanField(source="is_staff")
-    coins = serializers.IntegerField(default=0, help_text="0: the site has no awards.")
+    coins = serializers.IntegerField()
     unread = serializers.IntegerField(default=0, help_text="0: the site has no inbox.")
 
 
@@ -50,4 +120,14 @@ class IssuedToken(Token):
 
 class TokenPage(Output):
     tokens = Token(many=True, source="items")
+    after = serializers.CharField(allow_null=True)
+
+
+class Blocked(Output):
+    username = serializers.CharField(source="blocked.username")
+    createdAt = serializers.DateTimeField(source="created_at")
+
+
+class BlockPage(Output):
+    users = Blocked(many=True, source="items")
     after = serializers.CharField(allow_null=True)

@@ -1,62 +1,53 @@
-import re
 import secrets
 from collections.abc import Iterable
+from typing import Any
 
-from django.contrib.auth import authenticate, password_validation
+from django.conf import settings
+from django.contrib.auth import authenticate
 from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
-from django.core.validators import validate_email
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Upper
+from django.utils.translation import gettext as _
 
+from accounts import site, validators
+from accounts.mail import ConfirmationAsked
 from accounts.models import IMPORTED_PREFIX, ApiToken, SetupLink, User, token_tag
-from accounts.selectors import bare_username, digest_of, has_administrator, require_setup_link
+from accounts.selectors import bare_username, digest_of, find_user, has_administrator, require_setup_link
+from accounts.two_factor import require_code
 from core import sql
+from core.events import publish
+from core.hooks import hooks
 from core.invalidation import invalidate
 from core.ratelimits import forgive, throttle
-from core.refusals import LoginRequired, NotFound
+from core.refusals import LoginRequired, NotAllowed, NotFound
 from core.text import checked, tidy_line
 from core.validation import Problems
 
-USERNAME = re.compile("[A-Za-z0-9_-]{3,20}")
-# Names that would pass for the site's own voice.
-RESERVED_NAMES = {"automoderator", "deleted", "removed"}
-MAX_PASSWORD = 1024
+MAX_BLOCKS = 1000
 
 
-def sign_up(*, username: str, password: str, email: str = "", address: str) -> User:
-    throttle("signup_attempt", address)
-    user = User(username=bare_username(username), email=tidy_line(email))
-    problems = Problems()
-    with problems.of("username"):
-        _check_username(user.username)
-    with problems.of("email"):
-        _check_email(user.email)
-    with problems.of("password"):
-        _check_password(user, password)
-    problems.raise_if_any()
+@transaction.atomic
+def sign_up(*, username: str, password: str, email: str = "", invitation: str = "", address: str) -> User:
+    site.require_sign_ups()
+    user = _create_account(username, password, email, address)
+    site.admit(user, invitation)
     throttle("signup", address)
-    user.set_password(password)
-    try:
-        with transaction.atomic():
-            user.save()
-    except IntegrityError as error:
-        field = "email" if "user_email_unique" in str(error).partition("\n")[0] else "username"
-        raise ValidationError({field: f"That {field} has just been taken."}) from error
     return user
 
 
-def check_credentials(*, username: str, password: str, address: str) -> User:
+def check_credentials(*, username: str, password: str, code: str = "", address: str) -> User:
     name = bare_username(username)[:80]
     # Guesses count per address and name together, so that nobody can lock another person out.
     guesser = f"{address} {name.upper()}"
     throttle("login", address)
     throttle("password", guesser)
-    user = authenticate(username=name, password=password[: MAX_PASSWORD + 1])
+    user = authenticate(username=name, password=password[: validators.MAX_PASSWORD + 1])
     if not isinstance(user, User):
-        raise LoginRequired("That username and password do not match.")
+        raise LoginRequired(_("That username and password do not match."))
     forgive("password", guesser)
+    require_code(user, code)
     return user
 
 
@@ -64,18 +55,42 @@ def check_credentials(*, username: str, password: str, address: str) -> User:
 def change_password(
     *, actor: User, old_password: str, new_password: str, keep: ApiToken | None = None
 ) -> None:
-    """Also ends other sessions and revokes tokens, since whoever knew the old password could make them."""
-    throttle("password", actor.pk)
     problems = Problems()
     with problems.of("old_password"):
-        if not actor.check_password(old_password):
-            raise ValidationError("That is not your current password.")
+        validators.require_password(actor, old_password)
     with problems.of("new_password"):
-        _check_password(actor, new_password)
+        validators.check_new_password(actor, new_password)
     problems.raise_if_any()
-    actor.set_password(new_password)
-    actor.save(update_fields=["password"])
-    _revoke(actor.tokens.exclude(pk=keep.pk if keep else 0))
+    replace_password(actor, new_password, keep=keep)
+
+
+def replace_password(user: User, password: str | None, *, keep: ApiToken | None = None) -> None:
+    """Also ends other sessions and revokes tokens, since whoever knew the old password could make them."""
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    _revoke(user.tokens.exclude(pk=keep.pk if keep else 0))
+
+
+def set_preferences(*, actor: User, **chosen: Any) -> None:
+    if "about" in chosen:
+        chosen["about"] = checked(tidy_line(chosen["about"]), field="about", limit=300)
+    throttle("edit", actor.pk)
+    for name, value in chosen.items():
+        setattr(actor, name, value)
+    actor.save(update_fields=chosen)
+
+
+@transaction.atomic
+def set_blocked(*, actor: User, username: str, blocked: bool) -> None:
+    other = find_user(username)
+    throttle("edit", actor.pk)
+    if not blocked:
+        actor.blocks.filter(blocked=other).delete()
+    elif other == actor:
+        raise NotAllowed(_("You cannot block yourself."))
+    elif actor.blocks.get_or_create(blocked=other)[1] and actor.blocks.count() > MAX_BLOCKS:
+        raise NotAllowed(_("You can block up to {most:,} people.").format(most=MAX_BLOCKS))
+    actor.forget_facts()
 
 
 def issue_token(*, actor: User, name: str = "") -> tuple[ApiToken, str]:
@@ -88,7 +103,7 @@ def issue_token(*, actor: User, name: str = "") -> tuple[ApiToken, str]:
 @transaction.atomic
 def revoke_token(*, actor: User, token_id: int) -> None:
     if not _revoke(actor.tokens.filter(pk=token_id)):
-        raise NotFound("You have no such token.")
+        raise NotFound(_("You have no such token."))
 
 
 @transaction.atomic
@@ -108,7 +123,7 @@ def create_first_administrator(
 ) -> User:
     sql.lock("first administrator")
     require_setup_link(secret)
-    user = sign_up(username=username, password=password, email=email, address=address)
+    user = _create_account(username, password, email, address)
     user.is_staff = user.is_superuser = True
     user.save(update_fields=["is_staff", "is_superuser"])
     SetupLink.objects.all().delete()
@@ -135,24 +150,25 @@ def _revoke(tokens: QuerySet[ApiToken]) -> bool:
     return bool(digests)
 
 
-def _check_username(username: str) -> None:
-    if not USERNAME.fullmatch(username):
-        raise ValidationError("Use 3 to 20 letters, digits, hyphens or underscores.")
-    if username.lower() in RESERVED_NAMES or User.objects.filter(username__iexact=username).exists():
-        raise ValidationError("That username is taken.")
-
-
-def _check_email(email: str) -> None:
-    if not email:
-        return
-    if len(email) > 254:
-        raise ValidationError("An address can have up to 254 characters.")
-    validate_email(email)
-    if User.objects.exclude(email="").filter(email__iexact=email).exists():
-        raise ValidationError("Another account uses that address.")
-
-
-def _check_password(user: User, password: str) -> None:
-    if len(password) > MAX_PASSWORD:
-        raise ValidationError(f"A password can have up to {MAX_PASSWORD:,} characters.")
-    password_validation.validate_password(password, user)
+def _create_account(username: str, password: str, email: str, address: str) -> User:
+    throttle("signup_attempt", address)
+    user = User(username=bare_username(username), email=tidy_line(email))
+    problems = Problems()
+    with problems.of("username"):
+        validators.check_username(user.username)
+    with problems.of("email"):
+        validators.check_email(user, user.email)
+    with problems.of("password"):
+        validators.check_new_password(user, password)
+    problems.raise_if_any()
+    user.set_password(password)
+    try:
+        user.save()
+    except IntegrityError as error:
+        field = "email" if "user_email_unique" in str(error).partition("\n")[0] else "username"
+        raise ValidationError({field: _("That has just been taken.")}) from error
+    for welcome in hooks("ACCOUNT_OPENERS"):
+        welcome(user)
+    if user.email and settings.SENDS_MAIL:
+        publish(ConfirmationAsked(user.pk))
+    return user

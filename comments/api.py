@@ -1,4 +1,5 @@
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,6 +15,7 @@ from core.api.idempotency import created_response, idempotent
 from core.ids import Kind, ThingId
 from posts.selectors import find_post
 from posts.serializers import NewBody
+from votes.models import Shelf
 
 
 class Thread(APIView):
@@ -25,7 +27,7 @@ class Thread(APIView):
         query = serializers.TreeQuery.parse(request.query_params)
         parent = query.pop("parent_id") or post.thing_id
         if parent.kind == Kind.POST and parent != post.thing_id:
-            raise ValidationError({"parent_id": "That is not a comment on this post."})
+            raise ValidationError({"parent_id": _("That is not a comment on this post.")})
         part = Part(parent_id=parent.pk if parent.kind == Kind.COMMENT else None, **query)
         thread = read_thread(post, part, standing_of(request.user), serializers.JSON)
         return Response(serializers.Tree.of(thread))
@@ -63,4 +65,33 @@ class Vote(APIView):
     @extend_schema(summary="Vote on a post or comment", request=serializers.NewVote, responses={204: None})
     def put(self, request: Request, thing_id: ThingId) -> Response:
         things.vote(actor=actor_of(request), thing_id=thing_id, **serializers.NewVote.parse(request.data))
+        return Response(status=204)
+
+
+@extend_schema(request=None, responses={204: None})
+class Save(APIView):
+    def put(self, request: Request, thing_id: ThingId) -> Response:
+        """Save a post or comment."""
+        things.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=Shelf.SAVED, marked=True)
+        return Response(status=204)
+
+    def delete(self, request: Request, thing_id: ThingId) -> Response:
+        """Unsave it."""
+        things.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=Shelf.SAVED, marked=False)
+        return Response(status=204)
+
+
+@extend_schema(request=None, responses={204: None})
+class Hide(APIView):
+    def put(self, request: Request, post_id: int) -> Response:
+        """Hide a post from the caller's listings."""
+        return self._set(request, post_id, marked=True)
+
+    def delete(self, request: Request, post_id: int) -> Response:
+        """Show it again."""
+        return self._set(request, post_id, marked=False)
+
+    def _set(self, request: Request, post_id: int, *, marked: bool) -> Response:
+        thing_id = ThingId(Kind.POST, post_id)
+        things.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=Shelf.HIDDEN, marked=marked)
         return Response(status=204)

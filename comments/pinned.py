@@ -11,6 +11,7 @@ from comments.tree import Part
 from comments.walk import InTree, count_replies
 from communities.standing import VISITOR
 from posts.models import Post
+from posts.selectors import with_facts
 
 
 def pinned_levels(tree: DrawnTree, recent: list[Recent], part: Part) -> dict[int, int]:
@@ -27,7 +28,7 @@ def pinned_levels(tree: DrawnTree, recent: list[Recent], part: Part) -> dict[int
 def pinned_comments(levels: dict[int, int], post: Post, in_tree: InTree) -> Iterator[ShownComment]:
     """Newest first, each with the way to the replies that are not among them."""
     rows, context = COMMENT_ROWS.many(levels), Context.of(post)
-    shown = Counter(row.parent_id for row in rows.values())
+    shown = Counter(row.parent_id for row in with_facts(rows.values()))
     replies = count_replies([pk for pk, row in rows.items() if row.numchild > shown[pk]], in_tree)
     for pk, level in reversed(levels.items()):
         left_out = replies.get(pk, 0) - shown[pk]

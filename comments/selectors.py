@@ -2,6 +2,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from django.db.models import Prefetch, QuerySet
+from django.utils.translation import gettext as _
 
 from accounts.models import User, Viewer
 from comments.models import Comment
@@ -10,15 +11,15 @@ from communities.standing import standing_of
 from core.cursors import NEWEST, Page
 from core.lookups import Lookup
 from core.refusals import NotFound
-from posts.content import NAMES
+from posts.content import BYLINE
 from posts.overlay import Own, personalised
-from posts.selectors import find_post, posts_to_show
+from posts.selectors import find_post, posts_to_show, with_facts
 from posts.visibility import whole_for
 
 
 def comments_to_show() -> QuerySet[Comment]:
     """Ready for `show_comment`."""
-    return Comment.objects.get_queryset().annotate(**NAMES)
+    return Comment.objects.get_queryset().annotate(**BYLINE)
 
 
 COMMENT_ROWS = Lookup(comments_to_show)
@@ -34,27 +35,34 @@ def find_comment(viewer: Viewer, comment_id: int, *, lock: bool = False) -> Comm
 
 
 def no_such_comment() -> NotFound:
-    return NotFound("There is no such comment.")
+    return NotFound(_("There is no such comment."))
 
 
 def shown_comment(viewer: Viewer, comment_id: int) -> ShownComment:
-    return _as_shown_to(viewer, [find_comment(viewer, comment_id)])[0]
+    return comments_shown_to(viewer, [find_comment(viewer, comment_id)])[0]
 
 
 def shown_when_written(author: User, comment: Comment) -> ShownComment:
     """As `shown_comment`, for one that `create_comment` has just returned."""
     standing, comment.author_name = standing_of(author), author.username
-    own = Own(mine=True, moderated=standing.moderates(comment.community_id), totals=(1,))
+    worn = comment.post.community.about.flair_with(standing.flair.get(comment.community_id))
+    comment.author_flair, comment.by_moderator = worn and worn[:3], comment.community_id in standing.moderated
+    own = Own(mine=True, moderated=standing.moderates(comment.community_id), totals=(0, 1))
     return own.laid_over(show_comment(comment, standing, Context.of(comment.post)))
 
 
-def comments_by(author: User, viewer: Viewer, *, after: str | None, limit: int) -> Page[ShownComment]:
-    comments = whole_for(comments_to_show().filter(author=author), standing_of(viewer))
-    their_posts = Prefetch("post", posts_to_show().defer("body", "body_html"))
-    page = NEWEST.page(comments.prefetch_related(their_posts), after=after, limit=limit)
-    return Page(_as_shown_to(viewer, page.items), page.after)
-
-
-def _as_shown_to(viewer: Viewer, comments: Iterable[Comment]) -> list[ShownComment]:
+def whole_comments(viewer: Viewer) -> QuerySet[Comment]:
     standing = standing_of(viewer)
-    return personalised([show_comment(row, standing, Context.of(row.post)) for row in comments], standing)
+    their_posts = Prefetch("post", posts_to_show().defer("body", "body_html"))
+    return whole_for(comments_to_show(), standing).filter(standing.unblocked()).prefetch_related(their_posts)
+
+
+def comments_by(author: User, viewer: Viewer, *, after: str | None, limit: int) -> Page[ShownComment]:
+    page = NEWEST.page(whole_comments(viewer).filter(author=author), after=after, limit=limit)
+    return Page(comments_shown_to(viewer, page.items), page.after)
+
+
+def comments_shown_to(viewer: Viewer, comments: Iterable[Comment]) -> list[ShownComment]:
+    standing = standing_of(viewer)
+    shown = [show_comment(row, standing, Context.of(row.post)) for row in with_facts(comments)]
+    return personalised(shown, standing)

@@ -1,6 +1,7 @@
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Max
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from comments.models import MAX_DEPTH, Audience, Comment, thread_tag
@@ -11,7 +12,7 @@ from core.ids import Kind, ThingId
 from core.invalidation import expire, invalidate
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
-from posts.authorship import erase, revise
+from posts.authorship import erase, require_author, revise
 from posts.content import Content, Status
 from posts.models import Post
 from posts.selectors import find_post
@@ -56,11 +57,18 @@ def edit_comment(*, actor: User, comment_id: int, body: str) -> None:
 @transaction.atomic
 def delete_comment(*, actor: User, comment_id: int) -> None:
     comment = find_comment(actor, comment_id, lock=True)
-    erase(comment, actor=actor)
+    require_author(comment, actor)
+    throttle("edit", actor.pk)
+    erase_comment(comment, actor=actor)
+
+
+def erase_comment(comment: Comment, *, actor: User | None = None) -> None:
+    """The caller has locked the row and checked who is asking."""
+    erase(comment)
     set_comment_status(comment, Status.DELETED, actor=actor)
 
 
-def set_comment_status(comment: Comment, status: Status, *, actor: User) -> None:
+def set_comment_status(comment: Comment, status: Status, *, actor: User | None) -> None:
     """The caller has locked the row and checked who is asking."""
     if change := (status == Status.VISIBLE) - (comment.status == Status.VISIBLE):
         count_comments(comment.post_id, change, actor=actor)
@@ -94,21 +102,23 @@ def count_comments(post_id: int, change: int, *, actor: User | None = None) -> N
 
 def require_unarchived(post: Post) -> None:
     if post.is_archived:
-        raise NotAllowed("This post is archived, so its votes and comments are frozen.")
+        raise NotAllowed(_("This post is archived, so its votes and comments are frozen."))
 
 
 def _require_open(item: Content, post: Post) -> None:
     if not takes_replies(item.status, moderated=post.community.is_moderated):
         raise NotAllowed(
-            f"That {item._meta.verbose_name} has been {item.status}, so it takes no new replies."
+            _("That has been {status}, so it takes no new replies.").format(status=item.get_status_display())
         )
 
 
 def _locked_parent(post: Post, parent_id: ThingId) -> Comment:
     parent = COMMENT_ROWS.one(parent_id.pk, lock=True)
     if parent is None or parent.thing_id != parent_id or parent.post_id != post.pk:
-        raise ValidationError({"parent_id": "That is not a comment on this post."})
+        raise ValidationError({"parent_id": _("That is not a comment on this post.")})
     _require_open(parent, post)
     if parent.depth >= MAX_DEPTH:
-        raise ValidationError({"parent_id": f"Replies can go {MAX_DEPTH:,} levels deep. Reply higher up."})
+        raise ValidationError(
+            {"parent_id": _("Replies can go {most:,} levels deep. Reply higher up.").format(most=MAX_DEPTH)}
+        )
     return parent

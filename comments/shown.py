@@ -8,7 +8,7 @@ from communities.standing import Standing
 from core.ids import Kind, ThingId
 from posts.content import Status
 from posts.models import Post
-from posts.shown import Shown, shared_facts, takes_replies
+from posts.shown import Shown, as_allowed, shared_facts, takes_replies
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,12 @@ class ShownComment(Shown):
     post: Context
     parent_id: ThingId | None
     depth: int
-    by_poster: bool
     level: int  # in the part of the thread that is on show, from 1
     more: More | None
+
+    @property
+    def by_poster(self) -> bool:
+        return self.author is not None and self.author.pk == self.post.author_id
 
     @property
     def takes_comments(self) -> bool:
@@ -64,15 +67,14 @@ class ShownComment(Shown):
 def show_comment(
     comment: Comment, standing: Standing, post: Context, *, level: int = 1, more: More | None = None
 ) -> ShownComment:
-    facts = shared_facts(comment, standing)
-    return ShownComment(
-        **facts,
+    shown = ShownComment(
+        **shared_facts(comment),
         permalink=f"{post.permalink}{int_to_base36(comment.pk)}/",
         archived=post.archived,
         post=post,
         parent_id=ThingId(Kind.COMMENT, comment.parent_id) if comment.parent_id else None,
         depth=comment.depth - 1,
-        by_poster=facts["author"] is not None and comment.author_id == post.author_id,
         level=level,
         more=more,
     )
+    return as_allowed(shown, comment, standing)

@@ -1,6 +1,7 @@
 """Acts on a `t1_` or `t3_` id, for the doors that take either. This is the lowest app that knows both."""
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from accounts.models import User, Viewer
 from comments import services as comments
@@ -17,7 +18,8 @@ from posts.models import Post
 from posts.selectors import find_post, shown_post
 from posts.shown import ShownPost
 from posts.visibility import is_whole
-from votes.services import cast_vote
+from votes.models import Shelf
+from votes.services import cast_vote, set_bookmark
 
 
 def shown_thing(viewer: Viewer, thing_id: ThingId) -> ShownPost | ShownComment:
@@ -30,13 +32,23 @@ def find_thing(actor: User, thing_id: ThingId, *, lock: bool = False) -> Post | 
 
 def vote(*, actor: User, thing_id: ThingId, direction: int) -> None:
     if direction not in {1, 0, -1}:
-        raise ValidationError({"dir": "Use 1, 0 or -1."})
+        raise ValidationError({"dir": _("Use 1, 0 or -1.")})
     thing = find_thing(actor, thing_id)
     comments.require_unarchived(thing if isinstance(thing, Post) else thing.post)
     if direction and not is_whole(thing, standing_of(actor)):
-        raise NotAllowed(f"That {thing._meta.verbose_name} has been {thing.status}, so it takes no votes.")
+        raise NotAllowed(
+            _("That has been {status}, so it takes no votes.").format(status=thing.get_status_display())
+        )
     throttle("vote", actor.pk)
     cast_vote(voter=actor, thing=thing, direction=direction)
+
+
+def bookmark(*, actor: User, thing_id: ThingId, shelf: Shelf, marked: bool) -> None:
+    """Taking one off needs no right to see the thing, which may have been lost since."""
+    if marked and not is_whole(thing := find_thing(actor, thing_id), standing_of(actor)):
+        raise NotAllowed(_("That has been {status}.").format(status=thing.get_status_display()))
+    throttle("edit", actor.pk)
+    set_bookmark(user=actor, thing_id=thing_id, shelf=shelf, marked=marked)
 
 
 def edit(*, actor: User, thing_id: ThingId, body: str) -> None:

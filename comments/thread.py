@@ -43,18 +43,20 @@ def read_thread(
         builder = standing
 
     readers = (int(in_tree.audience), builder.user_id, max(just_written, default=0))
-    key = (post.pk, post.status, post.is_archived, notation.name, *vars(part).values(), *readers)
+    key = (post.pk, post.status, post.slug, post.is_archived, notation.name, *vars(part).values(), *readers)
     tree = THREADS.get(
         key,
         lambda: DrawnTree.of(build_tree(post, part, in_tree, builder), part, notation),
         tag=thread_tag(post.pk),
     )
     pinned = pinned_levels(tree, own.recent, part) if pin else {}
-    overlay = Overlay(standing, {Kind.POST: [post.pk], Kind.COMMENT: [*tree.comments, *pinned]})
+    ids = {Kind.POST: [post.pk], Kind.COMMENT: [*tree.comments, *pinned]}
+    overlay = Overlay(standing, ids, polls=[post.pk] if post.shown_poll else [])
     with_controls = tree.comments if moderates else tree.by_author.get(standing.user_id or 0, ())
+    blocked = [pk for author in standing.blocked & tree.by_author.keys() for pk in tree.by_author[author]]
     splices = [
         tree.variant(pk, difference, part, notation)
-        for pk in {*with_controls, *overlay.changed(Kind.COMMENT)}
+        for pk in {*with_controls, *blocked, *overlay.changed(Kind.COMMENT)}
         if pk not in pinned and (difference := overlay.own(tree.comments[pk]))
     ]
     if pinned:

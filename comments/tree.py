@@ -11,6 +11,7 @@ from comments.walk import SORTS, InTree, count_left_out, walk
 from communities.standing import Standing
 from core.cursors import Position
 from posts.models import Post
+from posts.selectors import with_facts
 
 DEFAULT_LIMIT = 200
 MAX_LIMIT = 500
@@ -45,7 +46,7 @@ def build_tree(post: Post, part: Part, in_tree: InTree, standing: Standing) -> T
         return _replies(post, part, in_tree, standing, first_level=1)
     focus = _in_thread(post, part.focus_id)
     ancestors = Comment.objects.get_ancestors(focus, nearest=part.context).values("pk")
-    line = [*comments_to_show().filter(pk__in=ancestors).order_by("depth"), focus]
+    line = with_facts([*comments_to_show().filter(pk__in=ancestors).order_by("depth"), focus])
     below = replace(part, parent_id=focus.pk, depth=part.depth - len(line))
     replies, context = _replies(post, below, in_tree, standing, first_level=len(line) + 1), Context.of(post)
     above = [
@@ -69,6 +70,7 @@ def _replies(post: Post, part: Part, in_tree: InTree, standing: Standing, *, fir
     if not chosen:
         return Tree([], None)
     rows = COMMENT_ROWS.many(position.pk for position in chosen)
+    with_facts(rows.values())
     shown: defaultdict[int, list[Position]] = defaultdict(list)
     for position in chosen:
         shown[rows[position.pk].branch].append(position)

@@ -2,9 +2,11 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
+from accounts.preferences import CommentSort, names_of
 from accounts.selectors import actor_of
 from comments.markup import HTML
 from comments.models import Comment, thread_tag
@@ -12,19 +14,21 @@ from comments.selectors import shown_when_written
 from comments.serializers import ThreadQuery
 from comments.services import create_comment
 from comments.things import find_thing, shown_thing
-from comments.thread import read_thread
+from comments.thread import OLDEST_COPY, read_thread
 from comments.tree import Part
-from comments.unsent import take_unsent_comment
-from comments.walk import SORTS
 from communities.models import community_tag
 from communities.standing import standing_of
 from core.http_caching import tagged
 from core.ids import ThingId
 from core.pages import render_around, wants_fragment
+from core.unsent import take_unsent_comment
 from posts.forms import BodyForm
 from posts.models import post_tag
 from posts.selectors import find_post
 from posts.shown import show_post
+from posts.views import rehearsed
+
+SORT_NAMES = names_of(CommentSort)
 
 
 @require_safe
@@ -32,7 +36,8 @@ from posts.shown import show_post
 def thread(request: HttpRequest, post_id: int, comment_id: int | None = None, **ignored: str) -> HttpResponse:
     """The community and the slug in the address are for people; the ids alone find the thread."""
     viewer, standing = request.user, standing_of(request.user)
-    post, query = find_post(viewer, post_id), ThreadQuery.parse(request.GET)
+    post = find_post(viewer, post_id)
+    query = ThreadQuery.parse({"sort": getattr(viewer, "comment_sort", ""), **request.GET.dict()})
     if wants_fragment(request):
         part = Part(query["sort"], query["after"], depth=query["depth"], parent_id=comment_id)
         template, thread, page = "comments/_tree.html", read_thread(post, part, standing, HTML), {}
@@ -44,7 +49,8 @@ def thread(request: HttpRequest, post_id: int, comment_id: int | None = None, **
         page = {
             "post": shown,
             "community": post.community,
-            "sorts": list(SORTS),
+            "sorts": SORT_NAMES,
+            "as_of": (timezone.now() - OLDEST_COPY).isoformat("T", "seconds"),
             "is_empty": not any(thread.pieces),
             "offers_comment_box": viewer.is_authenticated and shown.takes_comments and comment_id is None,
             "unsent": take_unsent_comment(request),
@@ -58,7 +64,7 @@ def reply(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
     parent = find_thing(actor, thing_id)
     post_id = parent.post_id if isinstance(parent, Comment) else parent.pk
     form = BodyForm.for_request(request)
-    if form.is_valid():
+    if form.is_valid() and not rehearsed(form, actor):
         with form.catching_errors():
             created = create_comment(actor=actor, post_id=post_id, parent_id=thing_id, **form.cleaned_data)
             comment = shown_when_written(actor, created)

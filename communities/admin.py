@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
 
 from accounts.selectors import actor_of
 from communities import services
@@ -35,11 +36,11 @@ class CommunityAdmin(ModeratedAdmin[Community]):
             '<a href="{}">Visit</a> · <a href="{}">Settings</a> · <a href="{}">Members</a>', *links
         )
 
-    @admin.action(description="Approve the named user")
+    @admin.action(description=_("Approve the named user"))
     def approve_user(self, request: HttpRequest, communities: QuerySet[Community]) -> None:
         self._for_named_user(services.approve_user, request, communities)
 
-    @admin.action(description="Appoint the named user as a moderator")
+    @admin.action(description=_("Appoint the named user as a moderator"))
     def appoint_moderator(self, request: HttpRequest, communities: QuerySet[Community]) -> None:
         self._for_named_user(services.appoint_moderator, request, communities)
 
@@ -49,7 +50,7 @@ class CommunityAdmin(ModeratedAdmin[Community]):
                 service(
                     actor=actor_of(request), name=community.name, username=request.POST.get("username", "")
                 )
-            self.message_user(request, "Done.")
+            self.message_user(request, _("Done."))
 
 
 class MembershipAdmin(ModeratedAdmin[Membership]):
@@ -59,13 +60,13 @@ class MembershipAdmin(ModeratedAdmin[Membership]):
     search_fields = ("user__username",)
     actions = ("revoke",)
 
-    @admin.action(description="Take away the selected roles")
+    @admin.action(description=_("Take away the selected roles"))
     def revoke(self, request: HttpRequest, memberships: QuerySet[Membership]) -> None:
         with self.showing_refusals(request):
             for role, name, username in memberships.values_list("role", "community__name", "user__username"):
                 service = services.dismiss_moderator if role == Role.MODERATOR else services.unapprove_user
                 service(actor=actor_of(request), name=name, username=username)
-            self.message_user(request, "Done.")
+            self.message_user(request, _("Done."))
 
 
 class ModLogAdmin(ModeratedAdmin[ModLogEntry]):

@@ -8,6 +8,7 @@ from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
 from accounts.admin_site import StaffSite
 from communities.selectors import moderated_communities
@@ -18,9 +19,9 @@ M = TypeVar("M", bound=Model)
 
 
 class ModeratorSite(StaffSite):
-    site_header = site_title = "Upthread moderation"
-    index_title = "Your communities"
-    refusal = "This area is for moderators. Create a community to become one."
+    site_header = site_title = _("Upthread moderation")
+    index_title = _("Your communities")
+    refusal = _("This area is for moderators. Create a community to become one.")
 
     def has_permission(self, request: HttpRequest) -> bool:
         return standing_of(request.user).moderates_anything

@@ -60,6 +60,26 @@ class Subscription(APIView):
         return Response(status=204)
 
 
+@extend_schema(request=None, responses={204: None})
+class Mute(APIView):
+    def put(self, request: Request, name: str) -> Response:
+        """Leave it out of home, popular and all."""
+        services.set_muted(actor=actor_of(request), name=name, muted=True)
+        return Response(status=204)
+
+    def delete(self, request: Request, name: str) -> Response:
+        """Unmute it."""
+        services.set_muted(actor=actor_of(request), name=name, muted=False)
+        return Response(status=204)
+
+
+class MyMutes(APIView):
+    @extend_schema(summary="What the caller mutes", parameters=[PageQuery], responses=serializers.MutePage)
+    def get(self, request: Request) -> Response:
+        page = NEWEST.page(selectors.mutes_of(actor_of(request)), **PageQuery.parse(request.query_params))
+        return Response(serializers.MutePage.of(page))
+
+
 class Moderators(APIView):
     @extend_schema(summary="Its moderators", parameters=[PageQuery], responses=serializers.MemberPage)
     def get(self, request: Request, name: str) -> Response:

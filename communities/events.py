@@ -6,3 +6,11 @@ from core.events import Event
 @dataclass(frozen=True)
 class CommunityAccessChanged(Event):
     community_id: int
+
+
+@dataclass(frozen=True)
+class FlairChanged(Event):
+    """One person's or, with no user, the community's lists."""
+
+    community_id: int
+    user_id: int | None = None

@@ -1,31 +1,68 @@
 from django import forms
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
 
-from communities.models import Access
+from communities.models import Access, Colour, Flair, FlairKind
 from communities.services import MAX_RULES
 from core.forms import ServiceForm, TypedField
 
 
-class SettingsForm(ServiceForm):
-    title = TypedField(required=False, help_text="A few words on what it is about.")
+class DescriptionForm(ServiceForm):
+    title = TypedField(label=_("Title"), required=False, help_text=_("A few words on what it is about."))
     description = TypedField(
-        required=False, widget=forms.Textarea({"rows": 5}), help_text="Markdown works here."
+        label=_("Description"),
+        required=False,
+        widget=forms.Textarea({"rows": 5}),
+        help_text=_("Markdown works here."),
     )
-    access = forms.ChoiceField(choices=Access, initial=Access.PUBLIC, widget=forms.RadioSelect)
+    access = forms.ChoiceField(
+        label=_("Access"), choices=Access, initial=Access.PUBLIC, widget=forms.RadioSelect
+    )
 
 
-class NewCommunityForm(SettingsForm):
-    name = TypedField(help_text="3 to 21 letters, digits or underscores. It cannot be changed later.")
+class SettingsForm(DescriptionForm):
+    flair_required = forms.BooleanField(label=_("Every post needs a flair"), required=False)
+
+
+class NewCommunityForm(DescriptionForm):
+    name = TypedField(
+        label=_("Name"), help_text=_("3 to 21 letters, digits or underscores. It cannot be changed later.")
+    )
 
     field_order = ["name"]
 
 
 class RuleForm(ServiceForm):
-    title = TypedField(label="Rule", required=False)
-    description = TypedField(label="Details", required=False, widget=forms.Textarea({"rows": 2}))
+    title = TypedField(label=_("Rule"), required=False)
+    description = TypedField(label=_("Details"), required=False, widget=forms.Textarea({"rows": 2}))
 
 
 RuleFormSet = forms.formset_factory(RuleForm, extra=3, max_num=MAX_RULES)
 
 
 class MemberForm(ServiceForm):
-    username = TypedField(widget=forms.TextInput({"autocapitalize": "none"}))
+    username = TypedField(label=_("Username"), widget=forms.TextInput({"autocapitalize": "none"}))
+
+
+class FlairForm(ServiceForm):
+    kind = forms.ChoiceField(
+        label=_("For"), choices=FlairKind, initial=FlairKind.POST, widget=forms.RadioSelect
+    )
+    text = TypedField(label=_("Text"))
+    colour = forms.ChoiceField(label=_("Colour"), choices=Colour)
+    moderators_only = forms.BooleanField(label=_("Only moderators can give it"), required=False)
+
+
+class FlairChoiceForm(ServiceForm):
+    flair_id = forms.UUIDField(label=_("Flair"), required=False, widget=forms.RadioSelect)
+
+    def offer(self, flair: list[Flair], *, required: bool = False) -> None:
+        if not flair:
+            del self.fields["flair_id"]
+            return
+        chips = [(f.id, format_html('<bdi class="chip {}">{}</bdi>', f.colour, f.text)) for f in flair]
+        self.fields["flair_id"].widget.choices = chips if required else [("", _("None")), *chips]
+
+
+class UserFlairForm(FlairChoiceForm):
+    username = TypedField(label=_("Whose"), help_text=_("As a moderator, you can set anyone's."))

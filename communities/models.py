@@ -1,9 +1,11 @@
+import uuid
 from typing import NamedTuple
 
 from django.db import models
 from django.db.models.functions import Upper
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 
@@ -18,9 +20,9 @@ def community_tag(name: str) -> str:
 
 
 class Access(models.TextChoices):
-    PUBLIC = "public", "Public: anyone can read and post"
-    RESTRICTED = "restricted", "Restricted: anyone can read and comment, approved users post"
-    PRIVATE = "private", "Private: only approved users can read"
+    PUBLIC = "public", _("Public: anyone can read and post")
+    RESTRICTED = "restricted", _("Restricted: anyone can read and comment, approved users post")
+    PRIVATE = "private", _("Private: only approved users can read")
 
 
 OPEN_TO_READ = (Access.PUBLIC, Access.RESTRICTED)
@@ -32,9 +34,43 @@ class Role(models.TextChoices):
     APPROVED = "approved", "Approved user"
 
 
+class FlairKind(models.TextChoices):
+    POST = "post", _("Posts")
+    USER = "user", _("People")
+
+
+class Colour(models.TextChoices):
+    """Names and not values, so that each theme has a readable shade of every one."""
+
+    GREY = "grey", _("Grey")
+    RED = "red", _("Red")
+    AMBER = "amber", _("Amber")
+    GREEN = "green", _("Green")
+    TEAL = "teal", _("Teal")
+    BLUE = "blue", _("Blue")
+    VIOLET = "violet", _("Violet")
+
+
+class Flair(NamedTuple):
+    """A `FlairTemplate` as it is cached and shown."""
+
+    id: str
+    text: str
+    colour: str
+    kind: str = ""
+    moderators_only: bool = False
+
+
 class About(NamedTuple):
     rules: list[list[str]]  # each title, with its details as HTML
     moderators: list[str]
+    flair: list[Flair]
+
+    def flair_of(self, kind: str) -> list[Flair]:
+        return [flair for flair in self.flair if flair.kind == kind]
+
+    def flair_with(self, flair_id: object) -> Flair | None:
+        return next((flair for flair in self.flair if flair.id == str(flair_id)), None)
 
 
 class Community(models.Model):
@@ -46,11 +82,12 @@ class Community(models.Model):
     description_html = models.TextField(blank=True)
     access = models.CharField(max_length=10, choices=Access, default=Access.PUBLIC)
     is_imported = models.BooleanField("imported", default=False)
+    flair_required = models.BooleanField(default=False, db_default=False)
     subscriber_count = models.IntegerField("subscribers", default=0)
     created_at = models.DateTimeField("created", default=timezone.now)
 
     # Set by `selectors.with_standing`.
-    is_subscribed = is_moderated = is_approved = False
+    is_subscribed = is_muted = is_moderated = is_approved = False
     # Set by `selectors.community_named`.
     about: About
 
@@ -97,6 +134,41 @@ class Subscription(models.Model):
         return f"{self.user} in {self.community}"
 
 
+class Mute(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, db_index=False, related_name="+")
+    community = models.ForeignKey(Community, models.CASCADE, db_index=False, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "community"], name="mute_unique")]
+
+    def __str__(self) -> str:
+        return f"{self.user} mutes {self.community}"
+
+
+class FlairTemplate(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    community = models.ForeignKey(Community, models.CASCADE, related_name="flair_templates")
+    kind = models.CharField(max_length=4, choices=FlairKind, default=FlairKind.POST)
+    text = models.CharField(max_length=64)
+    colour = models.CharField(max_length=10, choices=Colour, default=Colour.GREY)
+    moderators_only = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class UserFlair(models.Model):
+    pk = models.CompositePrimaryKey("user", "community")
+    user = models.ForeignKey(User, models.CASCADE, db_index=False, related_name="+")
+    community = models.ForeignKey(Community, models.CASCADE, db_index=False, related_name="+")
+    flair = models.ForeignKey(FlairTemplate, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.community}"
+
+
 class Membership(models.Model):
     """A role in a community. A moderator who is also an approved user has two."""
 
@@ -124,6 +196,10 @@ class ModAction(models.TextChoices):
     UNAPPROVE_USER = "unapprove_user"
     ADD_MODERATOR = "add_moderator"
     REMOVE_MODERATOR = "remove_moderator"
+    EDIT_FLAIR = "edit_flair"
+    MARK_POST = "mark_post"
+    EDIT_SITE = "edit_site"
+    GRANT_COINS = "grant_coins"
     EDIT_ACCOUNT = "edit_account"
     REPLAY_EVENTS = "replay_events"
 

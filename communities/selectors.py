@@ -2,9 +2,20 @@ from collections.abc import Iterable
 from functools import partial
 
 from django.db.models import Case, QuerySet, When
+from django.utils.translation import gettext as _
 
-from accounts.models import Viewer
-from communities.models import ACCESS_TAG, IS_CLOSED, About, Community, Membership, Role, community_tag
+from accounts.models import User, Viewer
+from communities.models import (
+    ACCESS_TAG,
+    IS_CLOSED,
+    About,
+    Community,
+    Flair,
+    Membership,
+    Mute,
+    Role,
+    community_tag,
+)
 from communities.standing import SIDEBAR_LENGTH, VISITOR, Standing, standing_of
 from core import sql
 from core.caching import Cache
@@ -25,6 +36,9 @@ ABOUT = f"""
     ), ARRAY(
         SELECT (SELECT username FROM accounts_user WHERE id = user_id) FROM communities_membership
         WHERE community_id = %(community)s AND role = '{Role.MODERATOR}' ORDER BY id
+    ), ARRAY(
+        SELECT ARRAY[id::text, text, colour, kind, moderators_only::text] FROM communities_flairtemplate
+        WHERE community_id = %(community)s ORDER BY created_at
     )
 """
 
@@ -56,21 +70,21 @@ def find_community(viewer: Viewer, name: str) -> Community:
     community, standing = community_named(name), standing_of(viewer)
     if not standing.can_read(community):
         # Its name is no secret, so that people can ask to join.
-        raise NotAllowed(
-            f"{community} is private: only users approved by its moderators can see it.", name=community.name
-        )
+        message = _("{community} is private: only users approved by its moderators can see it.")
+        raise NotAllowed(message.format(community=community), name=community.name)
     return with_standing(community, standing)
 
 
 def find_moderated_community(viewer: Viewer, name: str) -> Community:
     community = find_community(viewer, name)
     if not community.is_moderated:
-        raise NotAllowed(f"Only the moderators of {community} can do that.")
+        raise NotAllowed(_("Only the moderators of {community} can do that.").format(community=community))
     return community
 
 
 def with_standing(community: Community, standing: Standing) -> Community:
     community.is_subscribed = community.pk in standing.subscribed
+    community.is_muted = community.pk in standing.muted
     community.is_approved = community.pk in standing.approved
     community.is_moderated = standing.moderates(community.pk)
     return community
@@ -98,6 +112,10 @@ def members(community: Community, role: Role) -> QuerySet[Membership]:
     return Membership.objects.filter(community=community, role=role).select_related("user").order_by("pk")
 
 
+def mutes_of(user: User) -> QuerySet[Mute]:
+    return Mute.objects.filter(user=user).select_related("community").order_by("-pk")
+
+
 def places_to_post(viewer: Viewer) -> list[Community]:
     """The viewer's subscriptions first, then the largest of the rest."""
     standing = standing_of(viewer)
@@ -108,6 +126,7 @@ def places_to_post(viewer: Viewer) -> list[Community]:
 
 def _load(name: str) -> Community:
     if not (community := COMMUNITY_ROWS.one(name.upper())):
-        raise NotFound("There is no community with that name.")
-    community.about = About(*sql.prepared_rows(ABOUT, {"community": community.pk})[0])
+        raise NotFound(_("There is no community with that name."))
+    [(rules, moderators, flair)] = sql.prepared_rows(ABOUT, {"community": community.pk})
+    community.about = About(rules, moderators, [Flair._make([*row[:4], row[4] == "true"]) for row in flair])
     return community

@@ -1,6 +1,6 @@
 from rest_framework import serializers
 
-from communities.models import Access
+from communities.models import Access, Colour, FlairKind
 from core.api.parsing import Input, KeywordField, PageQuery, TextField
 from core.api.schema import Output
 
@@ -25,6 +25,7 @@ class NewCommunity(Settings):
 
 
 class CommunityChange(Settings):
+    flairRequired = serializers.BooleanField(source="flair_required", required=False)
     rules = serializers.ListField(
         child=RuleInput(), required=False, max_length=100, help_text="Replaces the list."
     )
@@ -44,6 +45,8 @@ class Community(Output):
     rules = Rule(many=True)
     subscribers = serializers.IntegerField(source="subscriber_count")
     subscribed = serializers.BooleanField(source="is_subscribed")
+    muted = serializers.BooleanField(source="is_muted")
+    flairRequired = serializers.BooleanField(source="flair_required")
     canPost = serializers.BooleanField(source="accepts_posts_from_viewer")
     canModerate = serializers.BooleanField(source="is_moderated")
     createdAt = serializers.DateTimeField(source="created_at")
@@ -62,3 +65,43 @@ class Member(Output):
 class MemberPage(Output):
     members = Member(many=True, source="items")
     after = serializers.CharField(allow_null=True)
+
+
+class Muted(Output):
+    name = serializers.CharField(source="community.name")
+    createdAt = serializers.DateTimeField(source="created_at")
+
+
+class MutePage(Output):
+    communities = Muted(many=True, source="items")
+    after = serializers.CharField(allow_null=True)
+
+
+class FlairChange(Input):
+    text = TextField(required=False)
+    colour = KeywordField(Colour.values, {"gray": Colour.GREY}, required=False)
+    moderatorsOnly = serializers.BooleanField(source="moderators_only", required=False)
+
+
+class NewFlair(FlairChange):
+    text = TextField()
+    kind = KeywordField(FlairKind.values, default=FlairKind.POST)
+
+
+class FlairChoice(Input):
+    flairId = serializers.UUIDField(source="flair_id")
+
+
+class Flair(Output):
+    flairId = serializers.UUIDField(source="id")
+    text = serializers.CharField()
+    colour = serializers.ChoiceField(Colour.values)
+
+
+class FlairTemplate(Flair):
+    kind = serializers.ChoiceField(FlairKind.values)
+    moderatorsOnly = serializers.BooleanField(source="moderators_only")
+
+
+class FlairList(Output):
+    flair = FlairTemplate(many=True)

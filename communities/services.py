@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import F
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.selectors import find_user
@@ -17,13 +18,15 @@ from communities.models import (
     Membership,
     ModAction,
     ModLogEntry,
+    Mute,
     Role,
     Rule,
     Subscription,
     community_tag,
 )
-from communities.selectors import find_community, find_moderated_community
+from communities.selectors import community_named, find_community, find_moderated_community
 from core.events import publish
+from core.hooks import hooks
 from core.invalidation import expire, invalidate
 from core.markdown import render_markdown
 from core.ratelimits import throttle
@@ -34,6 +37,7 @@ NAME = re.compile("[A-Za-z0-9][A-Za-z0-9_]{2,20}")
 RESERVED_NAMES = {*SITE_LISTINGS, "mod", "friends", "random"}
 PROFILE_PREFIX = "u_"  # Reddit's name for a user's own community
 MAX_RULES = 15
+MAX_MUTES = 1000
 
 
 @transaction.atomic
@@ -43,10 +47,10 @@ def create_community(
     name = re.sub("(?i)^/?r/", "", tidy_line(name))
     if not NAME.fullmatch(name):
         raise ValidationError(
-            {"name": "Use 3 to 21 letters, digits or underscores, and no underscore first."}
+            {"name": _("Use 3 to 21 letters, digits or underscores, and no underscore first.")}
         )
     if name.lower() in RESERVED_NAMES or name.lower().startswith(PROFILE_PREFIX):
-        raise ValidationError({"name": "That name is reserved."})
+        raise ValidationError({"name": _("That name is reserved.")})
     community = Community(name=name, access=access, subscriber_count=1)
     throttle("edit", actor.pk)
     _describe(community, title=title, description=description)
@@ -54,7 +58,7 @@ def create_community(
         with transaction.atomic():
             community.save()
     except IntegrityError as error:
-        raise ValidationError({"name": "There is already a community with that name."}) from error
+        raise ValidationError({"name": _("There is already a community with that name.")}) from error
     throttle("community", actor.pk)
     Membership.objects.create(community=community, user=actor, role=Role.MODERATOR)
     Subscription.objects.create(community=community, user=actor)
@@ -72,14 +76,18 @@ def update_community(
     title: str | None = None,
     description: str | None = None,
     access: str | None = None,
+    flair_required: bool | None = None,
     rules: Sequence[Mapping[str, str]] | None = None,
 ) -> Community:
     community = find_moderated_community(actor, name)
     throttle("moderate", actor.pk)
     community.refresh_from_db(from_queryset=Community.objects.select_for_update(no_key=True))
-    before = {field: getattr(community, field) for field in ("title", "description", "access")}
+    before = {
+        field: getattr(community, field) for field in ("title", "description", "access", "flair_required")
+    }
     _describe(community, title=title, description=description)
     community.access = access or community.access
+    community.flair_required = community.flair_required if flair_required is None else flair_required
     community.save(update_fields=[*before, "description_html"])
     changed = [field for field, value in before.items() if getattr(community, field) != value]
     if rules is not None and _replace_rules(community, rules):
@@ -87,6 +95,8 @@ def update_community(
     if "access" in changed:
         publish(CommunityAccessChanged(community.pk))
         invalidate(ACCESS_TAG)
+        for follow in hooks("ACCESS_FOLLOWERS"):
+            follow(community)
     if changed:
         invalidate(community_tag(community.name))
         details = ", ".join(f"access: {access}" if field == "access" else field for field in changed)
@@ -114,6 +124,21 @@ def unsubscribe(*, actor: User, name: str) -> None:
         find_community(actor, name)
 
 
+@transaction.atomic
+def set_muted(*, actor: User, name: str, muted: bool) -> None:
+    """A muted community is left out of home, popular and all. Its own pages stay as they are."""
+    community, mutes = (
+        find_community(actor, name) if muted else community_named(name),
+        Mute.objects.filter(user=actor),
+    )
+    throttle("edit", actor.pk)
+    if not muted:
+        mutes.filter(community=community).delete()
+    elif mutes.get_or_create(user=actor, community=community)[1] and mutes.count() > MAX_MUTES:
+        raise NotAllowed(_("You can mute up to {most:,} communities.").format(most=MAX_MUTES))
+    actor.forget_facts()
+
+
 def approve_user(*, actor: User, name: str, username: str) -> None:
     _grant(actor, find_moderated_community(actor, name), username, Role.APPROVED, ModAction.APPROVE_USER)
 
@@ -139,7 +164,7 @@ def imported_community(name: str) -> Community:
 def _grant(actor: User, community: Community, username: str, role: Role, action: ModAction) -> None:
     user = find_user(username)
     if user.is_imported:
-        raise ValidationError({"username": "That is an imported author, who cannot log in here."})
+        raise ValidationError({"username": _("That is an imported author, who cannot log in here.")})
     throttle("moderate", actor.pk)
     if Membership.objects.get_or_create(community=community, user=user, role=role)[1]:
         _record_role_change(actor, community, user, action)
@@ -167,7 +192,7 @@ def _count_subscriber(user: User, name: str, change: int) -> None:
 
 def _as_staff(actor: User, name: str) -> Community:
     if not actor.is_staff:
-        raise NotAllowed("Only site staff can change who moderates a community.")
+        raise NotAllowed(_("Only site staff can change who moderates a community."))
     return find_community(actor, name)
 
 
@@ -183,11 +208,11 @@ def _replace_rules(community: Community, typed: Sequence[Mapping[str, str]]) -> 
     pairs = [(tidy_line(rule.get("title", "")), tidy_markdown(rule.get("description", ""))) for rule in typed]
     wanted = [pair for pair in pairs if any(pair)]
     if len(wanted) > MAX_RULES:
-        raise ValidationError({"rules": f"A community can have up to {MAX_RULES} rules."})
+        raise ValidationError({"rules": _("A community can have up to {most} rules.").format(most=MAX_RULES)})
     for number, (title, description) in enumerate(wanted, 1):
         if not 0 < len(title) <= 100 or len(description) > 500:
-            message = f"Rule {number} needs a title of up to 100 characters; its details can have 500."
-            raise ValidationError({"rules": message})
+            message = _("Rule {number} needs a title of up to 100 characters; its details can have 500.")
+            raise ValidationError({"rules": message.format(number=number)})
     stored = list(community.rules.all())
     if wanted == [(rule.title, rule.description) for rule in stored]:
         return False

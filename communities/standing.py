@@ -3,13 +3,15 @@
 Each rule has two forms, side by side: a method for something cached or loaded, and a filter for a query.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest
 
 from accounts.models import User, Viewer
+from accounts.preferences import Nsfw
 from communities.models import IS_CLOSED, OPEN_TO_READ, Community, Role
 from core import sql
 
@@ -22,6 +24,12 @@ IN_ROLE = "ARRAY(SELECT community_id FROM communities_membership WHERE user_id =
 # The `LIMIT 1` keeps it a look-up by key. For a join, PostgreSQL would read every community.
 STANDING = f"""
     SELECT {IN_ROLE.format(Role.APPROVED)}, {IN_ROLE.format(Role.MODERATOR)}, ids, ARRAY(
+        SELECT community_id FROM communities_mute WHERE user_id = %(user)s
+    ), ARRAY(
+        SELECT blocked_id FROM accounts_block WHERE user_id = %(user)s
+    ), ARRAY(
+        SELECT ARRAY[community_id::text, flair_id::text] FROM communities_userflair WHERE user_id = %(user)s
+    ), ARRAY(
         SELECT name FROM unnest(ids) AS pk, LATERAL (
             SELECT name, subscriber_count FROM communities_community WHERE id = pk LIMIT 1
         ) AS community ORDER BY subscriber_count DESC, pk DESC LIMIT {SIDEBAR_LENGTH}
@@ -34,14 +42,18 @@ STANDING = f"""
 
 @dataclass(frozen=True)
 class Standing:
-    """A viewer's place in every community. The sets hold community ids."""
+    """A viewer's place in every community. The sets hold community ids, but `blocked` holds users'."""
 
     user_id: int | None = None
     is_staff: bool = False
     approved: frozenset[int] = frozenset()
     moderated: frozenset[int] = frozenset()
     subscribed: frozenset[int] = frozenset()
+    muted: frozenset[int] = frozenset()
+    blocked: frozenset[int] = frozenset()
+    flair: Mapping[int, str] = field(default_factory=dict)
     largest_subscriptions: tuple[str, ...] = ()
+    hides_nsfw: bool = False
 
     def can_read(self, community: Community) -> bool:
         return community.access in OPEN_TO_READ or self.is_let_into(community.pk)
@@ -61,6 +73,14 @@ class Standing:
     def moderatable(self, via: str = "") -> Q:
         return EVERY_ROW if self.is_staff else Q(**{f"{via}pk__in": self.moderated})
 
+    def blocks(self, author_id: int, community_id: int) -> bool:
+        # Moderators have to see everything that is written in their own communities.
+        return author_id in self.blocked and community_id not in self.moderated
+
+    def unblocked(self) -> Q:
+        """A filter for posts and comments."""
+        return ~Q(author__in=self.blocked) | Q(community__in=self.moderated) if self.blocked else Q()
+
     @property
     def moderates_anything(self) -> bool:
         return self.is_staff or bool(self.moderated)
@@ -77,14 +97,20 @@ def standing_of(viewer: Viewer) -> Standing:
 
 
 def load_standing(user: User) -> Standing:
-    [(approved, moderated, subscribed, largest)] = sql.prepared_rows(STANDING, {"user": user.pk})
+    [(approved, moderated, subscribed, muted, blocked, flair, largest)] = sql.prepared_rows(
+        STANDING, {"user": user.pk}
+    )
     return Standing(
         user_id=user.pk,
         is_staff=user.is_staff,
         approved=frozenset(approved),
         moderated=frozenset(moderated),
         subscribed=frozenset(subscribed),
+        muted=frozenset(muted),
+        blocked=frozenset(blocked),
+        flair={int(community_id): flair_id for community_id, flair_id in flair},
         largest_subscriptions=tuple(largest),
+        hides_nsfw=user.nsfw == Nsfw.HIDE,
     )
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from communities import api, views
+from communities import api, flair_api, flair_views, views
 
 urlpatterns = [
     path("communities/", views.directory, name="directory"),
@@ -10,6 +10,18 @@ urlpatterns = [
     path("r/<name:name>/about/members/<name:username>/remove/", views.unapprove, name="unapprove"),
     path("r/<name:name>/subscribe/", views.subscribe, name="subscribe"),
     path("r/<name:name>/unsubscribe/", views.unsubscribe, name="unsubscribe"),
+    path("r/<name:name>/mute/", views.mute, {"muted": True}, name="mute"),
+    path("r/<name:name>/unmute/", views.mute, {"muted": False}, name="unmute"),
+    path("r/<name:name>/flair/", flair_views.choose, name="user-flair"),
+    path("r/<name:name>/about/flair/", flair_views.manage, name="manage-flair"),
+    path("r/<name:name>/about/flair/<uuid:flair_id>/", flair_views.manage, name="edit-flair"),
+    path("r/<name:name>/about/flair/<uuid:flair_id>/delete/", flair_views.delete, name="delete-flair"),
+    path("accounts/settings/filters/", views.filters, name="filters"),
+    path("v1/me/mutes", api.MyMutes.as_view()),
+    path("v1/communities/<name:name>/mute", api.Mute.as_view()),
+    path("v1/communities/<name:name>/flair", flair_api.Templates.as_view()),
+    path("v1/communities/<name:name>/flair/<uuid:flair_id>", flair_api.Template.as_view()),
+    path("v1/communities/<name:name>/user-flair/<name:username>", flair_api.UserFlair.as_view()),
     path("v1/communities", api.Communities.as_view()),
     path("v1/communities/<name:name>", api.Community.as_view()),
     path("v1/communities/<name:name>/subscription", api.Subscription.as_view()),

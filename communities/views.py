@@ -2,9 +2,10 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.selectors import actor_of
+from accounts.selectors import actor_of, blocks_of
 from communities import selectors, services
 from communities.forms import MemberForm, NewCommunityForm, RuleFormSet, SettingsForm
 from communities.models import ACCESS_TAG, Role, community_tag
@@ -44,7 +45,7 @@ def edit(request: HttpRequest, name: str) -> HttpResponse:
         with form.catching_errors():
             typed = rules.cleaned_data if rules.is_valid() else None
             services.update_community(actor=actor, name=name, rules=typed, **form.cleaned_data)
-            messages.success(request, "The settings have been saved.")
+            messages.success(request, _("The settings have been saved."))
             return redirect(community)
     return form.respond(request, "communities/edit.html", community=community, rules=rules)
 
@@ -80,3 +81,16 @@ def subscribe(request: HttpRequest, name: str) -> HttpResponse:
 def unsubscribe(request: HttpRequest, name: str) -> HttpResponse:
     services.unsubscribe(actor=actor_of(request), name=name)
     return redirect_back(request)
+
+
+@require_POST
+def mute(request: HttpRequest, name: str, muted: bool) -> HttpResponse:
+    services.set_muted(actor=actor_of(request), name=name, muted=muted)
+    return redirect_back(request)
+
+
+@require_safe
+def filters(request: HttpRequest) -> HttpResponse:
+    actor = actor_of(request)
+    context = {"blocks": blocks_of(actor), "mutes": selectors.mutes_of(actor)}
+    return render(request, "communities/filters.html", context)

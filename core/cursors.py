@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import F, Field, Func, Model, Q, QuerySet, Value
 from django.db.models.lookups import GreaterThan, LessThan
 from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
+from django.utils.translation import gettext as _
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
@@ -33,7 +34,7 @@ class Position(NamedTuple):
 
 
 def bad_cursor() -> ValidationError:
-    return ValidationError({"after": "That position is not from this list and sort. Start from the top."})
+    return ValidationError({"after": _("That position is not from this list and sort. Start from the top.")})
 
 
 @dataclass(frozen=True)

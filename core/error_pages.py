@@ -5,11 +5,11 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 
 from core.api.problems import problem
 from core.pages import wants_fragment
 
-HEADINGS = {401: "Log in first", 403: "Not allowed", 404: "Not found", 429: "Slow down", 500: "Server error"}
 TYPED_FIELDS = ("title", "url", "body", "description")
 
 
@@ -22,7 +22,6 @@ def error_response(
         return HttpResponse(message, "text/plain; charset=utf-8", status, headers=headers)
     context = {
         "status": status,
-        "heading": HEADINGS.get(status, "That did not work"),
         "message": message,
         "typed": _typed_text(request),
     }
@@ -40,24 +39,27 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         return HttpResponse(message, "text/plain", 400)
     if isinstance(exception, RequestDataTooBig):
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE / 2**20
-        return error_response(request, 413, f"That is too much text: a request can hold {limit:g} MB.")
-    return error_response(request, 400, "The request could not be read.")
+        message = _("That is too much text: a request can hold {most:g} MB.")
+        return error_response(request, 413, message.format(most=limit))
+    return error_response(request, 400, _("The request could not be read."))
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return error_response(request, 403, "You are not allowed to do that.")
+    return error_response(request, 403, _("You are not allowed to do that."))
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return error_response(request, 403, "That form has expired, or cookies are off. Reload it and try again.")
+    return error_response(
+        request, 403, _("That form has expired, or cookies are off. Reload it and try again.")
+    )
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return error_response(request, 404, "There is nothing at this address.")
+    return error_response(request, 404, _("There is nothing at this address."))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return error_response(request, 500, "Something went wrong on our side. Try again in a moment.")
+    return error_response(request, 500, _("Something went wrong on our side. Try again in a moment."))
 
 
 def _typed_text(request: HttpRequest) -> list[str]:

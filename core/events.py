@@ -47,13 +47,13 @@ def publish(event: Event) -> None:
 def drain(queue: str) -> bool:
     """Give each of the queue's consumers one batch. True if any may have more."""
     consumers = [name for name, consumer in settings.EVENT_CONSUMERS.items() if consumer["queue"] == queue]
-    handled = []
+    more = False
     for name in consumers:
         try:
-            handled.append(_drain_batch(name))
+            more |= _drain_batch(name)
         except OUTAGES as error:
             logger.warning("Events for %s are waiting: %s", name, error)
-    return BATCH_SIZE in handled
+    return more
 
 
 def replay(events: QuerySet[OutboxEvent]) -> int:
@@ -61,21 +61,22 @@ def replay(events: QuerySet[OutboxEvent]) -> int:
 
 
 @transaction.atomic
-def _drain_batch(consumer: str) -> int:
+def _drain_batch(consumer: str) -> bool:
+    size = settings.EVENT_CONSUMERS[consumer].get("batch", BATCH_SIZE)
     due = OutboxEvent.objects.filter(consumer=consumer, parked=False, due_at__lte=timezone.now())
-    batch = list(due.select_for_update(skip_locked=True).order_by("pk")[:BATCH_SIZE])
-    if batch and _handle(consumer, batch):
+    batch = list(due.select_for_update(skip_locked=True).order_by("pk")[:size])
+    if len(batch) == 1 or (batch and _handle(consumer, batch)):
         # One by one, so that only the event at fault is held back.
         for row in batch:
             if error := _handle(consumer, [row]):
                 _record_failure(row, error)
-    return len(batch)
+    return bool(len(batch) == size)
 
 
 def _handle(consumer: str, batch: list[OutboxEvent]) -> Exception | None:
     try:
         with transaction.atomic():
-            handler = import_string(str(settings.EVENT_CONSUMERS[consumer]["handler"]))
+            handler = import_string(settings.EVENT_CONSUMERS[consumer]["handler"])
             handler([import_string(row.name)(**row.payload) for row in batch])
             OutboxEvent.objects.filter(pk__in=[row.pk for row in batch]).delete()
     except Exception as error:

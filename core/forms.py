@@ -19,10 +19,12 @@ class TypedField(forms.CharField):
     def __init__(self, **options: Any) -> None:
         super().__init__(strip=False, **options)
         self.validators = []
+        self.widget.attrs["dir"] = "auto"
 
 
 class ServiceForm(forms.Form):
     refusal: Refusal | None = None
+    preview: str | None = None  # of its Markdown
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

@@ -1,20 +1,25 @@
 """Turns an uploaded picture into files that are safe to serve: upright, re-encoded, without metadata."""
 
 import io
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
-from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
+from django.utils.translation import gettext as _
+from PIL import Image, ImageCms, ImageOps, ImageSequence, UnidentifiedImageError
 
 MAX_BYTES = 30 * 2**20
 MAX_PIXELS = 120_000_000
 MAX_FRAMES = 1000
 THUMBNAIL_BOX = (320, 320)
-# What each accepted format is stored as. Phones' JPEGs often open as MPO.
-STORED_AS = {"JPEG": "jpg", "MPO": "jpg", "PNG": "png", "GIF": "gif", "WEBP": "webp", "AVIF": "webp"}
+PREVIEW_BOX = (1400, 2100)  # twice the width of a card
+# What each format is stored as. Phones' JPEGs often open as MPO. `_extension` decides the others.
+STORED_AS = {"JPEG": "jpg", "MPO": "jpg", "PNG": "png", "GIF": "gif", "WEBP": "webp"}
+# Further frames in these are depth maps, bursts and the like.
+PHOTOGRAPHS = {"JPEG", "MPO", "HEIF"}
 
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 
@@ -23,63 +28,73 @@ Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 class CleanImage:
     data: bytes
     extension: str
-    thumbnail: bytes  # WebP
+    preview: bytes  # these two are WebP, and still
+    thumbnail: bytes
     width: int
     height: int
+    animated: bool
 
 
 def clean_image(upload: "File[Any]") -> CleanImage:
     if upload.size > MAX_BYTES:
-        raise _refusal(f"Images can be up to 30 MB, and this one is {upload.size / 2**20:.1f} MB.")
+        message = _("Images can be up to 30 MB, and this one is {size:.1f} MB.")
+        raise _refusal(message.format(size=upload.size / 2**20))
+    import pillow_heif  # here, so that only a process that meets an image carries the codecs
+
+    pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
     try:
-        with Image.open(upload, formats=["JPEG", "PNG", "GIF", "WEBP", "AVIF"]) as image:
+        with Image.open(upload, formats=["JPEG", "PNG", "GIF", "WEBP", "AVIF", "HEIF"]) as image:
             return _reencode(image)
     except ValidationError:
         raise
     except Image.DecompressionBombError as error:
-        raise _refusal("Images can have up to 120 megapixels, counting every frame.") from error
+        raise _refusal(_("Images can have up to 120 megapixels, counting every frame.")) from error
     except UnidentifiedImageError as error:
-        raise _refusal("That is not a JPEG, PNG, GIF, WebP or AVIF image.") from error
+        message = _("That is not a JPEG, PNG, GIF, WebP, AVIF or HEIC image, or an MP4, MOV or WebM video.")
+        raise _refusal(message) from error
     except Exception as error:  # Pillow's decoders raise many kinds of error on a damaged file.
-        raise _refusal(f"That image could not be read; it may be damaged ({error}).") from error
+        message = _("That image could not be read; it may be damaged ({error}).")
+        raise _refusal(message.format(error=error)) from error
 
 
 def _reencode(image: Image.Image) -> CleanImage:
-    extension = STORED_AS[str(image.format)]
-    frame_count = _count_frames(image, most=1 if extension == "jpg" else MAX_FRAMES + 1)
+    if image.width * image.height > MAX_PIXELS:
+        raise Image.DecompressionBombError
+    animated = image.format not in PHOTOGRAPHS and _count_frames(image) > 1
     # A colour profile is not personal, and colours are wrong without it.
     profile = image.info.get("icc_profile") if image.mode in {"RGB", "RGBA", "P"} else None
     options: dict[str, Any] = {"quality": 88, "icc_profile": profile}
-    if frame_count == 1:
-        frames = [_bare_pixels(image)]
-    else:
-        timed = [
-            (_bare_pixels(frame), frame.info.get("duration", 100)) for frame in ImageSequence.Iterator(image)
-        ]
-        frames = [pixels for pixels, _ in timed]
-        options |= {
-            "save_all": True,
-            "append_images": frames[1:],
-            "duration": [ms for _, ms in timed],
-            "loop": 0,
-        }
-        if extension == "gif":
+    if animated:
+        timed = [(_bare_pixels(one), one.info.get("duration", 100)) for one in ImageSequence.Iterator(image)]
+        (still, *rest), durations = zip(*timed, strict=True)
+        options |= {"save_all": True, "append_images": rest, "duration": list(durations), "loop": 0}
+        if image.format == "GIF":
             options["disposal"] = 2  # the frames are whole pictures, so each replaces the last
-    data = _encode(frames[0], extension, options)
-    width, height = frames[0].size
-    frames[0].thumbnail(THUMBNAIL_BOX)
-    return CleanImage(data, extension, _encode(frames[0], "webp", {"icc_profile": profile}), width, height)
+    else:
+        still = _bare_pixels(image)
+    extension = STORED_AS.get(str(image.format)) or _extension(still, animated=animated)
+    data, (width, height) = _encode(still, extension, options), still.size
+    smaller = []
+    for box in (PREVIEW_BOX, THUMBNAIL_BOX):
+        still.thumbnail(box)
+        smaller.append(_encode(still, "webp", {"icc_profile": profile, "method": 2}))
+    return CleanImage(data, extension, smaller[0], smaller[1], width, height, animated)
 
 
-def _count_frames(image: Image.Image, *, most: int) -> int:
+def _extension(still: Image.Image, *, animated: bool) -> str:
+    """For a format that not every browser shows."""
+    return "webp" if animated else "png" if still.mode == "RGBA" else "jpg"
+
+
+def _count_frames(image: Image.Image) -> int:
     """Checks the limits as it goes, since reaching a frame decodes the one before it."""
     count = pixels = 0
-    for frame in islice(ImageSequence.Iterator(image), most):
+    for frame in islice(ImageSequence.Iterator(image), MAX_FRAMES + 1):
         count, pixels = count + 1, pixels + frame.width * frame.height
         if pixels > MAX_PIXELS:
             raise Image.DecompressionBombError
     if count > MAX_FRAMES:
-        raise _refusal(f"An animation can have up to {MAX_FRAMES:,} frames.")
+        raise _refusal(_("An animation can have up to {most:,} frames.").format(most=MAX_FRAMES))
     image.seek(0)
     return count
 
@@ -88,6 +103,10 @@ def _bare_pixels(frame: Image.Image) -> Image.Image:
     pixels = ImageOps.exif_transpose(frame)
     if pixels.mode.startswith("I"):
         pixels = pixels.point(lambda value: value / 256)  # 16-bit greys would clip to white
+    if pixels.mode == "CMYK" and (inks := frame.info.get("icc_profile")):
+        with suppress(ImageCms.PyCMSError):  # print colours come out garish without their profile
+            screen = ImageCms.createProfile("sRGB")
+            pixels = ImageCms.profileToProfile(pixels, io.BytesIO(inks), screen, outputMode="RGB") or pixels
     mode = "RGBA" if pixels.has_transparency_data else "RGB"
     if pixels.mode != mode:
         pixels = pixels.convert(mode)

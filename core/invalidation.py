@@ -34,7 +34,8 @@ class Invalidated(Event):
 
 def invalidate(*tags: str) -> None:
     """Nothing built before this transaction is served after it. The event repeats that if Redis is away."""
-    publish(Invalidated(list(tags)))
+    if tags:
+        publish(Invalidated(list(tags)))
     expire(*tags)
 
 

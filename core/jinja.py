@@ -1,24 +1,42 @@
 """The environment of the site's templates. Django's own engine renders only the admin and form widgets."""
 
+import re
 from functools import cache, lru_cache
 from typing import Any, cast
 from urllib.parse import urlencode
 
+from django.conf import settings
 from django.http import HttpRequest
 from django.template import engines
 from django.template.backends.jinja2 import Jinja2
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils import translation
 from jinja2 import Environment
+from jinja2.ext import Extension
+from markupsafe import Markup
 
 from core import display
+from core.pages import absolute
+
+
+class Constants(Extension):
+    """Makes filters of `_("Words")` and `url('name')`, so that they run once, as the template is compiled."""
+
+    CALL = re.compile(r"""\b(_|url)\(("[^"]*"|'[^']*')\)""")
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return self.CALL.sub(r"(\2|\1)", source)
 
 
 def environment(**options: Any) -> Environment:
-    built = Environment(**options)
-    built.globals.update(url=url, query=query)
-    # As a filter of a constant, `static` is worked out when the template is compiled.
-    built.filters.update(static=static, ago=display.ago, counted=display.counted)
+    built = Environment(**options, extensions=[Constants], trim_blocks=True, lstrip_blocks=True)
+    built.globals.update(url=url, query=query, absolute=absolute, ngettext=counted)
+    built.globals.update(language=settings.LANGUAGE_CODE, is_right_to_left=translation.get_language_bidi())
+    built.filters.update(_=translated, url=url, static=static, hue=hue)
+    built.filters.update(
+        ago=display.ago, until=display.until, abbreviated=display.abbreviated, clock_time=display.clock_time
+    )
     return built
 
 
@@ -26,6 +44,16 @@ def environment(**options: Any) -> Environment:
 def macros(template: str) -> Any:
     """A template's macros, as functions. They see no request, so what they draw can be shared."""
     return cast(Jinja2, engines["site"]).env.get_template(template).module
+
+
+def translated(message: str) -> Markup:
+    """A message may hold markup. What `format` puts into it is escaped."""
+    return Markup(translation.gettext(message))
+
+
+@lru_cache(maxsize=4096)
+def counted(one: str, many: str, count: int) -> Markup:
+    return Markup(translation.ngettext(one, many, abs(count))).format(count=f"{count:,}")
 
 
 @lru_cache(maxsize=8192)
@@ -37,3 +65,8 @@ def query(request: HttpRequest, **changes: str | None) -> str:
     """The request's query string with these changes; None drops a parameter."""
     given = {name: value for name, value in (request.GET.dict() | changes).items() if value is not None}
     return f"?{urlencode(given)}"
+
+
+def hue(name: str) -> str:
+    """The colour class of a name's monogram."""
+    return ("teal", "blue", "violet", "red", "amber", "green")[sum(name.lower().encode()) % 6]

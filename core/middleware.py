@@ -22,12 +22,26 @@ class Middleware:
         return self.get_response(request)
 
 
+class ContentSecurityPolicy(Middleware):
+    """No inline script or style, and nothing from another host. The icons are `data:` images."""
+
+    POLICY = (
+        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+        "frame-ancestors 'none'"
+    )
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        response["Content-Security-Policy"] = self.POLICY
+        return response
+
+
 class Compression(Middleware):
     """Gzip by ISA-L, which takes an eighth of the time that nginx's zlib does on a large thread."""
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
-        if response.streaming or len(response.content) < WORTH_COMPRESSING:
+        if response.streaming or response.status_code == 206 or len(response.content) < WORTH_COMPRESSING:
             return response
         patch_vary_headers(response, ["Accept-Encoding"])
         if "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):
@@ -45,5 +59,7 @@ class RefusalPages(Middleware):
         if isinstance(error, Refusal):
             return error_response(request, error.status, error.message, headers=error.headers)
         if isinstance(error, ValidationError):
-            return error_response(request, 400, describe(errors_by_field(error)))
+            # A script shows the words beside the control that they are about.
+            words = " ".join(error.messages) if wants_fragment(request) else describe(errors_by_field(error))
+            return error_response(request, 400, words)
         return None

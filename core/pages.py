@@ -4,9 +4,12 @@ import secrets
 from collections.abc import Iterable
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
 from django.utils.http import url_has_allowed_host_and_scheme
+
+from core.unsent import keep_unsent_comment
 
 PLACEHOLDER = secrets.token_hex(16)  # random and never sent, so no user's text can hold it
 
@@ -19,12 +22,19 @@ def render_around(
     return HttpResponse(b"".join([before.encode(), *drawn, after.encode()]))
 
 
+def absolute(request: HttpRequest, path: str) -> str:
+    return f"{settings.SITE_URL or f'{request.scheme}://{request.get_host()}'}{path}"
+
+
 def wants_fragment(request: HttpRequest) -> bool:
     """The site's scripts send the same requests as its forms and links, and ask for only the new part."""
     return bool(request.META.get("HTTP_X_FRAGMENT"))
 
 
 def redirect_back(request: HttpRequest, *, default: str = "/", anchor: object = "") -> HttpResponseRedirect:
+    """To the page whose button was pressed, with what was typed there."""
+    if request.method == "POST":
+        keep_unsent_comment(request)
     target = request.POST.get("next") or request.GET.get("next", "")
     if not (target.startswith("/") and url_has_allowed_host_and_scheme(target, allowed_hosts=None)):
         target = default

@@ -11,8 +11,10 @@ import limits
 import redis
 from django.conf import settings
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 from django_redis import get_redis_connection
 
+from core.display import span
 from core.refusals import RateLimited
 
 logger = logging.getLogger(__name__)
@@ -32,11 +34,9 @@ def throttle(action: str, who: object) -> None:
         logger.warning("Rate limits are not being counted: %s", error)
         return
     seconds = max(1, math.ceil(reset - time.time()))
-    wait = f"{seconds} s" if seconds < 120 else f"{math.ceil(seconds / 60)} minutes"
-    message = (
-        f"You are doing that too often (the limit is {settings.RATE_LIMITS[action]}). Try again in {wait}."
-    )
-    raise RateLimited(message, retry_after=seconds)
+    wait = _("{count} s").format(count=seconds) if seconds < 120 else span(seconds + 59)
+    message = _("You are doing that too often (the limit is {limit}). Try again in {wait}.")
+    raise RateLimited(message.format(limit=settings.RATE_LIMITS[action], wait=wait), retry_after=seconds)
 
 
 def forgive(action: str, who: object) -> None:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.conf import settings
 from django.db import transaction
-from django.utils.module_loading import import_string
 
 from core import sql
+from core.hooks import hooks
 
 
 @dataclass(frozen=True)
@@ -26,8 +25,8 @@ def recount(*, repair: bool) -> Iterator[Difference]:
 
     That is what makes it safe beside a running site. Two at once would add the gap twice, hence the lock.
     """
-    for path in settings.RECOUNTERS:
+    for recounter in hooks("RECOUNTERS"):
         with transaction.atomic():
             sql.lock("recount")
-            found = list(import_string(path)(repair=repair))
+            found = list(recounter(repair=repair))
         yield from found

@@ -1,20 +1,39 @@
 """Sends a stored file, once a view has decided that the reader may have it."""
 
+import re
 from pathlib import PurePath
 
 from django.conf import settings
 from django.core.files.storage import FileSystemStorage
 from django.db.models.fields.files import FieldFile
-from django.http import FileResponse, HttpResponse, HttpResponseBase
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 
-CONTENT_TYPES = {".jpg": "image/jpeg", ".png": "image/png", ".gif": "image/gif", ".webp": "image/webp"}
+CONTENT_TYPES = {
+    ".jpg": "image/jpeg",
+    ".png": "image/png",
+    ".gif": "image/gif",
+    ".webp": "image/webp",
+    ".mp4": "video/mp4",
+}
+LARGEST_RANGE = 4 * 2**20  # a player asks again for the rest
 
 
-def send_file(file: FieldFile) -> HttpResponseBase:
-    content_type = CONTENT_TYPES[PurePath(str(file.name)).suffix]
-    storage = file.storage
-    if settings.BEHIND_NGINX and isinstance(storage, FileSystemStorage):
-        return HttpResponse(
-            content_type=content_type, headers={"X-Accel-Redirect": f"/authorised-media/{file.name}"}
-        )
-    return FileResponse(storage.open(str(file.name)), content_type=content_type)
+def send_file(request: HttpRequest, file: FieldFile) -> HttpResponseBase:
+    # The reader's own browser may keep it, or every listing would ask for each thumbnail again.
+    headers = {
+        "Content-Type": CONTENT_TYPES[PurePath(str(file.name)).suffix],
+        "Cache-Control": "private, max-age=600",
+    }
+    if settings.BEHIND_NGINX and isinstance(file.storage, FileSystemStorage):
+        return HttpResponse(headers=headers | {"X-Accel-Redirect": f"/authorised-media/{file.name}"})
+    headers["Accept-Ranges"] = "bytes"
+    if not (asked := re.fullmatch(r"bytes=(\d{1,18})-(\d{0,18})", request.headers.get("Range", ""))):
+        return FileResponse(file.open("rb"), headers=headers)
+    first = int(asked[1])
+    last = min(int(asked[2] or file.size), file.size - 1, first + LARGEST_RANGE - 1)
+    if first > last:
+        return HttpResponse(status=416, headers={"Content-Range": f"bytes */{file.size}"})
+    headers["Content-Range"] = f"bytes {first}-{last}/{file.size}"
+    with file.open("rb"):
+        file.seek(first)
+        return HttpResponse(file.read(last - first + 1), status=206, headers=headers)

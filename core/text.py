@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 # PostgreSQL refuses NUL, XML refuses the other controls, and UTF-8 has no lone surrogates.
 UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -24,7 +25,8 @@ def tidy_markdown(text: str) -> str:
 
 def checked(text: str, *, field: str, limit: int, required: bool = False) -> str:
     if required and all(char.isspace() or unicodedata.category(char) == "Cf" for char in text):
-        raise ValidationError({field: "This cannot be empty."})
+        raise ValidationError({field: _("This cannot be empty.")})
     if len(text) > limit:
-        raise ValidationError({field: f"The limit is {limit:,} characters, and this has {len(text):,}."})
+        message = _("The limit is {most:,} characters, and this has {length:,}.")
+        raise ValidationError({field: message.format(most=limit, length=len(text))})
     return text

@@ -17,6 +17,13 @@ class Problems:
         except ValidationError as error:
             self.by_field[field] = error.messages
 
+    @classmethod
+    @contextmanager
+    def alone(cls, field: str) -> Iterator[None]:
+        with (problems := cls()).of(field):
+            yield
+        problems.raise_if_any()
+
     def raise_if_any(self) -> None:
         if self.by_field:
             raise ValidationError(self.by_field)

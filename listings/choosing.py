@@ -1,6 +1,6 @@
 """Chooses the posts on a page of a listing. Redis only proposes ids; PostgreSQL confirms them."""
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from communities.selectors import readable_among
 from communities.standing import VISITOR
@@ -25,7 +25,13 @@ def choose(scope: Scope, ranking: Ranking, after: str | None, limit: int) -> Pag
 
 
 def _posts(scope: Scope, ranking: Ranking) -> QuerySet[Post]:
-    return ranking.eligible(Post.objects.filter(scope.holds))
+    posts = ranking.eligible(Post.objects.filter(scope.holds))
+    if scope.kind != "home":
+        return posts
+    # Of a post and its crossposts, only the one that ranks first.
+    column = ranking.order.column
+    ahead = Q(**{f"{column}__gt": OuterRef(column)}) | Q(**{column: OuterRef(column)}, pk__gt=OuterRef("pk"))
+    return posts.filter(Q(original=None) | ~Exists(posts.filter(ahead, original=OuterRef("original"))))
 
 
 def _sorted(
@@ -33,7 +39,7 @@ def _sorted(
 ) -> Page[int]:
     order, position = ranking.order, ranking.order.decode(after)
     head = None
-    if scope.kind not in {"home", "several"} and ranking in KEPT_IN_REDIS:
+    if scope.kind not in {"home", "several"} and not scope.flair and ranking in KEPT_IN_REDIS:
         head = RankedSet(scope.community.pk if scope.community else None, ranking).read(position, limit + 1)
     found = []
     if head and head.positions:
@@ -49,6 +55,10 @@ def _blended(scope: Scope, shown: tuple[int, ...], limit: int) -> Page[int]:
     communities = scope.community_ids
     if communities is None:
         communities = readable_among(blend.prominent_communities(), VISITOR)
-    level = scope.kind == "home"
-    ids = blend.mix(communities, level=level, nsfw=scope.shows_nsfw, shown=shown, count=limit + 1)
+    if scope.unwanted:
+        communities -= scope.unwanted.muted
+    reader, is_home = scope.unwanted.standing if scope.unwanted else None, scope.kind == "home"
+    ids = blend.mix(
+        communities, home=is_home, nsfw=scope.shows_nsfw, reader=reader, shown=shown, count=limit + 1
+    )
     return Page(ids[:limit], "more" if len(ids) > limit else None)

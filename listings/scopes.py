@@ -5,12 +5,15 @@ from typing import Literal
 
 from django.db.models import Q
 from django.db.models.functions import Upper
+from django.utils.translation import gettext as _
 
 from accounts.models import Viewer
-from communities.models import SITE_LISTINGS, Community
+from communities.models import SITE_LISTINGS, Community, Flair, FlairKind
 from communities.selectors import find_community, readable_among, readable_communities
 from communities.standing import IN_OPEN_COMMUNITY, standing_of
 from core.refusals import NotFound
+from core.text import tidy_line
+from listings.unwanted import Unwanted
 
 
 @dataclass(frozen=True)
@@ -20,16 +23,26 @@ class Scope:
     key: str  # the same for two scopes only if they hold the same communities
     community_ids: frozenset[int] | None = None  # None for every community that is open to read
     community: Community | None = None
+    flair: Flair | None = None
+    unwanted: Unwanted | None = None  # with it, the listing is one reader's alone
+
+    @property
+    def is_named(self) -> bool:
+        return self.kind in {"community", "several"}
 
     @property
     def shows_nsfw(self) -> bool:
-        return self.kind != "popular"
+        return self.kind != "popular" and not (self.unwanted and self.unwanted.standing.hides_nsfw)
 
     @property
     def holds(self) -> Q:
         """A filter for posts."""
         ids = self.community_ids
         within = Q(IN_OPEN_COMMUNITY) if ids is None else Q(community__in=ids)
+        if self.flair:
+            within &= Q(flair=self.flair.id)
+        if self.unwanted:
+            within &= self.unwanted.the_rest
         return within if self.shows_nsfw else within & Q(nsfw=False)
 
 
@@ -41,16 +54,27 @@ def feed_scope(viewer: Viewer) -> Scope:
     return Scope("home", "home", f"home {standing.user_id} {hash(ids)}", ids)
 
 
-def named_scope(viewer: Viewer, name: str) -> Scope:
-    """What follows `/r/`: a community, `a+b`, `all` or `popular`."""
+def named_scope(viewer: Viewer, name: str, *, flair: str = "") -> Scope:
+    """What follows `/r/`: a community, `a+b`, `all` or `popular`. `flair` is an id or a text."""
     if name.lower() in SITE_LISTINGS:
         # The same for everyone, so a member's private communities are left out.
         kind: Literal["all", "popular"] = "all" if name.lower() == "all" else "popular"
         return Scope(kind, kind, kind)
     if "+" not in name:
         community = find_community(viewer, name)
-        return Scope("community", community.name, str(community.pk), frozenset([community.pk]), community)
+        chosen = _flair(community, tidy_line(flair).casefold())
+        key = f"{community.pk} {chosen.id if chosen else ''}"
+        return Scope("community", community.name, key, frozenset([community.pk]), community, chosen)
     named = readable_communities(viewer).alias(key=Upper("name")).filter(key__in=name.upper().split("+"))
     if not (found := dict(named.order_by("key").values_list("pk", "name"))):
-        raise NotFound("There are no communities with those names.")
+        raise NotFound(_("There are no communities with those names."))
     return Scope("several", "+".join(found.values()), "+".join(map(str, found)), frozenset(found))
+
+
+def _flair(community: Community, named: str) -> Flair | None:
+    if not named:
+        return None
+    for flair in community.about.flair_of(FlairKind.POST):
+        if named in {flair.id, flair.text.casefold()}:
+            return flair
+    raise NotFound(_("There is no such flair."))

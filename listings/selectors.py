@@ -1,19 +1,22 @@
 """A page of a listing for one reader: shared ids, shared cards, and what is their own laid over them."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from accounts.models import Viewer
 from communities.models import ACCESS_TAG
-from communities.standing import standing_of
+from communities.standing import Standing, standing_of
 from core.caching import Cache
 from core.cursors import Page
 from core.ids import Kind
 from listings.choosing import choose
 from listings.rankings import Ranking
 from listings.scopes import Scope
+from listings.unwanted import Unwanted
 from posts.cards import Cards
-from posts.overlay import Overlay
+from posts.overlay import Drawing, Overlay, Own
+from posts.shown import ShownPost
 
 T = TypeVar("T")
 
@@ -31,7 +34,7 @@ class Listing(NamedTuple, Generic[T]):
 def listing(
     viewer: Viewer, scope: Scope, cards: Cards[T], *, sort: str, t: str, after: str | None, limit: int
 ) -> Listing[T]:
-    ranking = Ranking.of(sort, t)
+    standing, ranking = standing_of(viewer), Ranking.of(sort, t)
     afresh = partial(choose, scope, ranking, after, limit)
     # Few readers share a later page, and `new` shows a post the moment that it is made.
     if after or sort == "new":
@@ -39,8 +42,20 @@ def listing(
     else:
         cache = HOME_PAGES if scope.kind == "home" else FIRST_PAGES
         page = cache.get((scope.key, sort, ranking.window, limit), afresh, tag=ACCESS_TAG)
-    if len(drawings := cards.of(page.items)) < len(page.items):
-        # One has been hidden since, and would leave a gap.
-        drawings = cards.of((page := afresh()).items)
-    overlay = Overlay(standing_of(viewer), {Kind.POST: drawings})
-    return Listing([overlay.drawn(card, cards.draw) for card in drawings.values()], page.after, page.items)
+    rows = _rows(page.items, cards, standing)
+    unwanted = Unwanted(standing, frozenset() if scope.is_named else standing.muted)
+    # One that has been removed since, or that this reader does not want, would leave a gap.
+    if len(rows) < len(page.items) or any(unwanted.covers(card.item, own) for card, own in rows):
+        page = choose(replace(scope, unwanted=unwanted) if standing.user_id else scope, ranking, after, limit)
+        rows = _rows(page.items, cards, standing)
+    return Listing([card.with_own(own, cards.draw) for card, own in rows], page.after, page.items)
+
+
+def _rows(
+    ids: list[int], cards: Cards[T], standing: Standing
+) -> list[tuple[Drawing[ShownPost, T], Own | None]]:
+    drawings = cards.of(ids)
+    overlay = Overlay(
+        standing, {Kind.POST: drawings}, [pk for pk, card in drawings.items() if card.item.poll]
+    )
+    return [(card, overlay.own(card.item)) for card in drawings.values()]

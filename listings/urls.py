@@ -1,8 +1,10 @@
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
-from listings import api, views
+from comments.urls import THREAD
+from listings import api, discovery, feeds, profile_views, views
 from listings.rankings import SORTS
+from votes.models import Shelf
 
 
 class Sort(StringConverter):
@@ -16,10 +18,26 @@ urlpatterns = [
     path("<sort:sort>/", views.home),
     path("r/<name:name>/", views.community, name="community"),
     path("r/<name:name>/<sort:sort>/", views.community),
-    path("u/<name:username>/", views.profile, name="profile"),
-    path("u/<name:username>/comments/", views.profile, {"tab": "comments"}, name="profile-comments"),
+    path("u/<name:username>/", profile_views.profile, name="profile"),
+    path("u/<name:username>/posts/", profile_views.profile, {"tab": "posts"}, name="profile-posts"),
+    path("u/<name:username>/comments/", profile_views.profile, {"tab": "comments"}, name="profile-comments"),
     path("v1/feed", api.Feed.as_view()),
     path("v1/communities/<name:name>/posts", api.CommunityPosts.as_view()),
     path("v1/users/<name:username>/posts", api.UserPosts.as_view()),
     path("v1/users/<name:username>/comments", api.UserComments.as_view()),
+    path("v1/users/<name:username>/activity", api.UserActivity.as_view()),
+    path("v1/saves", api.Bookmarks.as_view(), {"shelf": Shelf.SAVED}),
+    path("v1/hides", api.Bookmarks.as_view(), {"shelf": Shelf.HIDDEN}),
+    path("saved/", profile_views.bookmarks, {"shelf": Shelf.SAVED}, name="saved"),
+    path("hidden/", profile_views.bookmarks, {"shelf": Shelf.HIDDEN}, name="hidden"),
+    path(".rss", feeds.community),
+    path("r/<name:name>/.rss", feeds.community),
+    path("r/<name:name>/<sort:sort>/.rss", feeds.community),
+    path("u/<name:username>/.rss", feeds.user),
+    path(f"{THREAD}.rss", feeds.thread),
+    path(f"{THREAD}<str:slug>/.rss", feeds.thread),
+    path("robots.txt", discovery.robots),
+    path("sitemap.xml", discovery.sitemap_index),
+    path("r/<name:name>/sitemap.xml", discovery.sitemap),
+    path("manifest.webmanifest", discovery.manifest, name="manifest"),
 ]

@@ -10,6 +10,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from accounts.selectors import actor_of
 from comments.models import Comment
@@ -35,26 +37,26 @@ class ContentAdmin(ModeratedAdmin[Content]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Content]:
         return whole_for(super().get_queryset(request), standing_of(request.user))
 
-    @admin.display(description="On the site")
+    @admin.display(description=_("On the site"))
     def link(self, item: Content) -> str:
         return format_html('<a href="{}">Open</a>', reverse("thing", args=[item.thing_id]))
 
-    @admin.action(description="Remove the selected %(verbose_name_plural)s")
+    @admin.action(description=_("Remove the selected %(verbose_name_plural)s"))
     def remove(self, request: HttpRequest, items: QuerySet[Content]) -> None:
-        self._decide(services.remove, "Removed", request, items)
+        self._decide(services.remove, _("Removed {changed} of {selected}."), request, items)
 
-    @admin.action(description="Restore the selected %(verbose_name_plural)s")
+    @admin.action(description=_("Restore the selected %(verbose_name_plural)s"))
     def restore(self, request: HttpRequest, items: QuerySet[Content]) -> None:
-        self._decide(services.restore, "Restored", request, items)
+        self._decide(services.restore, _("Restored {changed} of {selected}."), request, items)
 
     def _decide(
-        self, service: Callable[..., bool], done: str, request: HttpRequest, items: QuerySet[Content]
+        self, service: Callable[..., bool], done: StrOrPromise, request: HttpRequest, items: QuerySet[Content]
     ) -> None:
         changed, reason = 0, request.POST.get("reason", "")
         with self.showing_refusals(request):
             for item in items:
                 changed += service(actor=actor_of(request), thing_id=item.thing_id, reason=reason)
-        self.message_user(request, f"{done} {changed} of {len(items)}.")
+        self.message_user(request, done.format(changed=changed, selected=len(items)))
 
 
 class PostAdmin(ContentAdmin):

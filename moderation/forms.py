@@ -1,5 +1,9 @@
+from django.utils.translation import gettext_lazy as _
+
 from core.forms import ServiceForm, TypedField
 
 
 class RemovalForm(ServiceForm):
-    reason = TypedField(label="Reason (optional)", required=False, help_text="Its author will see this.")
+    reason = TypedField(
+        label=_("Reason (optional)"), required=False, help_text=_("Its author will see this.")
+    )

@@ -1,4 +1,5 @@
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from comments.things import find_thing, set_status
@@ -28,7 +29,7 @@ def restore(*, actor: User, thing_id: ThingId, reason: str = "") -> bool:
 
 def require_moderator(*, moderated: bool) -> None:
     if not moderated:
-        raise NotAllowed("Only this community's moderators can do that.")
+        raise NotAllowed(_("Only this community's moderators can do that."))
 
 
 @transaction.atomic
@@ -41,7 +42,7 @@ def _decide(actor: User, thing_id: ThingId, status: Status, reason: str) -> bool
     if thing.status in {status, Status.DELETED}:
         return False
     if status == Status.VISIBLE and thing.text_is_lost:
-        raise NotAllowed("That was removed before it was imported, so there is no text to restore.")
+        raise NotAllowed(_("That was removed before it was imported, so there is no text to restore."))
     thing.removal_reason = reason if status == Status.REMOVED else ""
     thing.save(update_fields=["removal_reason"])
     set_status(thing, status, actor=actor)

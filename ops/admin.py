@@ -1,48 +1,121 @@
 """The parts of /admin/ that belong to no community."""
 
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
 from django.contrib import admin
+from django.contrib.admin.helpers import ActionForm
 from django.contrib.auth.models import Group
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
+from accounts.models import Invitation, User
 from accounts.selectors import actor_of
+from accounts.site import invite, withdraw_invitations
+from awards.services import grant_coins
 from communities.admin_site import ReadOnlyAdmin
 from core.models import OutboxEvent
-from ops import services
+from core.pages import absolute
+from ops import services, settings_admin  # noqa: F401 - it registers its own models
+
+
+class CoinsActionForm(ActionForm):
+    coins = forms.IntegerField(label=_("Coins"), required=False)
 
 
 @admin.register(User)
 class UserAdmin(ReadOnlyAdmin[User]):
-    list_display = ("username", "email", "is_active", "is_staff", "karma", "created_at")
+    list_display = ("username", "email", "is_active", "is_staff", "karma", "coins", "created_at")
     fields = (*list_display, "is_superuser", "is_imported", "last_login")
     list_filter = ("is_imported", "is_active", "is_staff")
     search_fields = ("username", "email")
     actions = ("deactivate", "activate", "make_staff", "unmake_staff")
+    actions += ("grant_coins", "issue_reset_link", "drop_second_factor")  # type: ignore[assignment]
+    action_form = CoinsActionForm
 
-    @admin.action(description="Deactivate the selected accounts")
+    @admin.action(description=_("Deactivate the selected accounts"))
     def deactivate(self, request: HttpRequest, users: QuerySet[User]) -> None:
         self._set(request, users, "is_active", False)
 
-    @admin.action(description="Reactivate the selected accounts")
+    @admin.action(description=_("Reactivate the selected accounts"))
     def activate(self, request: HttpRequest, users: QuerySet[User]) -> None:
         self._set(request, users, "is_active", True)
 
-    @admin.action(description="Make them site staff")
+    @admin.action(description=_("Make them site staff"))
     def make_staff(self, request: HttpRequest, users: QuerySet[User]) -> None:
         self._set(request, users, "is_staff", True)
 
-    @admin.action(description="Take them off the site staff")
+    @admin.action(description=_("Take them off the site staff"))
     def unmake_staff(self, request: HttpRequest, users: QuerySet[User]) -> None:
         self._set(request, users, "is_staff", False)
 
+    @admin.action(description=_("Grant them that many coins"))
+    def grant_coins(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        coins = forms.IntegerField(required=False).clean(request.POST.get("coins")) or 0
+        self._each(
+            request, users, lambda actor, user: grant_coins(actor=actor, username=user.username, coins=coins)
+        )
+
+    @admin.action(description=_("Make links to reset their passwords"))
+    def issue_reset_link(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        def issue(actor: User, user: User) -> None:
+            link = absolute(
+                request, reverse("reset-password", args=[services.reset_secret(actor=actor, user=user)])
+            )
+            self.message_user(
+                request, _("For {user}, to use within a day: {link}").format(user=user, link=link)
+            )
+
+        self._each(request, users, issue)
+
+    @admin.action(description=_("Turn off their two-factor authentication"))
+    def drop_second_factor(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        self._each(request, users, lambda actor, user: services.drop_second_factor(actor=actor, user=user))
+
     def _set(self, request: HttpRequest, users: QuerySet[User], flag: str, value: bool) -> None:
+        self._each(
+            request,
+            users,
+            lambda actor, user: services.set_standing(actor=actor, user_id=user.pk, flag=flag, value=value),
+        )
+
+    def _each(self, request: HttpRequest, users: QuerySet[User], act: Callable[[User, User], object]) -> None:
         done = 0
         for user in users:
             with self.showing_refusals(request):
-                services.set_standing(actor=actor_of(request), user_id=user.pk, flag=flag, value=value)
+                act(actor_of(request), user)
                 done += 1
-        self.message_user(request, f"Done for {done} of {len(users)}.")
+        self.message_user(request, _("Done for {done} of {selected}.").format(done=done, selected=len(users)))
+
+
+@admin.register(Invitation)
+class InvitationAdmin(ReadOnlyAdmin[Invitation]):
+    list_display = fields = ("__str__", "inviter", "guest", "expires_at")
+    list_select_related = ("inviter", "guest")
+    actions = ("withdraw",)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return True
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        if request.method != "POST":
+            return super().add_view(request, form_url, extra_context)
+        link = absolute(request, f"{reverse('signup')}?invitation={invite(actor=actor_of(request))}")
+        message = _("Pass this link on. It works once, for two weeks, and is not shown again: {link}")
+        self.message_user(request, message.format(link=link))
+        return redirect("admin:accounts_invitation_changelist")
+
+    def get_fields(self, request: HttpRequest, obj: Invitation | None = None) -> Any:
+        return self.fields if obj else ()
+
+    @admin.action(description=_("Withdraw the selected invitations"))
+    def withdraw(self, request: HttpRequest, invitations: QuerySet[Invitation]) -> None:
+        withdraw_invitations(invitations)
+        self.message_user(request, _("Done."))
 
 
 @admin.register(OutboxEvent)
@@ -51,10 +124,10 @@ class EventAdmin(ReadOnlyAdmin[OutboxEvent]):
     list_filter = ("parked", "consumer")
     actions = ("replay",)
 
-    @admin.action(description="Replay the selected parked events")
+    @admin.action(description=_("Replay the selected parked events"))
     def replay(self, request: HttpRequest, events: QuerySet[OutboxEvent]) -> None:
         count = services.replay_events(actor=actor_of(request), parked=events)
-        self.message_user(request, f"Events queued again: {count}.")
+        self.message_user(request, _("Events queued again: {count}.").format(count=count))
 
 
 # Rights come from being staff or a moderator, so groups would grant nothing.

@@ -1,36 +1,76 @@
 """What site staff do to the site as a whole. Each act is in the mod log, with no community."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
+from django.utils.translation import gettext as _
 
-from accounts.models import User
+from accounts.links import RESET
+from accounts.models import SITE_TAG, SecondFactor, User
 from communities.models import ModAction, ModLogEntry
 from core import events
+from core.invalidation import invalidate
 from core.models import OutboxEvent
 from core.refusals import NotAllowed
+from core.text import tidy_line
 
 
 @transaction.atomic
 def set_standing(*, actor: User, user_id: int, flag: str, value: bool) -> None:
     """Turn `is_active` or `is_staff` on or off."""
     user = User.objects.select_for_update(no_key=True).get(pk=user_id)
-    if not (actor.is_superuser or (actor.is_staff and flag == "is_active" and not user.is_staff)):
-        raise NotAllowed("Only an administrator can change who is staff, or change a staff account.")
-    if user == actor or user.is_imported:
-        raise NotAllowed(f"{user} was left as it is: that is your own account, or an imported author.")
+    _require_authority(actor, user, administrators_only=flag == "is_staff")
     if getattr(user, flag) != value:
         setattr(user, flag, value)
         user.save(update_fields=[flag])
-        details = f"{flag.removeprefix('is_')}: {'yes' if value else 'no'}"
-        ModLogEntry.objects.create(
-            actor=actor, action=ModAction.EDIT_ACCOUNT, target_user=user, details=details
-        )
+        _log_account_edit(actor, user, f"{flag.removeprefix('is_')}: {'yes' if value else 'no'}")
+
+
+def reset_secret(*, actor: User, user: User) -> str:
+    _require_authority(actor, user)
+    _log_account_edit(actor, user, "reset link issued")
+    return RESET.secret_for(user)
+
+
+@transaction.atomic
+def drop_second_factor(*, actor: User, user: User) -> None:
+    """For someone who has lost both their app and their recovery codes."""
+    _require_authority(actor, user, administrators_only=True)
+    if SecondFactor.objects.filter(user=user).delete()[0]:
+        _log_account_edit(actor, user, "two-factor: no")
+
+
+@transaction.atomic
+def save_settings(*, actor: User, row: Model, changed: list[str]) -> None:
+    """The site's own row, the allowance or an award, which the admin's form has checked."""
+    if not actor.is_staff:
+        raise NotAllowed(_("Only site staff can change this."))
+    for field in changed:
+        if isinstance(value := getattr(row, field), str):
+            setattr(row, field, tidy_line(value))
+    row.save()
+    invalidate(SITE_TAG)
+    details = f"{row._meta.verbose_name} “{row}”: {', '.join(changed)}"
+    ModLogEntry.objects.create(actor=actor, action=ModAction.EDIT_SITE, details=details)
 
 
 @transaction.atomic
 def replay_events(*, actor: User, parked: QuerySet[OutboxEvent]) -> int:
     if not actor.is_staff:
-        raise NotAllowed("Only site staff can replay events.")
+        raise NotAllowed(_("Only site staff can replay events."))
     if count := events.replay(parked):
         ModLogEntry.objects.create(actor=actor, action=ModAction.REPLAY_EVENTS, details=f"events: {count}")
     return count
+
+
+def _require_authority(actor: User, user: User, *, administrators_only: bool = False) -> None:
+    if not (actor.is_superuser or (actor.is_staff and not administrators_only and not user.is_staff)):
+        raise NotAllowed(_("Only an administrator can do that, or change a staff account."))
+    if user == actor or user.is_imported or user.is_erased:
+        message = _(
+            "{user} was left as it is: that is your own account, an imported author or a deleted account."
+        )
+        raise NotAllowed(message.format(user=user))
+
+
+def _log_account_edit(actor: User, user: User, details: str) -> None:
+    ModLogEntry.objects.create(actor=actor, action=ModAction.EDIT_ACCOUNT, target_user=user, details=details)

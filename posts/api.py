@@ -1,17 +1,17 @@
-from uuid import UUID
-
-from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.selectors import actor_of
+from communities.selectors import find_community
 from core.api.idempotency import created_response, idempotent
-from core.stored_files import send_file
+from core.cursors import Page
 from posts import serializers, services
-from posts.selectors import find_media, shown_post
+from posts.authorship import preview
+from posts.polls import vote_in_poll
+from posts.selectors import earlier_posts_of, shown_post
+from posts.submission import create_post
 
 
 class Submission(APIView):
@@ -26,7 +26,7 @@ class Submission(APIView):
     @idempotent
     def post(self, request: Request, name: str) -> Response:
         actor = actor_of(request)
-        post = services.create_post(actor=actor, community=name, **serializers.NewPost.parse(request.data))
+        post = create_post(actor=actor, community=name, **serializers.NewPost.parse(request.data))
         return created_response(serializers.Post.of(shown_post(actor, post.pk)), f"/v1/posts/{post.thing_id}")
 
 
@@ -35,10 +35,12 @@ class Post(APIView):
     def get(self, request: Request, post_id: int) -> Response:
         return Response(serializers.Post.of(shown_post(request.user, post_id)))
 
-    @extend_schema(summary="Edit its text", request=serializers.NewBody, responses=serializers.Post)
+    @extend_schema(
+        summary="Edit its text, flair or marks", request=serializers.PostChange, responses=serializers.Post
+    )
     def patch(self, request: Request, post_id: int) -> Response:
         services.edit_post(
-            actor=actor_of(request), post_id=post_id, **serializers.NewBody.parse(request.data)
+            actor=actor_of(request), post_id=post_id, **serializers.PostChange.parse(request.data)
         )
         return self.get(request, post_id)
 
@@ -48,20 +50,32 @@ class Post(APIView):
         return Response(status=204)
 
 
-class Uploads(APIView):
-    parser_classes = (MultiPartParser,)
+class PollVote(APIView):
+    @extend_schema(summary="Vote in a poll, once", request=serializers.PollChoice, responses={204: None})
+    def put(self, request: Request, post_id: int) -> Response:
+        vote_in_poll(actor=actor_of(request), post_id=post_id, **serializers.PollChoice.parse(request.data))
+        return Response(status=204)
 
-    @extend_schema(summary="Upload an image", request=serializers.Upload, responses={201: serializers.Media})
-    @idempotent
+
+class Duplicates(APIView):
+    @extend_schema(
+        summary="The latest posts of a link",
+        parameters=[serializers.LinkQuery],
+        responses=serializers.PostPage,
+    )
+    def get(self, request: Request, name: str) -> Response:
+        community, query = (
+            find_community(request.user, name),
+            serializers.LinkQuery.parse(request.query_params),
+        )
+        return Response(
+            serializers.PostPage.of(Page(earlier_posts_of(query["url"], community, request.user), None))
+        )
+
+
+class Preview(APIView):
+    @extend_schema(summary="Render Markdown", request=serializers.NewBody, responses=serializers.Rendered)
     def post(self, request: Request) -> Response:
-        media = services.upload_image(actor=actor_of(request), **serializers.Upload.parse(request.data))
-        return created_response(serializers.Media.of(media), media.url)
-
-
-@extend_schema(exclude=True)
-class MediaFile(APIView):
-    """An API view, so that a bot's token opens a private image just as a reader's cookie does."""
-
-    def get(self, request: Request, media_id: UUID, thumbnail: bool = False) -> HttpResponseBase:
-        media = find_media(request.user, media_id)
-        return send_file(media.thumbnail if thumbnail else media.file)
+        return Response(
+            {"bodyHtml": preview(actor=actor_of(request), **serializers.NewBody.parse(request.data))}
+        )

@@ -1,17 +1,27 @@
 """What an author can do to their own post or comment."""
 
 from django.utils import timezone
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from core.api.idempotency import forget_answer
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from posts.content import Content, Status
+from posts.models import Post
 
 
 def require_author(item: Content, actor: User) -> None:
     if item.author_id != actor.pk:
-        raise NotAllowed("Only its author can change this.")
+        raise NotAllowed(_("Only its author can change this."))
+
+
+def preview(*, actor: User, body: str) -> SafeString:
+    (draft := Post()).set_body(body)
+    throttle("edit", actor.pk)
+    draft.render_body()
+    return SafeString(draft.body_html)
 
 
 def revise(item: Content, *, actor: User, body: str) -> None:
@@ -23,15 +33,13 @@ def revise(item: Content, *, actor: User, body: str) -> None:
     undeleted = type(item)._base_manager.filter(pk=item.pk).exclude(status=Status.DELETED)
     changes = {"body": item.body, "body_html": item.body_html, "edited_at": timezone.now()}
     if not (undeleted.exclude(body=item.body).update(**changes) or undeleted.exists()):
-        raise NotAllowed("This has been deleted, so it cannot be edited.")
+        raise NotAllowed(_("This has been deleted, so it cannot be edited."))
 
 
-def erase(item: Content, *, actor: User, fields: tuple[str, ...] = ()) -> None:
+def erase(item: Content, *, fields: tuple[str, ...] = ()) -> None:
     """Deleted text is gone from the database too; the row stays, to hold the replies."""
-    require_author(item, actor)
-    throttle("edit", actor.pk)
     fields = ("body", "body_html", "removal_reason", *fields)
-    for field in fields:
-        setattr(item, field, "")
+    for name in fields:
+        setattr(item, name, item._meta.get_field(name).get_default())  # type: ignore[union-attr]
     item.save(update_fields=fields)
-    forget_answer(caller=actor.pk, created=item.thing_id)
+    forget_answer(caller=item.author_id or 0, created=item.thing_id)

@@ -11,7 +11,7 @@ from posts import serializers
 from posts.content import Status
 from posts.models import post_tag
 from posts.overlay import Drawing
-from posts.selectors import HEADLINE_ROWS, POST_ROWS, with_images
+from posts.selectors import HEADLINE_ROWS, POST_ROWS, with_attachments
 from posts.shown import ShownPost, show_post
 
 T = TypeVar("T")
@@ -30,19 +30,20 @@ class Cards(Generic[T]):
 
     def _build(self, ids: list[int]) -> dict[int, Drawing[ShownPost, T]]:
         posts, cards = (POST_ROWS if self.has_text else HEADLINE_ROWS).many(ids), {}
-        for post in with_images(posts.values()):
+        for post in with_attachments(posts.values()):
             if not self.has_text:
-                post.body = post.body_html = ""
+                post.body, post.body_html = "", vars(post)["opening"]
             if post.status == Status.VISIBLE:
                 cards[post.pk] = Drawing(item := show_post(post, VISITOR), self.draw(item))
         return cards
 
 
 def _markup(post: ShownPost) -> bytes:
-    return str.encode(macros("posts/_macros.html").post(post))
+    return str.encode(macros("posts/_post.html").post(post))
 
 
 HTML_CARDS = Cards(Cache("html card", seconds=60, shared=True), _markup, has_text=False)
 JSON_CARDS: Cards[dict[str, Any]] = Cards(
     Cache("json card", seconds=60, shared=True), serializers.Post.of, has_text=True
 )
+PLAIN_CARDS: Cards[ShownPost] = Cards(Cache("plain card", seconds=60), lambda post: post, has_text=True)

@@ -1,34 +1,57 @@
 """What posts and comments share: a body, a status and a community."""
 
-from typing import ClassVar
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.utils.translation import gettext_lazy
 
-from communities.models import Community
+from communities.models import Community, Role
 from core.markdown import render_markdown
 from core.text import checked, tidy_markdown
 from votes.models import Votable
 
 
 class Status(models.TextChoices):
-    VISIBLE = "visible"
-    HELD = "held"
-    REMOVED = "removed"
-    DELETED = "deleted"
+    VISIBLE = "visible", gettext_lazy("visible")
+    HELD = "held", gettext_lazy("held")
+    REMOVED = "removed", gettext_lazy("removed")
+    DELETED = "deleted", gettext_lazy("deleted")
 
 
 HIDDEN = (Status.HELD, Status.REMOVED)  # still whole for the author and the moderators
 
-# Look-ups by key. For a join to a page of rows, PostgreSQL would often read the whole other table.
-NAMES = {
-    f"{relation}_name": models.Func(
-        relation, template=f"(SELECT {column} WHERE id = %(expressions)s)", output_field=models.TextField()
-    )
-    for relation, column in (
-        ("author", "username FROM accounts_user"),
-        ("community", "name FROM communities_community"),
-    )
+
+def look_up(select: str, *columns: str, output: "models.Field[Any, Any]") -> models.Func:
+    """By key. For a join to a page of rows, PostgreSQL would often read the whole other table."""
+    return models.Func(*columns, template=f"(SELECT {select} = (%(expressions)s))", output_field=output)
+
+
+FLAIR = "ARRAY[id::text, text, colour] FROM communities_flairtemplate WHERE id"
+BYLINE = {
+    "author_name": look_up("username FROM accounts_user WHERE id", "author", output=models.TextField()),
+    "community_name": look_up(
+        "name FROM communities_community WHERE id", "community", output=models.TextField()
+    ),
+    "author_flair": look_up(
+        f"(SELECT {FLAIR} = worn.flair_id) FROM communities_userflair AS worn WHERE (user_id, community_id)",
+        *("author", "community"),
+        output=ArrayField(models.TextField()),
+    ),
+    "by_moderator": look_up(
+        f"true FROM communities_membership WHERE role = '{Role.MODERATOR}' AND (user_id, community_id)",
+        *("author", "community"),
+        output=models.BooleanField(),
+    ),
 }
+
+
+class AwardCount(NamedTuple):
+    slug: str
+    name: str
+    icon: str
+    times: int
 
 
 class Content(Votable):
@@ -41,8 +64,14 @@ class Content(Votable):
     body_html = models.TextField(blank=True)
     removal_reason = models.TextField(blank=True)
     edited_at = models.DateTimeField("edited", null=True, blank=True)
+    award_count = models.IntegerField(default=0, db_default=0)  # maintained by `awards.services`
 
-    author_name: str | None  # annotated, from NAMES
+    # Annotated, from BYLINE.
+    author_name: str | None
+    author_flair: Sequence[str] | None
+    by_moderator: bool | None
+    # Set by `settings.ITEM_FACTS`.
+    awards: tuple[AwardCount, ...] = ()
 
     class Meta:
         abstract = True

@@ -18,3 +18,8 @@ class PostsImported(Event):
 @dataclass(frozen=True)
 class FilesDiscarded(Event):
     names: list[str]
+
+
+@dataclass(frozen=True)
+class LinkPosted(Event):
+    post_id: int

@@ -2,35 +2,31 @@ import re
 import uuid
 from datetime import timedelta
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
 
 from accounts.models import User
+from communities.models import FlairTemplate
 from core.ids import Kind, ThingId
 from core.jinja import url
 from posts.content import Content, Status
 from votes.ranking import HOT, ranking_column
+
+if TYPE_CHECKING:
+    from posts.attachments import ShownMedia, ShownPoll
 
 
 class PostKind(models.TextChoices):
     TEXT = "text"
     LINK = "link"
     IMAGE = "image"
-
-
-class Image(NamedTuple):
-    """What pages and the API need of a post's `Media`."""
-
-    pk: uuid.UUID
-    url: str
-    thumbnail_url: str
-    width: int
-    height: int
+    VIDEO = "video"
+    POLL = "poll"
+    CROSSPOST = "crosspost"
 
 
 @lru_cache(maxsize=8192)
@@ -48,7 +44,10 @@ def _listing_indexes() -> list[models.Index]:
 
 
 class Post(Content):
-    """`votes.tally` maintains `comment_count`, the number of visible comments."""
+    """`votes.tally` maintains `comment_count`, the number of visible comments.
+
+    A post that has been crossposted is its own `original`, so that one value names the whole set.
+    """
 
     thing_kind = Kind.POST
     karma_column = "post_karma"
@@ -60,17 +59,41 @@ class Post(Content):
     title = models.TextField()
     url = models.TextField(blank=True)
     nsfw = models.BooleanField("NSFW", default=False)
+    spoiler = models.BooleanField(default=False, db_default=False)
+    flair = models.ForeignKey(FlairTemplate, models.SET_NULL, null=True, db_index=False, related_name="+")
+    link_key = models.CharField(max_length=32, blank=True, default="", db_default="")
+    link_title = models.TextField(blank=True, default="", db_default="")
+    has_preview = models.BooleanField(default=False, db_default=False)
+    original = models.ForeignKey("self", models.PROTECT, null=True, db_index=False, related_name="+")
+    borrows_title = models.BooleanField(default=False, db_default=False)
     comment_count = models.IntegerField("comments", default=0)
     hot = ranking_column(HOT)
 
-    # Set by `selectors.with_images`.
-    images: tuple[Image, ...] = ()
+    worn_flair: list[str] | None  # annotated
+    # Set by `selectors.with_attachments`.
+    shown_media: "tuple[ShownMedia, ...]" = ()
+    shown_poll: "ShownPoll | None" = None
+    public_original: "Post | None" = None
 
     class Meta:
         indexes = [
             *_listing_indexes(),
             models.Index(fields=["author", "created_at", "id"], name="post_by_author"),
             models.Index(fields=["community", "id"], name="post_by_community"),
+            models.Index(
+                fields=["community", "link_key"], condition=~models.Q(link_key=""), name="post_by_link"
+            ),
+            models.Index(
+                fields=["original"], condition=models.Q(original__isnull=False), name="post_by_original"
+            ),
+            *(
+                models.Index(
+                    fields=["flair", column, "id"],
+                    condition=models.Q(flair__isnull=False),
+                    name=f"post_flair_{column}",
+                )
+                for column in ("created_at", "hot", "score")
+            ),
         ]
 
     def __str__(self) -> str:
@@ -81,7 +104,7 @@ class Post(Content):
 
     @cached_property
     def community_name(self) -> str:
-        """Usually annotated, from NAMES."""
+        """Usually annotated, from BYLINE."""
         return self.community.name
 
     @property
@@ -100,28 +123,91 @@ class Post(Content):
         return days > 0 and self.created_at < timezone.now() - timedelta(days=days)
 
 
+class MediaKind(models.TextChoices):
+    IMAGE = "image"
+    VIDEO = "video"
+
+
+class MediaState(models.TextChoices):
+    READY = "ready"
+    PROCESSING = "processing"
+    FAILED = "failed"
+
+
 class Media(models.Model):
-    """An uploaded image. Until it is in a post, only its owner can see it."""
+    """An uploaded image or video, or a link's picture. Until it is in a post, only its owner can see it.
+
+    While a video is processed, `file` is what was uploaded, and is never served.
+    """
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     owner = models.ForeignKey(User, models.PROTECT, related_name="+")
     post = models.ForeignKey(Post, models.PROTECT, null=True, related_name="media")
+    position = models.PositiveSmallIntegerField(default=0)
+    kind = models.CharField(max_length=5, choices=MediaKind, default=MediaKind.IMAGE)
+    state = models.CharField(max_length=10, choices=MediaState, default=MediaState.READY)
+    error = models.TextField(blank=True)
+    alt = models.TextField(blank=True)
     file = models.FileField()
+    preview = models.FileField(blank=True)
     thumbnail = models.FileField()
-    width = models.PositiveIntegerField()
-    height = models.PositiveIntegerField()
+    width = models.PositiveIntegerField(default=0)
+    height = models.PositiveIntegerField(default=0)
+    duration = models.FloatField(null=True)
+    animated = models.BooleanField(default=False)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    leased_until = models.DateTimeField(default=timezone.now)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         verbose_name_plural = "media"
+        indexes = [
+            models.Index(
+                fields=["leased_until"], condition=models.Q(state="processing"), name="media_waiting"
+            )
+        ]
 
     def __str__(self) -> str:
         return str(self.pk)
 
     @property
-    def url(self) -> str:
-        return reverse("media", args=[self.pk])
+    def stem(self) -> str:
+        return f"{self.kind}s/{self.pk.hex[:2]}/{self.pk.hex}"
 
     @property
-    def thumbnail_url(self) -> str:
-        return reverse("thumbnail", args=[self.pk])
+    def stored_names(self) -> list[str]:
+        return [str(file.name) for file in (self.file, self.preview, self.thumbnail) if file]
+
+
+class Poll(models.Model):
+    post = models.OneToOneField(Post, models.PROTECT, primary_key=True, related_name="poll")
+    closes_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return post_tag(self.pk)
+
+
+class PollOption(models.Model):
+    """`polls.vote_in_poll` maintains `votes`."""
+
+    poll = models.ForeignKey(Poll, models.CASCADE, related_name="options")
+    text = models.TextField()
+    votes = models.IntegerField(default=0)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class PollVote(models.Model):
+    user = models.ForeignKey(User, models.PROTECT, db_index=False, related_name="+")
+    poll = models.ForeignKey(Poll, models.CASCADE, related_name="+")
+    option = models.ForeignKey(PollOption, models.CASCADE)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "poll"], name="poll_vote_unique")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.poll}"

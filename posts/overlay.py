@@ -1,28 +1,42 @@
-"""Lays what is one viewer's own over items that everyone shares: their votes, and their controls."""
+"""Lays what is one viewer's own over items that everyone shares: their votes, marks, blocks and controls."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from communities.standing import Standing
+from core import sql
 from core.ids import Kind
-from posts.shown import Shown
+from posts.shown import Shown, ShownPost
 from votes.selectors import own_totals
 
 S = TypeVar("S", bound=Shown)
 T = TypeVar("T")
 
-TOTALS = ("my_vote", "ups", "downs", "comment_count")
+TOTALS = ("shelves", "my_vote", "ups", "downs", "comment_count")
+POLL_CHOICES = (
+    "SELECT poll_id, option_id FROM posts_pollvote WHERE user_id = %s AND poll_id = ANY(%s::bigint[])"
+)
 
 
 class Own(NamedTuple):
     mine: bool
     moderated: bool
     totals: tuple[int, ...]
+    blocked: bool = False
+    poll_choice: int | None = None
+
+    @property
+    def shelves(self) -> int:
+        return self.totals[0] if self.totals else 0
 
     def laid_over(self, item: S) -> S:
         totals: dict[str, Any] = dict(zip(TOTALS, self.totals, strict=False))
-        return replace(item, mine=self.mine, moderated=self.moderated, **totals)
+        if self.poll_choice and isinstance(item, ShownPost) and item.poll:
+            totals["poll"] = item.poll._replace(choice=self.poll_choice)
+        item = replace(item, mine=self.mine, moderated=self.moderated, blocked=self.blocked, **totals)
+        return item.as_placeholder() if self.blocked else item
 
 
 @dataclass(frozen=True)
@@ -34,36 +48,54 @@ class Drawing(Generic[S, T]):
     # Filled by each process as it goes: everyone who upvoted an item sees the same drawing of it.
     variants: dict[Own, T] = field(default_factory=dict)
 
+    def with_own(self, own: Own | None, draw: Callable[[S], T]) -> T:
+        if not own:
+            return self.common
+        if own not in self.variants:
+            self.variants[own] = draw(own.laid_over(self.item))
+        return self.variants[own]
+
 
 class Overlay:
-    """What is a viewer's own among some things, from one query."""
+    """What is a viewer's own among some things, from one query, and one more if any is a poll."""
 
-    def __init__(self, standing: Standing, ids: Mapping[Kind, Collection[int]]) -> None:
+    def __init__(
+        self, standing: Standing, ids: Mapping[Kind, Collection[int]], polls: Collection[int] = ()
+    ) -> None:
         self.standing = standing
         self.totals = own_totals(standing.user_id, ids) if standing.user_id and any(ids.values()) else {}
+        self.poll_choices = own_poll_choices(standing.user_id, polls) if standing.user_id and polls else {}
+
+    @classmethod
+    def of(cls, items: Collection[Shown], standing: Standing) -> Self:
+        ids: defaultdict[Kind, list[int]] = defaultdict(list)
+        for item in items:
+            ids[item.thing_id.kind].append(item.thing_id.pk)
+        return cls(standing, ids, [i.thing_id.pk for i in items if isinstance(i, ShownPost) and i.poll])
 
     def changed(self, kind: Kind) -> Collection[int]:
-        """The things on which the viewer has a vote, or a change that is waiting."""
+        """The things on which the viewer has a vote, a bookmark, or a change that is waiting."""
         return self.totals.get(kind, {})
 
     def own(self, item: Shown) -> Own | None:
         kind, pk = item.thing_id
-        mine = item.author is not None and item.author.pk == self.standing.user_id
-        own = Own(mine, self.standing.moderates(item.community_id), self.totals.get(kind, {}).get(pk, ()))
+        standing, author_id = self.standing, item.author.pk if item.author else 0
+        own = Own(
+            author_id == standing.user_id,
+            standing.moderates(item.community_id),
+            self.totals.get(kind, {}).get(pk, ()),
+            standing.blocks(author_id, item.community_id),
+            self.poll_choices.get(pk) if kind == Kind.POST else None,
+        )
         return own if any(own) else None
 
     def laid_over(self, item: S) -> S:
         return own.laid_over(item) if (own := self.own(item)) else item
 
-    def drawn(self, drawing: Drawing[S, T], draw: Callable[[S], T]) -> T:
-        if not (own := self.own(drawing.item)):
-            return drawing.common
-        if own not in drawing.variants:
-            drawing.variants[own] = draw(own.laid_over(drawing.item))
-        return drawing.variants[own]
-
 
 def personalised(items: Sequence[S], standing: Standing) -> list[S]:
-    """They are all of one kind."""
-    ids = {items[0].thing_id.kind: [item.thing_id.pk for item in items]} if items else {}
-    return list(map(Overlay(standing, ids).laid_over, items))
+    return list(map(Overlay.of(items, standing).laid_over, items))
+
+
+def own_poll_choices(user_id: int, polls: Collection[int]) -> dict[int, int]:
+    return dict(sql.prepared_rows(POLL_CHOICES, [user_id, sql.id_array(polls)]))

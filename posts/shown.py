@@ -1,23 +1,30 @@
 """Content as one viewer may see it. Templates and serializers get these, never the rows."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 from urllib.parse import urlsplit
 
 from django.utils.safestring import SafeString
 
-from accounts.models import IMPORTED_PREFIX
-from communities.standing import Standing
-from core.ids import ThingId
-from posts.content import HIDDEN, Content, Status
-from posts.models import Image, Post
+from accounts.models import ERASED_PREFIX, IMPORTED_PREFIX
+from communities.models import Flair
+from communities.standing import VISITOR, Standing
+from core.ids import Kind, ThingId
+from core.markdown import excerpt
+from posts.attachments import LinkPreview, ShownMedia, ShownPoll
+from posts.content import HIDDEN, AwardCount, Content, Status
+from posts.models import Post, PostKind
 from posts.visibility import is_whole
+from votes.models import Shelf
 
 
 class Author(NamedTuple):
     pk: int
     username: str
+    flair: Flair | None
+    is_moderator: bool
 
     @property
     def name(self) -> str:
@@ -44,10 +51,32 @@ class Shown:
     created_at: datetime
     edited: bool
     archived: bool
+    awards: tuple[AwardCount, ...]
     # Set by `posts.overlay`.
+    shelves: int = 0
     my_vote: int = 0
     mine: bool = False
     moderated: bool = False
+    blocked: bool = False
+
+    # What a placeholder has in place of its content.
+    BLANK: ClassVar[dict[str, Any]] = {
+        **dict.fromkeys(["author", "body", "body_html", "removal_reason"]),
+        "whole": False,
+        "edited": False,
+        "awards": (),
+    }
+
+    def as_placeholder(self) -> Self:
+        return replace(self, **self.BLANK)
+
+    @property
+    def status_name(self) -> str:
+        return str(Status(self.status).label)
+
+    @property
+    def saved(self) -> bool:
+        return bool(self.shelves & Shelf.SAVED)
 
     @property
     def score(self) -> int:
@@ -62,15 +91,46 @@ class Shown:
         return self.whole and not self.archived
 
 
+S = TypeVar("S", bound=Shown)
+
+
 @dataclass(frozen=True)
 class ShownPost(Shown):
     community: str
     kind: str
     title: str | None
     url: str | None
-    media: tuple[Image, ...] | None
+    excerpt: str | None
+    media: tuple[ShownMedia, ...] | None
+    preview: LinkPreview | None
+    poll: ShownPoll | None
+    crosspost_of: ThingId | None
+    original: "ShownPost | None"  # None too while its community is private
+    flair: Flair | None
     nsfw: bool
+    spoiler: bool
     comment_count: int
+
+    BLANK = Shown.BLANK | dict.fromkeys(
+        ["title", "url", "excerpt", "media", "preview", "poll", "crosspost_of", "original", "flair"]
+    )
+
+    @property
+    def dismissed(self) -> bool:
+        """The reader has hidden it from their listings."""
+        return bool(self.shelves & Shelf.HIDDEN)
+
+    @property
+    def veiled(self) -> bool:
+        return self.nsfw or self.spoiler
+
+    @property
+    def picture(self) -> ShownMedia | None:
+        """The one that stands for it."""
+        if self.original:
+            return self.original.picture
+        first = self.media[0] if self.media else self.preview.image if self.preview else None
+        return first if first and first.is_ready else None
 
     @property
     def site(self) -> str:
@@ -86,38 +146,56 @@ def takes_replies(status: str, *, moderated: bool) -> bool:
     return status == Status.VISIBLE or (moderated and status in HIDDEN)
 
 
-def shared_facts(row: Content, standing: Standing) -> dict[str, Any]:
-    whole = is_whole(row, standing)
+def shared_facts(row: Content) -> dict[str, Any]:
+    """Of the whole item. The caller passes what it makes of them through `as_allowed`."""
+    author = None
+    if row.author_id and row.author_name and not row.author_name.startswith(ERASED_PREFIX):
+        author = Author(row.author_id, row.author_name, _flair(row.author_flair), bool(row.by_moderator))
     return {
         "thing_id": row.thing_id,
         "community_id": row.community_id,
         "status": row.status,
-        "whole": whole,
-        "author": Author(row.author_id, row.author_name)
-        if whole and row.author_id and row.author_name
-        else None,
-        "body": row.body if whole else None,
-        "body_html": SafeString(row.body_html) if whole else None,  # sanitised when it was written
-        "removal_reason": (row.removal_reason or None) if whole else None,
+        "whole": True,
+        "author": author,
+        "body": row.body,
+        "body_html": SafeString(row.body_html),  # sanitised when it was written
+        "removal_reason": row.removal_reason or None,
         "ups": row.ups,
         "downs": row.downs,
         "created_at": row.created_at,
-        "edited": whole and row.edited_at is not None,
+        "edited": row.edited_at is not None,
+        "awards": row.awards,
     }
 
 
+def as_allowed(item: S, row: Content, standing: Standing) -> S:
+    return item if is_whole(row, standing) else item.as_placeholder()
+
+
 def show_post(post: Post, standing: Standing) -> ShownPost:
-    facts = shared_facts(post, standing)
-    whole = facts["whole"]
-    return ShownPost(
-        **facts,
+    is_link, original_id = post.kind == PostKind.LINK, post.kind == PostKind.CROSSPOST and post.original_id
+    preview = LinkPreview(post.link_title or None, next(iter(post.shown_media), None))
+    shown = ShownPost(
+        **shared_facts(post),
         permalink=post.get_absolute_url(),
         archived=post.is_archived,
         community=post.community_name,
         kind=post.kind,
-        title=post.title if whole else None,
-        url=(post.url or None) if whole else None,
-        media=post.images if whole else None,
+        title=post.title,
+        url=post.url or None,
+        excerpt=excerpt(post.body_html),
+        media=() if is_link else post.shown_media,
+        preview=preview if any(preview) and is_link else None,
+        poll=post.shown_poll,
+        crosspost_of=ThingId(Kind.POST, original_id) if original_id else None,
+        original=show_post(post.public_original, VISITOR) if post.public_original else None,
+        flair=_flair(post.worn_flair),
         nsfw=post.nsfw,
+        spoiler=post.spoiler,
         comment_count=post.comment_count,
     )
+    return as_allowed(shown, post, standing)
+
+
+def _flair(row: Sequence[str] | None) -> Flair | None:
+    return Flair(row[0], row[1], row[2]) if row else None

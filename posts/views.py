@@ -1,27 +1,73 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.views.decorators.http import require_safe
+"""The pages that act on a post, and the preview that every editor has."""
 
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.buttons import shared_button
+from accounts.models import User
 from accounts.selectors import actor_of
-from communities.selectors import places_to_post
-from posts import services
-from posts.forms import PostForm
+from communities.flair import on_offer
+from communities.models import FlairKind
+from core.forms import ServiceForm
+from core.jinja import macros
+from core.pages import redirect_back, wants_fragment
+from posts import authorship, services, uploads
+from posts.forms import MarksForm
+from posts.polls import vote_in_poll
+from posts.selectors import as_shown_to, find_post, shown_post
+from posts.serializers import PollChoice
+
+
+@require_POST
+def preview(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(authorship.preview(actor=actor_of(request), body=request.POST.get("body", "")))
+
+
+def rehearsed(form: ServiceForm, actor: User) -> bool:
+    """Without JavaScript, the Preview button sends the form, which comes back with its text rendered."""
+    if "preview" not in form.data:
+        return False
+    with form.catching_errors():
+        form.preview = authorship.preview(actor=actor, body=form.cleaned_data["body"])
+    return True
+
+
+def save_descriptions(form: ServiceForm, actor: User, media_ids: Iterable[UUID]) -> None:
+    for pk in media_ids:
+        if (alt := form.data.get(f"alt_{pk}")) is not None:
+            uploads.describe(actor=actor, media_id=pk, alt=alt)
+
+
+@shared_button
+def poll_vote(request: HttpRequest, post_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    vote_in_poll(actor=actor, post_id=post_id, **PollChoice.parse(request.POST))
+    post = shown_post(actor, post_id)
+    if wants_fragment(request):
+        return HttpResponse(macros("posts/_attachments.html").poll(post))
+    return redirect_back(request, default=post.permalink, anchor=post.thing_id)
 
 
 @require_safe
-def choose_community(request: HttpRequest) -> HttpResponse:
-    return render(request, "posts/choose_community.html", {"places": places_to_post(actor_of(request))})
+def comment_count(request: HttpRequest, post_id: int) -> HttpResponse:
+    return HttpResponse(macros("posts/_macros.html").comment_count(shown_post(request.user, post_id)))
 
 
-def submit(request: HttpRequest, name: str) -> HttpResponse:
+def marks(request: HttpRequest, post_id: int) -> HttpResponse:
     actor = actor_of(request)
-    community = services.community_to_post_in(actor, name)
-    form, media_id = PostForm.for_request(request), None
+    services.require_may_mark(post := find_post(actor, post_id), actor)
+    [item], form = as_shown_to(actor, [post]), MarksForm.for_request(request, initial=vars(post))
+    offered = on_offer(post.community, FlairKind.POST)
+    # Flair that a moderator gave has to be among the choices, or saving would take it off.
+    kept = [item.flair] if item.flair and item.flair.id not in {flair.id for flair in offered} else []
+    form.offer([*kept, *offered], required=post.community.flair_required)
     if form.is_valid():
-        typed = dict(form.cleaned_data)
-        file, media_id = typed.pop("file"), typed.pop("media_id")
         with form.catching_errors():
-            # A browser cannot refill a file field, so a refused form carries the upload's id instead.
-            media_id = services.upload_image(actor=actor, file=file).pk if file else media_id
-            return redirect(services.create_post(actor=actor, community=name, media_id=media_id, **typed))
-    return form.respond(request, "posts/submit.html", community=community, media_id=media_id)
+            save_descriptions(form, actor, [media.pk for media in item.media or () if item.mine])
+            services.edit_post(actor=actor, post_id=post_id, **form.cleaned_data)
+            return redirect(item.permalink)
+    return form.respond(request, "posts/marks.html", item=item)

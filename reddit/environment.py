@@ -2,10 +2,13 @@
 
 import json
 import os
+import re
 from collections.abc import Callable
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any, TypeVar
 
 import limits
+from environ import Env
 
 T = TypeVar("T")
 
@@ -33,6 +36,31 @@ def allowance(name: str, default: str) -> str:
 
 def json_object(name: str) -> dict[str, Any]:
     return _read(name, "{}", lambda text: {**json.loads(text)}, "a JSON object")
+
+
+def site_address(name: str) -> str:
+    def checked(text: str) -> str:
+        if text and not re.fullmatch(r"https?://[\w.:\[\]-]+/?", text, re.IGNORECASE):
+            raise ValueError(text)
+        return text.lower().removesuffix("/")
+
+    return _read(name, "", checked, "an address with no path, such as https://forum.example.org")
+
+
+def mail_server(name: str) -> dict[str, Any]:
+    def checked(text: str) -> dict[str, Any]:
+        if text and not re.match(r"smtp(\+tls|\+ssl)?://[^/]", text):
+            raise ValueError(text)
+        return {key: value for key, value in Env.email_url_config(text).items() if value} if text else {}
+
+    return _read(name, "", checked, "written like smtp+tls://user:password@mail.example.org:587")
+
+
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    def checked(text: str) -> list[IPv4Network | IPv6Network]:
+        return [ip_network(network) for network in text.replace(",", " ").split()]
+
+    return _read(name, "", checked, "a list of networks such as 10.1.0.0/16")
 
 
 def _read(name: str, default: str, parse: Callable[[str], T], expected: str) -> T:

@@ -1,6 +1,8 @@
 """Django settings, read from the environment. docs/running.md lists the variables."""
 
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
@@ -26,6 +28,7 @@ DEBUG = environment.switch("UPTHREAD_DEBUG", "off")
 ALLOWED_HOSTS = [
     host.strip() for host in env.list("UPTHREAD_ALLOWED_HOSTS", default=["localhost", "127.0.0.1"])
 ]
+SITE_URL = environment.site_address("UPTHREAD_SITE_URL")
 BEHIND_NGINX = environment.switch("UPTHREAD_BEHIND_NGINX", "off")
 
 INSTALLED_APPS = [
@@ -33,6 +36,7 @@ INSTALLED_APPS = [
     "ops",
     "interop",
     "moderation",
+    "awards",
     "listings",
     "comments",
     "posts",
@@ -52,6 +56,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "core.middleware.ContentSecurityPolicy",
     "core.middleware.Compression",
     "core.http_caching.CacheHeaders",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -67,6 +72,9 @@ ROOT_URLCONF = "reddit.urls"
 WSGI_APPLICATION = "reddit.wsgi.application"
 CSRF_FAILURE_VIEW = "core.error_pages.csrf_failure"
 TIME_ZONE = "UTC"
+# One language for the whole site, since readers share what is drawn.
+LANGUAGE_CODE = env.str("UPTHREAD_LANGUAGE", "").strip().lower().replace("_", "-") or "en"
+LOCALE_PATHS = [DATA_DIR / "locale"]
 
 CONTEXT_PROCESSORS = [
     "django.template.context_processors.request",
@@ -80,7 +88,11 @@ TEMPLATES = [
         "DIRS": [ASSETS / "templates"],
         "OPTIONS": {
             "environment": "core.jinja.environment",
-            "context_processors": [*CONTEXT_PROCESSORS, "communities.standing.template_context"],
+            "context_processors": [
+                *CONTEXT_PROCESSORS,
+                "accounts.site.template_context",
+                "communities.standing.template_context",
+            ],
         },
     },
     {
@@ -133,15 +145,26 @@ LOGIN_URL = "login"
 LOGOUT_REDIRECT_URL = "/"
 SESSION_ENGINE = "core.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
+PASSWORD_RESET_TIMEOUT = 24 * 3600
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 
+# Mail
+
+MAIL_SERVER = environment.mail_server("UPTHREAD_EMAIL_URL")
+globals().update(MAIL_SERVER)
+SENDS_MAIL = bool(MAIL_SERVER)
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("UPTHREAD_EMAIL_FROM", "").strip() or f"upthread@{urlsplit(SITE_URL).hostname}"
+
 # The product
 
 ARCHIVE_AFTER_DAYS = environment.whole_number("UPTHREAD_ARCHIVE_AFTER_DAYS", most=100_000)
+LINK_PREVIEWS_ON = environment.switch("UPTHREAD_LINK_PREVIEWS", "on")
+PREVIEW_NETWORKS = environment.networks("UPTHREAD_PREVIEW_NETWORKS")
 RATE_LIMITS_ON = environment.switch("UPTHREAD_RATE_LIMITS", "on")
 RATE_LIMITS = {
     action: environment.allowance(f"UPTHREAD_RATE_LIMIT_{action.upper()}", default)
@@ -150,11 +173,14 @@ RATE_LIMITS = {
         "password": "10 per 5 minutes",
         "signup_attempt": "60 per hour",
         "signup": "10 per hour",
+        "mail": "10 per hour",
+        "export": "5 per hour",
         "community": "10 per day",
         "post": "20 per 10 minutes",
         "comment": "60 per 5 minutes",
-        "upload": "40 per 10 minutes",
+        "upload": "100 per 10 minutes",
         "vote": "240 per minute",
+        "award": "60 per minute",
         "edit": "120 per minute",
         "moderate": "600 per minute",
     }.items()
@@ -164,14 +190,34 @@ RATE_LIMITS = {
 
 VOTABLE_MODELS = ["posts.Post", "comments.Comment"]
 VIEWER_FACTS = {"standing": "communities.standing.load_standing"}
+ITEM_FACTS = ["awards.selectors.add_awards"]
+ACCESS_FOLLOWERS = ["posts.crossposts.follow_community"]
+ACCOUNT_OPENERS = ["awards.allowance.pay_first_allowance"]
+ACCOUNT_EXPORTERS = [
+    "accounts.export.own_parts",
+    "communities.personal_data.export",
+    "votes.personal_data.export",
+    "posts.personal_data.export",
+    "comments.personal_data.export",
+    "awards.personal_data.export",
+]
+ACCOUNT_ERASERS = [
+    "posts.personal_data.erase",
+    "comments.personal_data.erase",
+    "votes.personal_data.erase",
+    "communities.personal_data.erase",
+]
 RECOUNTERS = [
     "communities.recount.subscribers",
     "votes.recount.vote_totals",
     "votes.recount.karma",
+    "posts.polls.recount_votes",
+    "awards.recount.balances",
+    "awards.recount.award_counts",
     "comments.recount.comment_counts",
     "comments.recount.tree_counters",
 ]
-EVENT_CONSUMERS = {
+EVENT_CONSUMERS: dict[str, dict[str, Any]] = {
     "caches": {
         "handler": "core.invalidation.repeat_invalidations",
         "events": ["Invalidated"],
@@ -183,6 +229,16 @@ EVENT_CONSUMERS = {
         "queue": "fast",
     },
     "files": {"handler": "posts.consumers.delete_files", "events": ["FilesDiscarded"], "queue": "slow"},
+    "flair": {"handler": "posts.consumers.redraw_flair", "events": ["FlairChanged"], "queue": "fast"},
+    # One at a time, where a failure must not repeat the work that was done beside it.
+    **{
+        name: {"handler": handler, "events": events, "queue": "slow", "batch": 1}
+        for name, handler, events in [
+            ("mail", "accounts.mail.send_links", ["ConfirmationAsked", "ResetAsked"]),
+            ("previews", "posts.previews.fetch_previews", ["LinkPosted"]),
+            ("erasure", "comments.personal_data.erase_writing", ["WritingDisowned"]),
+        ]
+    },
 }
 
 # Workers. Tasks only poll PostgreSQL, so one that is lost or late costs nothing but time.
@@ -202,6 +258,9 @@ CELERY_BEAT_SCHEDULE = {
     for task, args, queue, seconds in [
         ("votes.tasks.tally_and_drain", [], "fast", 1),
         ("core.tasks.drain_outbox", ["slow"], "slow", 1),
+        ("posts.tasks.convert_video", [], "slow", 1),
+        ("awards.tasks.pay_allowances", [], "slow", 600),
+        ("posts.tasks.forget_unposted_uploads", [], "slow", 3600),
         ("listings.tasks.sweep", [], "slow", 60),
         ("core.tasks.forget_expired", [], "slow", 3600),
     ]
@@ -230,6 +289,11 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "CAMELIZE_NAMES": True,
+    "ENUM_NAME_OVERRIDES": {
+        "KindEnum": "posts.models.PostKind.values",
+        "MediaKindEnum": "posts.models.MediaKind.values",
+        "FlairKindEnum": "communities.models.FlairKind.values",
+    },
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},

@@ -12,3 +12,6 @@ STORAGES = {**STORAGES, "staticfiles": {"BACKEND": "django.contrib.staticfiles.s
 # Each pytest-xdist worker has a Redis database of its own, as it has a PostgreSQL one.
 WORKER = os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")
 CACHES = {"default": {**CACHES["default"], "LOCATION": f"{REDIS_URL}?db={WORKER}"}}
+
+# Only the tests of previews fetch anything, and only from their own servers.
+LINK_PREVIEWS_ON = False

@@ -25,7 +25,7 @@ def bearer(username, password=PASSWORD):
 def test_sign_up_get_a_token_and_be_recognised(visitor):
     sign_up(visitor, " Mira ", email=None)
     me = bearer("MIRA")[0].read("me")
-    assert (me["username"], me["karma"], me["coins"], me["unread"]) == ("Mira", 0, 0, 0)
+    assert (me["username"], me["karma"], me["coins"], me["unread"]) == ("Mira", 0, 100, 0)
     visitor.read("me", expect=401)
 
 

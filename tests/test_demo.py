@@ -5,7 +5,7 @@ from django.core.management import call_command
 
 from accounts.models import User
 from comments.models import Comment
-from posts.models import Post
+from posts.models import Post, PostKind
 from tests.doors import wrong_counters
 
 pytestmark = pytest.mark.django_db
@@ -19,7 +19,8 @@ def prepare():
 def test_the_demo_fills_an_empty_site_once_and_nobody_can_log_in_as_its_people(visitor):
     assert prepare() == ""
     posts = visitor.read("feed")["posts"]
-    assert {post["kind"] for post in posts} == {"text", "link", "image"}
+    assert {post["kind"] for post in posts} == set(PostKind.values)
+    assert all(any(post[extra] for post in posts) for extra in ("awards", "flair", "preview", "spoiler"))
     assert all(post["score"] > 1 and post["commentCount"] for post in posts)
     assert Comment.objects.filter(depth__gt=3).exists()
     assert wrong_counters() == []

@@ -127,4 +127,4 @@ def test_a_refused_form_keeps_the_image(tea, author):
     kept = str(Media.objects.get().pk)
     assert f'name="media_id" value="{kept}" checked' in refused.text
     posted = author.post("/r/tea/submit/", {"title": "Shorter", "media_id": kept}, follow=True)
-    assert f'src="/media/{kept}"' in posted.text
+    assert f'src="/media/{kept}/preview"' in posted.text

@@ -14,17 +14,20 @@ from django.utils.http import int_to_base36
 from accounts.services import issue_setup_link, issue_token
 from comments.models import Comment
 from communities.models import Community, ModLogEntry
+from core.ids import ThingId
 from posts.models import Post
+from posts.previews import keep_preview
 from tests.doors import Caller, work
 from tests.factories import image_file
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("no_rate_limits")]
 
 PRIVATE = {"privatetitle", "privatebody", "privatelink", "privatecomment", "privateabout", "privaterule"}
-PRIVATE |= {"privateimage"}
+PRIVATE |= {"privateimage", "privatealt", "privateoption", "privateflair", "privatepreview"}
 REMOVED = {"removedtitle", "removedbody", "removedlink", "removedcomment", "removedleaf", "removedimage"}
-REMOVED |= {"removedbecause"}
+REMOVED |= {"removedbecause", "removedalt", "removedoption", "removedpreview"}
 DELETED = {"deletedtitle", "deletedbody", "deletedlink", "deletedcomment", "deletedimage"}
+DELETED |= {"deletedalt", "deletedoption", "deletedpreview"}
 SECRETS = PRIVATE | REMOVED | DELETED
 ENTITLED = {
     "visitor": set(),
@@ -58,7 +61,8 @@ def world(tea, visitor, stranger, author, moderator, staff):
         for name in ("cellar", "tea"):
             caller.api("PUT", f"communities/{name}/subscription")
 
-    posts, images, media_ids = {}, {}, []
+    flair = moderator.api("POST", "communities/cellar/flair", {"text": "privateflair"})["flairId"]
+    posts, images, media_ids, crossposts = {}, {}, [], []
     for word, community, colour in (
         ("private", "cellar", "red"),
         ("removed", "tea", "tan"),
@@ -66,11 +70,24 @@ def world(tea, visitor, stranger, author, moderator, staff):
     ):
         media = author.upload(image_file(colour=colour)).json()
         media_ids.append(media["mediaId"])
-        images |= {author.get(media[key]).getvalue(): f"{word}image" for key in ("url", "thumbnailUrl")}
-        text = {"title": f"{word}title", "body": f"{word}body"}
+        author.api("PATCH", f"media/{media['mediaId']}", {"alt": f"{word}alt"})
+        images |= {
+            author.get(media[key]).getvalue(): f"{word}image" for key in ("url", "previewUrl", "thumbnailUrl")
+        }
+        text = {
+            "title": f"{word}title",
+            "body": f"{word}body",
+            "flairId": flair if word == "private" else None,
+        }
         kinds = ({"url": f"example.org/{word}link"}, {"mediaId": media["mediaId"]})
+        kinds += ({"poll": {"options": [f"{word}option", "No"]}},)
         posts[word] = [author.submit(community, **text, **kind)["postId"] for kind in kinds]
         member.comment(posts[word][0], "A reply that outlives its post")
+        keep_preview(ThingId.parse(posts[word][0]).pk, f"{word}preview", None)
+        crossposts.append(
+            stranger.submit("coffee", title=f"{word}title", crosspostOf=posts[word][0])["postId"]
+        )
+        stranger.comment(crossposts[-1], "A reply under a title that was copied")
     open_post = author.submit()["postId"]
     comments = {
         word: author.comment(open_post, word)["commentId"] for word in ("removedcomment", "deletedcomment")
@@ -80,11 +97,16 @@ def world(tea, visitor, stranger, author, moderator, staff):
     comments["removedleaf"] = author.comment(open_post, "removedleaf")["commentId"]
     comments["private"] = author.comment(posts["private"][0], "privatecomment")["commentId"]
 
+    for thing_id in (*comments.values(), *itertools.chain(*posts.values()), *crossposts):
+        for caller in (former, member):
+            caller.api("PUT", f"saves/{thing_id}")
+    former.api("PUT", f"hides/{posts['private'][0]}")
+
     # Fill every cache while all of this is public. No worker tidies up afterwards, and nothing ages.
     work()
     callers = {"visitor": visitor, "stranger": stranger, "former": former, "member": member}
     callers |= {"author": author, "moderator": moderator, "staff": staff}
-    post_ids = [open_post, *itertools.chain(*posts.values())]
+    post_ids = [open_post, *itertools.chain(*posts.values()), *crossposts]
     names, sorts = (
         ("tea", "cellar", "tea+cellar", "all", "popular"),
         ("", "top/", "rising/", "controversial/"),
@@ -92,6 +114,7 @@ def world(tea, visitor, stranger, author, moderator, staff):
     for name, sort in itertools.product(names, sorts):
         assert visitor.listed(f"communities/{name}/posts", sort=sort[:-1])
         visitor.page(f"/r/{name}/{sort}")
+        visitor.page(f"/r/{name}/{sort}.rss")
     for caller in callers.values():
         caller.page("/")
         caller.read("feed")
@@ -110,16 +133,17 @@ def world(tea, visitor, stranger, author, moderator, staff):
     rows = [*Post.objects.all(), *Comment.objects.all(), cellar, ModLogEntry.objects.latest("pk")]
     values = {
         "name": names,
-        "username": ["author", "member"],
+        "username": ["author", "member", "stranger"],
         "sort": ["new", "top", "rising", "controversial"],
         "slug": ["_"],
         "post_id": post_ids,
         "comment_id": list(comments.values()),
         "thing_id": [*post_ids, *comments.values()],
         "media_id": media_ids,
+        "flair_id": [flair],
         "token_id": [issue_token(actor=author.user)[0].pk],
         "secret": [issue_setup_link()],
-        "app_label": ["posts", "comments", "communities"],
+        "app_label": ["posts", "comments", "communities", "awards"],
         "url": ["no/such/page"],
         "content_type_id": [ContentType.objects.get_for_model(model).pk for model in (Post, Comment)],
         "rows": rows,

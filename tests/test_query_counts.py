@@ -11,12 +11,13 @@ pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("no_rate_limits")]
 
 # With Redis empty, and then warm.
 LISTINGS = {
-    "/r/tea/": (14, 1),
-    "/r/tea/new/": (9, 2),
-    "/r/all/top/": (12, 1),
-    "/r/popular/": (9, 1),
-    "/": (8, 1),
-    "/u/author/": (7, 4),
+    "/r/tea/": (15, 1),
+    "/r/tea/new/": (10, 2),
+    "/r/all/top/": (13, 1),
+    "/r/popular/": (10, 1),
+    "/": (9, 1),
+    "/u/author/": (9, 5),
+    "/u/author/posts/": (8, 4),
     "/v1/feed": (8, 1),
     "/v1/communities/tea/posts": (14, 1),
     "/v1/communities": (5, 2),
@@ -58,4 +59,4 @@ def test_threads(tea, author, stranger, redis, width, depth):
         (stranger, "/u/author/comments/"),
     ]
     counts = [cold_and_warm(redis, caller, path, "In the tree") for caller, path in calls]
-    assert counts == [(6, 0), (11, 2), (11, 2), (7, 4)]
+    assert counts == [(7, 0), (12, 2), (11, 2), (8, 4)]

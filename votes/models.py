@@ -87,3 +87,33 @@ class Delta(models.Model):
 
     def __str__(self) -> str:
         return f"Delta {self.pk}"
+
+
+class Shelf(models.IntegerChoices):
+    """Each is a bit, so that one number says where a reader has put a thing."""
+
+    SAVED = 1
+    HIDDEN = 2
+
+
+class Bookmark(models.Model):
+    """A thing that a user has saved or hidden."""
+
+    user = models.ForeignKey(User, models.CASCADE, db_index=False, related_name="+")
+    shelf = models.SmallIntegerField(choices=Shelf)
+    kind = models.SmallIntegerField()
+    thing_id = models.BigIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["user", "kind", "thing_id", "shelf"], name="bookmark_unique")
+        ]
+        indexes = [models.Index(fields=["user", "shelf", "created_at", "id"], name="bookmark_by_time")]
+
+    def __str__(self) -> str:
+        return str(self.thing)
+
+    @property
+    def thing(self) -> ThingId:
+        return ThingId(Kind(self.kind), self.thing_id)

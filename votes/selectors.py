@@ -7,24 +7,27 @@ from votes.models import votable_models
 
 # One statement, and so one snapshot: no change is counted both in a total and as waiting.
 OWN_TOTALS = """
-    SELECT {kind}, id, ARRAY[dir, {totals}] FROM (
+    SELECT {kind}, id, ARRAY[shelves, dir, {totals}] FROM (
         SELECT thing_id AS id, sum(dir) AS dir, sum(ups) AS ups, sum(downs) AS downs,
-               sum(comment_count) AS comment_count
+               sum(comment_count) AS comment_count, sum(shelf) AS shelves
         FROM (
-            SELECT thing_id, dir, 0 AS ups, 0 AS downs, 0 AS comment_count FROM votes_vote
+            SELECT thing_id, dir, 0 AS ups, 0 AS downs, 0 AS comment_count, 0 AS shelf FROM votes_vote
             WHERE user_id = %(user)s AND kind = {kind} AND thing_id = ANY(%(ids_{kind})s::bigint[])
             UNION ALL
-            SELECT thing_id, 0, ups, downs, comment_count FROM votes_delta
+            SELECT thing_id, 0, ups, downs, comment_count, 0 FROM votes_delta
             WHERE actor_id = %(user)s AND kind = {kind} AND thing_id = ANY(%(ids_{kind})s::bigint[])
+            UNION ALL
+            SELECT thing_id, 0, 0, 0, 0, shelf FROM votes_bookmark
+            WHERE user_id = %(user)s AND kind = {kind} AND thing_id = ANY(%(ids_{kind})s::bigint[])
         ) AS changes GROUP BY thing_id
     ) AS own JOIN {table} AS thing USING (id)
 """
 
 
 def own_totals(user_id: int, ids: Mapping[Kind, Iterable[int]]) -> dict[Kind, dict[int, tuple[int, ...]]]:
-    """For the things that the user has voted on or just changed: their vote, then the `tallied` totals.
+    """For the things that the user has marked or just changed: the shelves, the vote, the `tallied` totals.
 
-    Those include the user's own waiting changes, which everyone else sees after the next tally.
+    The totals include the user's own waiting changes, which everyone else sees after the next tally.
     """
     params = {f"ids_{kind}": sql.id_array(of_kind) for kind, of_kind in ids.items()}
     found: dict[Kind, dict[int, tuple[int, ...]]] = {kind: {} for kind in ids}

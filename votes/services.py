@@ -1,8 +1,9 @@
-"""Writes votes. Whether a user may vote on a thing is for the caller, who knows what it is."""
+"""Writes votes and bookmarks. Whether a user may act on a thing is for the caller, who knows what it is."""
 
 from accounts.models import User
 from core import sql
-from votes.models import Votable
+from core.ids import ThingId
+from votes.models import Bookmark, Shelf, Votable
 
 # The row keeps its previous direction, so the delta is exact however requests race or repeat.
 CAST = """
@@ -35,3 +36,11 @@ def cast_vote(*, voter: User, thing: Votable, direction: int) -> None:
 def record_own_upvote(thing: Votable, author: User) -> None:
     """For a thing that was just created with `ups=1`."""
     sql.prepared_rows(OWN_UPVOTE, [int(thing.thing_kind), thing.pk, author.pk])
+
+
+def set_bookmark(*, user: User, thing_id: ThingId, shelf: Shelf, marked: bool) -> None:
+    mark = {"user": user, "shelf": shelf, "kind": thing_id.kind, "thing_id": thing_id.pk}
+    if marked:
+        Bookmark.objects.bulk_create([Bookmark(**mark)], ignore_conflicts=True)
+    else:
+        Bookmark.objects.filter(**mark).delete()

@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -36,7 +37,7 @@ def idempotent(handler: Handler) -> Handler:
         if not (key := request.headers.get(HEADER, "").strip()):
             return handler(view, request, **route)
         if len(key) > 255 or not key.isprintable():
-            raise ValidationError({HEADER: "Use up to 255 printable characters."})
+            raise ValidationError({HEADER: _("Use up to 255 printable characters.")})
         fingerprint = _fingerprint(request)
         # The row commits with what the request creates. A racing twin waits on its key and then reads
         # it; a refused request rolls it back and leaves the key free.
@@ -50,9 +51,9 @@ def idempotent(handler: Handler) -> Handler:
                 first.save(update_fields=["body", "location"])
                 return response
         if first.fingerprint != fingerprint:
-            raise KeyReused(f"This {HEADER} was already used for a different request.")
+            raise KeyReused(_("This Idempotency-Key was already used for a different request."))
         if not first.body:
-            raise Gone("This request succeeded before, and what it created has since been deleted.")
+            raise Gone(_("This request succeeded before, and what it created has since been deleted."))
         return created_response(json.loads(first.body), first.location)
 
     return extend_schema(parameters=[OpenApiParameter(HEADER, location=OpenApiParameter.HEADER)])(once)

@@ -7,6 +7,7 @@ from typing import IO, Any
 import orjson
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, ValidationError
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.exceptions import ParseError
 from rest_framework.negotiation import DefaultContentNegotiation
@@ -28,15 +29,15 @@ class JsonParser(BaseParser):
         try:
             body = orjson.loads(raw.decode("utf-8-sig"))
         except ValueError as error:
-            raise ParseError(f"The body is not valid JSON: {error}") from error
+            raise ParseError(_("The body is not valid JSON: {error}").format(error=error)) from error
         level = [body]
-        for _ in range(MAX_NESTING):
+        for _depth in range(MAX_NESTING):
             containers = (item for item in level if isinstance(item, dict | list))
             level = [
                 inner for item in containers for inner in (item.values() if isinstance(item, dict) else item)
             ]
         if level:
-            raise ParseError(f"The body is nested more than {MAX_NESTING} levels deep.")
+            raise ParseError(_("The body is nested more than {most} levels deep.").format(most=MAX_NESTING))
         return body
 
 

@@ -15,6 +15,7 @@ from core.markdown import render_markdown
 from interop.archives.report import Place, Report
 from interop.archives.rows import Row
 from posts.importing import insert_posts
+from posts.links import link_key
 from posts.models import Post, PostKind
 
 BATCH_SIZE = 2000
@@ -44,6 +45,7 @@ def load_posts(rows: Iterable[tuple[Place, Row]], report: Report, *, merge: bool
                     kind=PostKind.LINK if row.url else PostKind.TEXT,
                     title=row.title,
                     url=row.url,
+                    link_key=link_key(row.url),
                     nsfw=row.nsfw,
                 )
                 for row, fields in _with_content_fields(new)

@@ -6,6 +6,7 @@ import tomllib
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
@@ -13,12 +14,23 @@ from django.test import override_settings
 from django.utils import timezone
 
 from accounts.models import User
+from awards.allowance import pay_first_allowance
+from awards.selectors import catalogue
+from awards.services import give_award
 from comments.services import create_comment
+from communities.flair import save_template, set_user_flair
+from communities.models import FlairKind
 from communities.services import create_community, subscribe, update_community
 from core.ids import ThingId
+from core.images import clean_image
 from ops.demo import pictures
 from posts.content import Content
-from posts.services import create_post, upload_image
+from posts.models import Post
+from posts.polls import vote_in_poll
+from posts.previews import keep_preview
+from posts.selectors import find_post
+from posts.submission import create_post
+from posts.uploads import upload
 from votes.services import cast_vote
 from votes.tally import tally_all
 
@@ -39,6 +51,8 @@ class Demo:
     def __init__(self, names: list[str]) -> None:
         self.random = random.Random(1)
         self.people = {name: self._person(name) for name in names}
+        self.posts: dict[str, Post] = {}
+        self.givers = iter(self.people.values())
 
     def add_community(self, script: dict[str, Any]) -> None:
         name, moderator = script["name"], self.people[script["moderator"]]
@@ -46,24 +60,31 @@ class Demo:
         update_community(actor=moderator, name=name, rules=script["rules"])
         for person in self.random.sample(list(self.people.values()), self.random.randint(12, 36)):
             subscribe(actor=person, name=name)
+        flair = {
+            text: save_template(actor=moderator, name=name, text=text, colour=colour).pk
+            for text, colour in script.get("flair", {}).items()
+        }
+        for wearer, (text, colour) in script.get("worn", {}).items():
+            worn = save_template(actor=moderator, name=name, kind=FlairKind.USER, text=text, colour=colour)
+            set_user_flair(
+                actor=moderator, name=name, username=self.people[wearer].username, flair_id=worn.pk
+            )
         for post in script["posts"]:
-            self._add_post(name, post)
+            self._add_post(name, post, flair.get(post.get("flair")))
 
     def _person(self, name: str) -> User:
         # Nobody can log in as these people, and no real account is made to speak for them.
         while User.objects.filter(username__iexact=name).exists():
             name += "_"
         joined = timezone.now() - timedelta(days=self.random.randint(30, 700))
-        return User.objects.create(username=name, password=make_password(None), created_at=joined)
+        pay_first_allowance(
+            person := User.objects.create(username=name, password=make_password(None), created_at=joined)
+        )
+        return person
 
-    def _add_post(self, community: str, script: dict[str, Any]) -> None:
+    def _add_post(self, community: str, script: dict[str, Any], flair_id: UUID | None) -> None:
         author = self.people[script["author"]]
-        typed: dict[str, Any] = {
-            field: script[field] for field in ("title", "body", "url") if field in script
-        }
-        if "picture" in script:
-            typed["media_id"] = upload_image(actor=author, file=getattr(pictures, script["picture"])()).pk
-        post = create_post(actor=author, community=community, **typed)
+        post = self._create(author, community, script, flair_id)
         posted = timezone.now() - timedelta(hours=script["hours_ago"])
         self._age_and_vote(post, posted, script["score"])
         line_of_replies: list[tuple[ThingId, datetime]] = [(post.thing_id, posted)]
@@ -74,6 +95,32 @@ class Demo:
             written = after + (timezone.now() - after) * self.random.uniform(0.1, 0.4)
             self._age_and_vote(comment, written, int(score))
             line_of_replies.append((comment.thing_id, written))
+
+    def _create(self, author: User, community: str, script: dict[str, Any], flair_id: UUID | None) -> Post:
+        typed: dict[str, Any] = {
+            field: script[field] for field in ("title", "body", "url", "spoiler") if field in script
+        }
+        typed["media_ids"] = [
+            upload(actor=author, file=pictures.DRAWINGS[name](), alt=alt).pk
+            for name, alt in script.get("files", {}).items()
+        ]
+        if "poll" in script:
+            typed["poll"] = {"options": list(script["poll"])}
+        if "crosspost" in script:
+            typed["crosspost_of"] = self.posts[script["crosspost"]].thing_id
+        post = self.posts[script.get("key", "")] = create_post(
+            actor=author, community=community, flair_id=flair_id, **typed
+        )
+        if preview := script.get("preview"):  # given, so that the demo fetches nothing
+            keep_preview(post.pk, preview["title"], clean_image(pictures.DRAWINGS[preview["picture"]]()))
+        if poll := find_post(author, post.pk).shown_poll:
+            ballots = [option.pk for option in poll.options for _ in range(script["poll"][option.text])]
+            for voter, option_id in zip(self.people.values(), ballots, strict=False):
+                vote_in_poll(actor=voter, post_id=post.pk, option_id=option_id)
+        for award in catalogue().filter(slug__in=script.get("awards", ())):
+            giver = next(person for person in self.givers if person != author)
+            give_award(actor=giver, thing_id=post.thing_id, award=award.slug)
+        return post
 
     def _age_and_vote(self, item: Content, created_at: datetime, score: int) -> None:
         item.created_at = created_at

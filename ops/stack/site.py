@@ -26,6 +26,7 @@ def serve(folder: DataFolder, *, host: str, port: int, demo: bool) -> int:
     hosts = "*" if host in EVERY_INTERFACE else f"localhost,127.0.0.1,{f'[{host}]' if ':' in host else host}"
     os.environ.setdefault("UPTHREAD_ALLOWED_HOSTS", hosts)
     try:
+        _settle_address_for_mail(host, port)
         with owning_stores(folder), socket_folder() as private, supervising(folder) as (supervisor, sockets):
             nginx.require_free_port(host, port)
             start_stores(supervisor, sockets)
@@ -55,6 +56,17 @@ def serve(folder: DataFolder, *, host: str, port: int, demo: bool) -> int:
         lock.release()
 
 
+def _settle_address_for_mail(host: str, port: int) -> None:
+    # Never the Host header: whoever asks for a reset link chooses that.
+    if (
+        os.environ.get("UPTHREAD_EMAIL_URL", "").strip()
+        and not os.environ.get("UPTHREAD_SITE_URL", "").strip()
+    ):
+        if host in EVERY_INTERFACE:
+            raise CannotStart("Links in mail need the site's address: set UPTHREAD_SITE_URL.")
+        os.environ["UPTHREAD_SITE_URL"] = f"http://{nginx.authority(host, port)}"
+
+
 @contextmanager
 def _preparing(*, demo: bool) -> Iterator[subprocess.Popen[str]]:
     """In a process of its own, so that the long-lived launcher never loads Django."""
@@ -71,7 +83,9 @@ def _celery(name: str, *arguments: str) -> Service:
 
 
 def _worker(queue: str) -> Service:
-    alone = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    # Slow work mostly waits, on other servers or on a video's converter. No wait may hold up the rest.
+    pool = ["--pool=solo"] if queue == "fast" else ["--pool=threads", "--concurrency=4"]
+    alone = [*pool, "--without-gossip", "--without-mingle", "--without-heartbeat"]
     return _celery(f"worker-{queue}", "worker", f"--queues={queue}", f"--hostname={queue}@%h", *alone)
 
 

@@ -1,26 +1,37 @@
+import { words } from "./toast.js";
+
 // Fetches server-rendered markup. A refusal is thrown with the server's own words.
 export async function fetchFragment(url, body) {
-  let response;
+  let response, text;
   try {
     response = await fetch(url, { method: body ? "POST" : "GET", body, headers: { "X-Fragment": "1" } });
+    text = await response.text();
   } catch {
-    throw new Error("The site could not be reached. Check your connection and try again.");
+    throw new Error(words.offline);
   }
-  const text = await response.text();
-  if (!response.ok) {
-    const plain = response.headers.get("Content-Type")?.startsWith("text/plain");
-    throw new Error(plain ? text : "Something went wrong. Try again in a moment.");
-  }
+  return fragmentOf(response.status, response.headers.get("Content-Type"), text);
+}
+
+export function fragmentOf(status, type, text) {
+  if (status >= 300) throw Object.assign(new Error(type?.startsWith("text/plain") ? text : words.failed), { status });
   const template = document.createElement("template");
   template.innerHTML = text;
   return template.content;
+}
+
+// A request's body: the page's CSRF token, and these fields.
+export function signed(fields) {
+  const body = new FormData();
+  body.set("csrfmiddlewaretoken", document.forms.act.elements.csrfmiddlewaretoken.value);
+  for (const [name, value] of Object.entries(fields)) body.set(name, value);
+  return body;
 }
 
 export function announceInserted(container) {
   container.dispatchEvent(new CustomEvent("inserted", { bubbles: true }));
 }
 
-// Runs now, and again whenever comments are added to the page.
+// Runs now, and again whenever something is added to the page.
 export function onContent(enhance) {
   enhance(document);
   document.addEventListener("inserted", (event) => enhance(event.target));

@@ -1,8 +1,16 @@
-// Every page works without these. Each one sends an existing form or link and swaps in the answer.
+// Every page works without these. Most send an existing form or link and swap in the answer.
+import "./place.js";
 import "./drafts.js";
+import "./editor.js";
+import "./gallery.js";
 import "./menu.js";
 import "./more.js";
+import "./new-comments.js";
+import "./refresh.js";
 import "./reply.js";
+import "./scrollers.js";
+import "./shortcuts.js";
 import "./spoilers.js";
-import "./upload-size.js";
+import "./swap.js";
+import "./uploads.js";
 import "./vote.js";

@@ -11,6 +11,7 @@ function openForm(link) {
     form.append(document.forms.act.elements.csrfmiddlewaretoken.cloneNode());
     actions.after(form);
     restoreDraft(form);
+    announceInserted(form);
   }
   return actions.nextElementSibling;
 }
@@ -28,23 +29,24 @@ function reopenDrafts() {
   document.querySelector("[data-js-stray-drafts]").replaceChildren(...notices);
 }
 
-function countComment() {
+// The server words the new count, which is in the reader's own totals at once.
+async function recount() {
   const link = document.querySelector("[data-js-comment-count]");
-  const count = ++link.dataset.jsCommentCount;
-  link.textContent = `${count.toLocaleString("en")} comment${count === 1 ? "" : "s"}`;
+  link.replaceChildren(await fetchFragment(link.dataset.jsCommentCount).catch(() => link.textContent));
 }
 
 async function send(form) {
-  const [button, error] = [form.querySelector("button"), form.querySelector("[data-js-error]")];
+  const [button, error] = [form.querySelector(".primary"), form.querySelector("[data-js-error]")];
   const parent = form.closest(".comment");
   button.disabled = true;
   try {
     const comment = (await fetchFragment(form.action, new FormData(form))).firstElementChild;
     (parent ?? form.parentElement).querySelector(".replies").prepend(comment);
     document.querySelector("[data-js-empty]")?.remove();
-    countComment();
+    recount();
     error.textContent = "";
     discardDraft(form);
+    form.dispatchEvent(new Event("sent"));
     if (parent) form.remove();
     else form.elements.body.value = "";
     comment.tabIndex = -1;

@@ -1,7 +1,10 @@
+const box = document.querySelector("[data-js-toast]");
 let timer;
 
+// The scripts' own messages come with the page, in its language.
+export const words = box.dataset;
+
 export function toast(message) {
-  const box = document.querySelector("[data-js-toast]");
   box.textContent = message;
   box.hidden = false;
   clearTimeout(timer);

@@ -8,7 +8,9 @@ const confirmed = new WeakMap();
 
 function show(widget, dir) {
   const score = widget.querySelector(".score");
-  score.textContent = Number(score.textContent) + dir - Number(widget.dataset.jsVotes);
+  // A score such as 12.3k stays as it is until the server has answered.
+  const guess = Number(score.textContent) + dir - Number(widget.dataset.jsVotes);
+  if (!Number.isNaN(guess)) score.textContent = guess;
   widget.dataset.jsVotes = dir;
   for (const [button, own] of [[widget.querySelector(".up"), 1], [widget.querySelector(".down"), -1]]) {
     button.setAttribute("aria-pressed", dir === own);

@@ -1,4 +1,4 @@
-"""Without JavaScript a vote reloads the thread, so a half-written comment travels through the session."""
+"""Without JavaScript a button reloads the thread, so a half-written comment travels through the session."""
 
 from django.http import HttpRequest
 
@@ -6,7 +6,7 @@ KEY = "unsent_comment"
 
 
 def keep_unsent_comment(request: HttpRequest) -> None:
-    if text := request.POST.get("body"):
+    if request.user.is_authenticated and (text := request.POST.get("body")):
         request.session[KEY] = (request.POST.get("next"), text)
 
 

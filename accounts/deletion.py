@@ -1,0 +1,45 @@
+"""Deleting an account. Its row stays, emptied and nameless, so that votes and replies keep their places."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from accounts.models import Block, SecondFactor, User, erased_name
+from accounts.services import replace_password
+from accounts.two_factor import require_both
+from core import sql
+from core.events import Event, publish
+from core.hooks import hooks
+from core.models import IdempotentRequest
+from core.refusals import NotAllowed
+
+# The recount holds these equal to rows that stay.
+COUNTERS = {"post_karma", "comment_karma", "award_karma", "coins"}
+
+
+@dataclass(frozen=True)
+class WritingDisowned(Event):
+    """A deleted account's posts and comments are to be erased too."""
+
+    user_id: int
+
+
+@transaction.atomic
+def delete_account(*, actor: User, password: str, code: str = "", erase_writing: bool = False) -> None:
+    require_both(actor, password, code)
+    if actor.is_superuser:
+        sql.lock("first administrator")
+        if not User.objects.filter(is_superuser=True, is_active=True).exclude(pk=actor.pk).exists():
+            raise NotAllowed(_("You are this site's only administrator, so your account has to stay."))
+    for erase in hooks("ACCOUNT_ERASERS"):
+        erase(actor)
+    Block.objects.filter(Q(user=actor) | Q(blocked=actor)).delete()
+    SecondFactor.objects.filter(user=actor).delete()
+    IdempotentRequest.objects.filter(caller=actor.pk).delete()
+    blank = User(pk=actor.pk, username=erased_name(actor.username), is_active=False)
+    blank.save(update_fields={f.name for f in User._meta.concrete_fields if not f.primary_key} - COUNTERS)
+    replace_password(blank, None)
+    if erase_writing:
+        publish(WritingDisowned(actor.pk))

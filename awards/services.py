@@ -1,0 +1,68 @@
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.selectors import find_user
+from awards import ledger
+from awards.models import MOST_COINS, LedgerEntry, Reason
+from awards.selectors import catalogue
+from comments.models import Comment, thread_tag
+from comments.services import require_unarchived
+from comments.things import find_thing
+from communities.models import ModAction, ModLogEntry
+from core.ids import ThingId
+from core.invalidation import expire
+from core.ratelimits import throttle
+from core.refusals import NotAllowed
+from core.text import tidy_line
+from posts.content import Status
+from posts.models import Post, post_tag
+
+
+def awardable(actor: User, thing_id: ThingId, *, lock: bool = False) -> Post | Comment:
+    thing = find_thing(actor, thing_id, lock=lock)
+    require_unarchived(thing if isinstance(thing, Post) else thing.post)
+    if thing.status != Status.VISIBLE:
+        raise NotAllowed(_("That has been {status}.").format(status=thing.get_status_display()))
+    if thing.author_id == actor.pk:
+        raise NotAllowed(_("You cannot give yourself an award."))
+    return thing
+
+
+@transaction.atomic
+def give_award(*, actor: User, thing_id: ThingId, award: str, form_key: UUID | None = None) -> LedgerEntry:
+    thing = awardable(actor, thing_id, lock=True)
+    if not (chosen := catalogue().filter(slug=tidy_line(award).lower()).first()):
+        raise ValidationError({"award": _("There is no such award.")})
+    throttle("award", actor.pk)
+    ledger.lock(actor.pk, thing.author_id)
+    if form_key and (first := LedgerEntry.objects.filter(user=actor, form_key=form_key).first()):
+        return first
+    entry = LedgerEntry(user=actor, coins=-chosen.cost, reason=Reason.AWARD, award=chosen, form_key=form_key)
+    entry.kind, entry.thing_id = thing_id
+    entry.recipient_id, entry.karma = thing.author_id, chosen.karma
+    ledger.enter(entry)
+    type(thing)._base_manager.filter(pk=thing.pk).update(award_count=F("award_count") + 1)
+    expire(post_tag(thing.pk) if isinstance(thing, Post) else thread_tag(thing.post_id))
+    return entry
+
+
+@transaction.atomic
+def grant_coins(*, actor: User, username: str, coins: int) -> LedgerEntry:
+    """A negative number takes coins back."""
+    if not actor.is_staff:
+        raise NotAllowed(_("Only site staff can grant coins."))
+    if not 0 < abs(coins) <= MOST_COINS:
+        raise ValidationError({"coins": _("Give a number of coins, up to {most:,}.").format(most=MOST_COINS)})
+    if (user := find_user(username)).is_imported:
+        raise NotAllowed(_("That is an imported author, who cannot log in here."))
+    ledger.lock(user.pk)
+    ledger.enter(entry := LedgerEntry(user=user, coins=coins, reason=Reason.GRANT))
+    ModLogEntry.objects.create(
+        actor=actor, action=ModAction.GRANT_COINS, target_user=user, details=str(coins)
+    )
+    return entry

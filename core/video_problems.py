@@ -1,0 +1,10 @@
+from enum import StrEnum
+
+
+class Problem(StrEnum):
+    """What `core.transcoding` can say of a file. It stands apart, so that reading it loads no codec."""
+
+    DAMAGED = "damaged"
+    NO_PICTURE = "no picture"
+    TOO_LONG = "too long"
+    TOO_WIDE = "too wide"

@@ -1,0 +1,51 @@
+"""Lists that hold both posts and comments: what a person wrote, and what a reader has saved or hidden."""
+
+from collections.abc import Sequence
+
+from django.db.models import Exists, OuterRef, Q
+
+from accounts.models import User, Viewer
+from comments.models import Comment
+from comments.selectors import comments_shown_to, whole_comments
+from comments.shown import ShownComment
+from core.cursors import NEWEST, Page
+from core.ids import Kind, ThingId
+from posts.models import Post
+from posts.selectors import as_shown_to, whole_posts, with_attachments
+from posts.shown import ShownPost
+from votes.models import Bookmark, Shelf
+
+Item = ShownPost | ShownComment
+
+
+def activity(author: User, viewer: Viewer, *, after: str | None, limit: int) -> Page[Item]:
+    position = NEWEST.decode(after)
+    posts = NEWEST.after(whole_posts(viewer).filter(author=author), position)[: limit + 1]
+    comments = NEWEST.after(whole_comments(viewer).filter(author=author), position)[: limit + 1]
+    rows: list[Post | Comment] = [*posts, *comments]
+    rows.sort(key=NEWEST.position_of, reverse=True)
+    cursor = NEWEST.page_of_ids([*map(NEWEST.position_of, rows)], limit).after
+    return Page(_shown(viewer, rows[:limit], [row.thing_id for row in rows[:limit]]), cursor)
+
+
+def shelved(reader: User, shelf: Shelf, *, after: str | None, limit: int) -> Page[Item]:
+    """Latest first, and only what the reader may still see."""
+    kinds = {Kind.POST: whole_posts(reader), Kind.COMMENT: whole_comments(reader)}
+    readable = Q()
+    for kind, rows in kinds.items():
+        readable |= Q(Exists(rows.filter(pk=OuterRef("thing_id"))), kind=kind)
+    page = NEWEST.page(Bookmark.objects.filter(readable, user=reader, shelf=shelf), after=after, limit=limit)
+    found = [
+        row
+        for kind, rows in kinds.items()
+        for row in rows.filter(pk__in=[mark.thing_id for mark in page.items if mark.kind == kind])
+    ]
+    return Page(_shown(reader, found, [mark.thing for mark in page.items]), page.after)
+
+
+def _shown(viewer: Viewer, rows: Sequence[object], order: list[ThingId]) -> list[Item]:
+    posts = as_shown_to(viewer, with_attachments(row for row in rows if isinstance(row, Post)))
+    comments = comments_shown_to(viewer, (row for row in rows if isinstance(row, Comment)))
+    items: list[Item] = [*posts, *comments]
+    by_id = {item.thing_id: item for item in items}
+    return [by_id[thing_id] for thing_id in order if thing_id in by_id]

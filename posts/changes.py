@@ -1,0 +1,13 @@
+from core.events import publish
+from core.invalidation import invalidate
+from posts.crossposts import follow
+from posts.events import PostsChanged
+from posts.models import Post, PostKind, post_tag
+
+
+def announce_change(post: Post) -> None:
+    """Every write to a post that readers can see ends here, after the row has been written."""
+    invalidate(post_tag(post.pk))
+    publish(PostsChanged([post.pk]))
+    if post.kind != PostKind.CROSSPOST:
+        follow(Post.objects.filter(pk=post.pk))

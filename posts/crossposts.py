@@ -1,0 +1,62 @@
+"""A crosspost is a post of its own that shows another, for as long as everyone may see that one."""
+
+from django.core.exceptions import ValidationError
+from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.models import Viewer
+from communities.models import OPEN_TO_READ, Community
+from core.ids import Kind, ThingId
+from core.invalidation import invalidate
+from core.refusals import NotAllowed
+from posts.content import Status
+from posts.models import Post, PostKind, post_tag
+from posts.selectors import find_post
+
+
+def find_original(viewer: Viewer, thing_id: ThingId, *, lock: bool = False) -> Post:
+    """Crossposting a crosspost shares its original."""
+    if thing_id.kind != Kind.POST:
+        raise ValidationError({"crosspost_of": _("Only a post can be crossposted.")})
+    post = _shareable(find_post(viewer, thing_id.pk))
+    return _shareable(find_post(viewer, post.original_id or post.pk, lock=lock))
+
+
+def share(original: Post, crosspost: Post) -> None:
+    """Make an unsaved post a crosspost of a locked one."""
+    if original.community_id == crosspost.community_id:
+        raise ValidationError({"crosspost_of": _("That post is already in this community.")})
+    Post.objects.filter(pk=original.pk, original=None).update(original=original)
+    crosspost.kind, crosspost.original_id = PostKind.CROSSPOST, original.pk
+    crosspost.borrows_title = crosspost.title == original.title
+    crosspost.nsfw |= original.nsfw
+    crosspost.spoiler |= original.spoiler
+
+
+def follow(originals: QuerySet[Post]) -> None:
+    """Bring their crossposts up to date. A title that was copied goes and returns with the original."""
+    shared = originals.filter(original=F("pk")).select_related("community").order_by("pk")
+    for original in shared.only("title", "status", "nsfw", "spoiler", "community__access"):
+        copies = Post.objects.filter(original=original, kind=PostKind.CROSSPOST).exclude(
+            status=Status.DELETED
+        )
+        is_public = original.status == Status.VISIBLE and original.community.access in OPEN_TO_READ
+        copies.filter(borrows_title=True).update(title=original.title if is_public else _("[unavailable]"))
+        for mark in ("nsfw", "spoiler"):
+            if getattr(original, mark):
+                copies.filter(~Q(**{mark: True})).update(**{mark: True})
+        if ids := list(copies.values_list("pk", flat=True)):
+            invalidate(*map(post_tag, ids))
+
+
+def follow_community(community: Community) -> None:
+    follow(Post.objects.filter(community=community))
+
+
+def _shareable(post: Post) -> Post:
+    if post.community.access not in OPEN_TO_READ:
+        raise NotAllowed(_("A post in a private community cannot be crossposted."))
+    if post.status != Status.VISIBLE:
+        message = _("That has been {status}, so it cannot be crossposted.")
+        raise NotAllowed(message.format(status=post.get_status_display()))
+    return post

@@ -1,0 +1,67 @@
+"""Uploading and fetching files, on pages and through /v1."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.views.decorators.http import require_POST, require_safe
+from drf_spectacular.utils import extend_schema
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.selectors import actor_of
+from core.api.idempotency import created_response, idempotent
+from core.jinja import macros
+from core.stored_files import send_file
+from posts import serializers, uploads
+from posts.attachments import ShownMedia
+from posts.selectors import find_file, find_media
+
+
+class Uploads(APIView):
+    parser_classes = (MultiPartParser,)
+
+    @extend_schema(
+        summary="Upload an image or video", request=serializers.Upload, responses={201: serializers.Media}
+    )
+    @idempotent
+    def post(self, request: Request) -> Response:
+        media = ShownMedia.of(
+            uploads.upload(actor=actor_of(request), **serializers.Upload.parse(request.data))
+        )
+        return created_response(serializers.Media.of(media), media.url)
+
+
+class Upload(APIView):
+    @extend_schema(summary="An upload and its state", responses=serializers.Media)
+    def get(self, request: Request, media_id: UUID) -> Response:
+        return Response(serializers.Media.of(ShownMedia.of(find_media(request.user, media_id))))
+
+    @extend_schema(summary="Describe it", request=serializers.Description, responses=serializers.Media)
+    def patch(self, request: Request, media_id: UUID) -> Response:
+        uploads.describe(
+            actor=actor_of(request), media_id=media_id, **serializers.Description.parse(request.data)
+        )
+        return self.get(request, media_id)
+
+
+@extend_schema(exclude=True)
+class MediaFile(APIView):
+    """An API view, so that a bot's token opens a private image just as a reader's cookie does."""
+
+    def get(self, request: Request, media_id: UUID, rendition: str = "file") -> HttpResponseBase:
+        return send_file(request, find_file(request.user, media_id, rendition))
+
+
+@require_POST
+def upload_row(request: HttpRequest) -> HttpResponse:
+    media = uploads.upload(actor=actor_of(request), **serializers.Upload.parse(request.FILES))
+    return HttpResponse(macros("posts/_attachments.html").upload(ShownMedia.of(media)), status=201)
+
+
+@require_safe
+def player(request: HttpRequest, media_id: UUID) -> HttpResponse:
+    """A page asks for this until its video is ready."""
+    media = ShownMedia.of(find_media(request.user, media_id))
+    return HttpResponse(macros("posts/_attachments.html").video(media))

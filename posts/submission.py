@@ -1,0 +1,95 @@
+"""Creating a post, of any kind."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from communities.flair import checked_choice
+from communities.models import Community, FlairKind
+from communities.selectors import find_community
+from core.events import publish
+from core.ids import ThingId
+from core.ratelimits import throttle
+from core.refusals import NotAllowed
+from core.text import checked, tidy_line
+from core.validation import Problems
+from posts import crossposts, polls, uploads
+from posts.events import LinkPosted, PostsChanged
+from posts.links import link_key, tidy_link
+from posts.models import Media, Post, PostKind
+from votes.services import record_own_upvote
+
+
+def community_to_post_in(actor: User, name: str) -> Community:
+    community = find_community(actor, name)
+    if not community.accepts_posts_from_viewer:
+        message = _("{community} is restricted: only users approved by its moderators can post.")
+        raise NotAllowed(message.format(community=community))
+    return community
+
+
+@transaction.atomic
+def create_post(
+    *,
+    actor: User,
+    community: str,
+    title: str,
+    body: str = "",
+    url: str = "",
+    media_id: UUID | None = None,
+    media_ids: Sequence[UUID] = (),
+    poll: Mapping[str, Any] | None = None,
+    crosspost_of: ThingId | None = None,
+    flair_id: UUID | None = None,
+    nsfw: bool = False,
+    spoiler: bool = False,
+) -> Post:
+    post = Post(
+        community=community_to_post_in(actor, community), author=actor, nsfw=nsfw, spoiler=spoiler, ups=1
+    )
+    url, problems = tidy_line(url), Problems()
+    given = {
+        "url": url,
+        "media_id": media_id,
+        "media_ids": media_ids,
+        "poll": poll,
+        "crosspost_of": crosspost_of,
+    }
+    if len(subjects := [name for name, value in given.items() if value]) > 1:
+        message = _("A post has one of these, not several: a link, uploads, a poll or a post to crosspost.")
+        raise ValidationError({subjects[0]: message})
+    with problems.of("title"):
+        post.title = checked(tidy_line(title), field="title", limit=300, required=True)
+    with problems.of("body"):
+        post.set_body(body)
+    with problems.of("flair_id"):
+        post.flair_id = checked_choice(post.community, FlairKind.POST, flair_id)
+    files: list[Media] = []
+    with problems.of(subjects[0] if subjects else ""):
+        if url:
+            post.kind, post.url = PostKind.LINK, tidy_link(url)
+            post.link_key = link_key(post.url)
+        elif poll:
+            post.kind = PostKind.POLL
+            polls.checked_options(**poll)
+        elif crosspost_of:
+            crossposts.share(crossposts.find_original(actor, crosspost_of, lock=True), post)
+        elif ids := [media_id] if media_id else media_ids:
+            post.kind = uploads.kind_of_post(files := uploads.claim(actor, ids))
+    problems.raise_if_any()
+    throttle("post", actor.pk)
+    post.render_body()
+    post.save()
+    uploads.attach(post, files)
+    if poll:
+        polls.open_poll(post, **poll)
+    if url:
+        publish(LinkPosted(post.pk))
+    record_own_upvote(post, actor)
+    publish(PostsChanged([post.pk]))
+    return post

@@ -1,0 +1,76 @@
+"""Writing a new post."""
+
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from accounts.selectors import actor_of
+from communities.flair import on_offer
+from communities.models import Community, FlairKind
+from communities.selectors import places_to_post
+from core.validation import Problems
+from posts import uploads
+from posts.crossposts import find_original
+from posts.forms import PostForm
+from posts.selectors import as_shown_to, earlier_posts_of, unposted_uploads
+from posts.serializers import SubmitQuery
+from posts.shown import ShownPost
+from posts.submission import community_to_post_in, create_post
+from posts.views import rehearsed, save_descriptions
+
+
+@require_safe
+def choose_community(request: HttpRequest) -> HttpResponse:
+    actor = actor_of(request)
+    original = _original(request, actor)
+    places = [one for one in places_to_post(actor) if not (original and one.pk == original.community_id)]
+    return render(request, "posts/choose_community.html", {"places": places, "original": original})
+
+
+def submit(request: HttpRequest, name: str) -> HttpResponse:
+    actor = actor_of(request)
+    community, original = community_to_post_in(actor, name), _original(request, actor)
+    form = PostForm.for_request(request, initial={"title": original and original.title})
+    form.offer(on_offer(community, FlairKind.POST), required=community.flair_required)
+    page: dict[str, Any] = {"community": community, "original": original}
+    is_valid = form.is_valid()
+    # A browser cannot refill a file field, so a form that comes back carries the uploads' ids instead.
+    media_ids = _keep_uploads(form, actor) if form.is_bound else []
+    if is_valid and not form.errors and "attach" not in request.POST and not rehearsed(form, actor):
+        with form.catching_errors():
+            post = form.post(media_ids)
+            post["crosspost_of"] = original and original.thing_id
+            page["earlier"] = _unacknowledged(request, post.get("url", ""), community, actor)
+            if not page["earlier"]:
+                return redirect(create_post(actor=actor, community=name, **post))
+    return form.respond(request, "posts/submit.html", uploads=unposted_uploads(actor, media_ids), **page)
+
+
+def _original(request: HttpRequest, actor: User) -> ShownPost | None:
+    thing_id = SubmitQuery.parse(request.GET)["crosspost"]
+    return as_shown_to(actor, [find_original(actor, thing_id)])[0] if thing_id else None
+
+
+def _keep_uploads(form: PostForm, actor: User) -> list[UUID]:
+    media_ids: list[UUID] = form.cleaned_data.get("media_id", [])
+    files = form.cleaned_data["file"] if form.cleaned_data.get("kind") in {"", "media"} else []
+    with form.catching_errors():
+        save_descriptions(form, actor, [media.pk for media in unposted_uploads(actor, media_ids)])
+        with Problems.alone("file"):
+            uploads.check_count(len(media_ids) + len(files or ()))
+        for file in files or ():
+            try:
+                media_ids.append(uploads.upload(actor=actor, file=file).pk)
+            except ValidationError as error:
+                form.add_error("file", f"{file.name}: {' '.join(error.messages)}")
+    return media_ids
+
+
+def _unacknowledged(request: HttpRequest, url: str, community: Community, actor: User) -> list[ShownPost]:
+    """Earlier posts of the link, unless the form has already shown them."""
+    return earlier_posts_of(url, community, actor) if url and request.POST.get("repost") != url else []
