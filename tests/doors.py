@@ -10,6 +10,7 @@ from django.test import Client
 from core.events import drain
 from core.models import OutboxEvent
 from core.recount import recount
+from posts.conversion import convert_next
 from tests.factories import UserFactory
 from votes.tally import tally_all
 
@@ -113,7 +114,9 @@ def work():
     """Let four seconds pass, and do what the workers would in them."""
     cache_clock.advance(4)
     tally_all()
-    for queue in ("fast", "slow"):
+    while convert_next():
+        pass
+    for queue in ("slow", "fast"):  # slow work publishes events of its own
         while drain(queue):
             pass
     assert not OutboxEvent.objects.values_list("name", "last_error")

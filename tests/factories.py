@@ -1,6 +1,7 @@
 import io
 
 import factory
+import pillow_heif
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
@@ -9,6 +10,8 @@ from comments.models import Comment
 from comments.services import count_comments
 from communities.models import Community
 from posts.models import Post
+
+pillow_heif.register_heif_opener()
 
 PASSWORD = "quiet harbour 42"
 

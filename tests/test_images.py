@@ -1,13 +1,16 @@
 import io
 import struct
 import zlib
+from datetime import timedelta
 
 import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 from PIL import ExifTags, Image
 
 from posts.models import Media
+from posts.tasks import forget_unposted_uploads
 from tests.doors import work
 from tests.factories import image_file
 
@@ -24,16 +27,21 @@ def opened(caller, url):
     return Image.open(io.BytesIO(download(caller, url)))
 
 
-def test_a_phone_photo_comes_out_upright_and_without_its_location(author):
+@pytest.mark.parametrize("format", ["JPEG", "HEIF", "AVIF", "WEBP", "PNG"])
+def test_a_phone_photo_comes_out_upright_and_without_its_location(author, format):
     sideways = Image.new("RGB", (800, 400), "blue")
     sideways.paste("red", (0, 0, 400, 400))
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
     exif[ExifTags.Base.Make] = "SECRET"
     exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (51.0, 30.0, 0.0)
-    sideways.save(buffer := io.BytesIO(), "JPEG", exif=exif, comment="SECRET", xmp=b"<x>SECRET</x>")
+    sideways.save(buffer := io.BytesIO(), format, exif=exif.tobytes(), comment="SECRET", xmp=b"<x>SECRET</x>")
     media = author.upload(SimpleUploadedFile("IMG 0001.JPG", buffer.getvalue())).json()
-    for url, size in ((media["url"], (400, 800)), (media["thumbnailUrl"], (160, 320))):
+    for url, size in (
+        (media["url"], (400, 800)),
+        (media["previewUrl"], (400, 800)),
+        (media["thumbnailUrl"], (160, 320)),
+    ):
         image = opened(author, url)
         assert image.size == size
         assert image.getpixel((20, 20))[0] > 200, "the red half belongs on top"
@@ -52,6 +60,11 @@ def test_a_phone_photo_comes_out_upright_and_without_its_location(author):
         ("GIF", "RGB", "red", (255, 0, 0, 255)),
         ("WEBP", "RGB", "red", (255, 0, 0, 255)),
         ("AVIF", "RGB", "red", (255, 0, 0, 255)),
+        ("AVIF", "RGBA", (0, 0, 255, 100), (0, 0, 255, 100)),
+        ("HEIF", "RGB", "red", (255, 0, 0, 255)),
+        ("HEIF", "RGBA", (0, 0, 255, 100), (0, 0, 255, 100)),
+        ("HEIF", "I;16", 32768, (128, 128, 128, 255)),
+        ("PNG", "LA", (128, 100), (128, 128, 128, 100)),
     ],
 )
 def test_colours_survive_whatever_the_format_and_file_name(author, format, mode, colour, pixel):
@@ -88,6 +101,7 @@ def png_claiming(width, height):
         (lambda: b"<svg onload='alert(1)'/>", "not a JPEG"),
         (lambda: image_file("TIFF").read(), "not a JPEG"),
         (lambda: image_file("JPEG", size=(600, 600)).read()[:1500], "damaged"),
+        (lambda: image_file("HEIF", size=(600, 600)).read()[:-40], "damaged"),
         (lambda: png_claiming(11_000, 11_000), "120 megapixels"),
         (lambda: png_claiming(60_000, 60_000), "120 megapixels"),
         (lambda: image_file().read() + bytes(30 * 2**20), "30 MB"),
@@ -114,7 +128,7 @@ def test_an_upload_belongs_to_its_owner_until_it_is_posted_once(tea, author, str
 
 def test_deleting_the_post_deletes_its_files(tea, author):
     media = author.upload(image_file()).json()
-    names = Media.objects.values_list("file", "thumbnail").get()
+    names = Media.objects.values_list("file", "preview", "thumbnail").get()
     assert all(map(default_storage.exists, names))
     author.api("DELETE", f"posts/{author.submit(mediaId=media['mediaId'])['postId']}")
     assert author.get(media["url"]).status_code == 404
@@ -128,3 +142,48 @@ def test_a_refused_form_keeps_the_image(tea, author):
     assert f'name="media_id" value="{kept}" checked' in refused.text
     posted = author.post("/r/tea/submit/", {"title": "Shorter", "media_id": kept}, follow=True)
     assert f'src="/media/{kept}/preview"' in posted.text
+
+
+def test_a_gallery_keeps_its_order_and_its_alt_text(tea, author, stranger, visitor):
+    ids = [
+        author.post("/v1/media", {"file": image_file(), "alt": f' "Cup" {n}'}).json()["mediaId"]
+        for n in range(21)
+    ]
+    for wrong, reason in ((ids, "up to 20"), ([ids[0], ids[0]], "already in a post")):
+        refused = author.api(
+            "POST", "communities/tea/posts", {"title": "Cups", "mediaIds": wrong}, expect=400
+        )
+        assert reason in refused["errors"]["mediaIds"][0]
+    post = author.submit(mediaIds=ids[:0:-1])
+    assert [media["alt"] for media in post["media"]] == [f'"Cup" {n}' for n in range(20, 0, -1)]
+    assert 'alt="&#34;Cup&#34; 20"' in visitor.page("/r/tea/")
+    stranger.api("PATCH", f"media/{ids[20]}", {"alt": "Mine"}, expect=404)
+    author.post(f"/things/{post['postId']}/marks/", {f"alt_{ids[20]}": "A saucer"})
+    assert 'alt="A saucer"' in visitor.page("/r/tea/")
+
+
+def test_one_bad_file_in_a_form_is_named_and_the_rest_are_kept(tea, author):
+    files = [image_file(), SimpleUploadedFile("notes.txt", b"words"), image_file("HEIF")]
+    refused = author.post("/r/tea/submit/", {"title": "Cups", "kind": "media", "file": files})
+    assert "notes.txt: That is not a JPEG" in refused.text
+    ids = [str(pk) for pk in Media.objects.order_by("-created_at").values_list("pk", flat=True)]
+    author.post(
+        "/r/tea/submit/", {"title": "Cups", "kind": "media", "media_id": ids, f"alt_{ids[1]}": "First"}
+    )
+    [post] = author.read("communities/tea/posts")["posts"]
+    assert [(media["mediaId"], media["alt"]) for media in post["media"]] == [(ids[0], ""), (ids[1], "First")]
+
+
+def test_an_image_without_a_preview_stands_in_for_it(author):
+    media = author.upload(image_file()).json()
+    Media.objects.update(preview="")
+    assert download(author, media["previewUrl"]) == download(author, media["url"])
+
+
+def test_an_upload_that_is_never_posted_goes_after_a_week(tea, author):
+    posted, forgotten = (author.upload(image_file()).json() for _ in range(2))
+    author.submit(mediaId=posted["mediaId"])
+    Media.objects.update(created_at=timezone.now() - timedelta(days=8))
+    recent = author.upload(image_file()).json()
+    forget_unposted_uploads()
+    assert [author.get(media["url"]).status_code for media in (posted, forgotten, recent)] == [200, 404, 200]
