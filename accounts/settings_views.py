@@ -2,6 +2,7 @@
 
 import segno
 from django.contrib import auth, messages
+from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -18,7 +19,9 @@ from core.pages import redirect_back
 
 def preferences(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
-    form = forms.PreferencesForm.for_request(request, initial=vars(actor))
+    form = forms.PreferencesForm.for_request(
+        request, initial=model_to_dict(actor, forms.PreferencesForm.base_fields)
+    )
     if form.is_valid():
         with form.catching_errors():
             services.set_preferences(actor=actor, **form.cleaned_data)

@@ -131,6 +131,7 @@ def test_preferences_change_the_pages_and_leave_the_api_as_it_is(tea, stranger):
     old, new = PostFactory(community=tea, ups=900), PostFactory(community=tea)
     comments = ids_of(CommentFactory(post=old, ups=9), CommentFactory(post=old))
     chosen = {"theme": "dark", "view": "compact", "post_sort": "new", "comment_sort": "new", "nsfw": "show"}
+    assert stranger.page("/accounts/settings/").count(" checked") == 4
     assert stranger.post("/accounts/settings/", chosen).status_code == 302
     listing, thread = stranger.page("/r/tea/"), stranger.page(old.get_absolute_url())
     assert re.findall('<article [^>]*id="(.+?)"', listing) == ids_of(new, old)

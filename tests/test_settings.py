@@ -23,6 +23,10 @@ def test_the_defaults_and_values_as_people_type_them():
         ("RATE_LIMIT_POST", "20 per 10 mins"),
         ("ARCHIVE_AFTER_DAYS", "-1"),
         ("MEDIA_STORAGE_OPTIONS", "[]"),
+        ("SITE_URL", "forum.example.org"),
+        ("EMAIL_URL", "mail.example.org:587"),
+        ("EMAIL_URL", "smtp://mail.example.org:port"),
+        ("PREVIEW_NETWORKS", "10.0.0.0/33"),
     ],
 )
 def test_a_bad_setting_stops_the_start_with_one_line(name, value):

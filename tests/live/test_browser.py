@@ -1,63 +1,12 @@
 import json
-import os
 import re
-import shutil
 import uuid
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.factories import PASSWORD, image_file
-from tests.live.site import Site, eventually
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("the browser tests need Chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture(scope="module")
-def site(browser, tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("site"), UPTHREAD_RATE_LIMITS="off") as site:
-        site.start("--demo")
-        site.host = site.sign_up("host")
-        yield site
-
-
-@pytest.fixture
-def join(browser, site):
-    """Opens a window and signs up in it."""
-    contexts, errors = [], []
-
-    def join(**options):
-        contexts.append(browser.new_context(base_url=site.url, **options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto("/")
-        page.get_by_role("link", name="Sign up").click()
-        page.get_by_label("Username").fill(f"u{uuid.uuid4().hex[:12]}")
-        page.get_by_label("Password").fill(PASSWORD)
-        page.get_by_role("button", name="Sign up").click()
-        page.wait_for_url("/")
-        return page
-
-    yield join
-    for context in contexts:
-        context.close()
-    assert errors == []
-
-
-@pytest.fixture
-def thread(site):
-    post = site.api("POST", "communities/bread/posts", site.host, title="A thread")
-    comment = site.api("POST", f"posts/{post['postId']}/comments", site.host, body="A comment")
-    return post | comment | {"permalink": post["permalink"]}
+from tests.factories import image_file
+from tests.live.site import eventually
 
 
 def import_rows(site, rows):
@@ -72,7 +21,7 @@ def reach_everything(page, address):
     while addresses:
         page.goto(addresses.pop())
         while page.locator("[data-js-more]").evaluate_all("all => all.map(link => link.click()).length"):
-            page.wait_for_function("!document.querySelector('.more[aria-busy]')", timeout=120_000)
+            expect(page.locator(".more[aria-busy]")).to_have_count(0, timeout=120_000)
             assert page.locator(".toast").is_hidden()
         live = "document.querySelectorAll('.comment:not(.focus) > details > .md')"
         reached += page.evaluate(f"[...{live}].map(body => body.closest('.comment').id)")
@@ -199,9 +148,9 @@ def test_founding_a_community_posting_and_discussing(site, join, javascript):
     page.get_by_role("button", name="Create the community").click()
     page.get_by_role("link", name="New post").click()
     page.get_by_label("Title").fill("My teapot")
-    page.get_by_label("Or an image").set_input_files(
-        {"name": "p", "mimeType": "", "buffer": image_file().read()}
-    )
+    page.get_by_label("Images or video").check()
+    page.get_by_label("Files").set_input_files({"name": "p", "mimeType": "", "buffer": image_file().read()})
+    expect(page.locator(".upload progress")).to_have_count(0)
     page.get_by_role("button", name="Post", exact=True).click()
     expect(page.get_by_role("img", name="My teapot")).to_be_visible()
 

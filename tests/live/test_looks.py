@@ -1,0 +1,184 @@
+"""Every kind of page: accessible in both themes, and no wider than a small phone."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from babel.messages.catalog import Catalog
+from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
+from babel.messages.frontend import parse_mapping_cfg
+from babel.messages.mofile import write_mo
+from playwright.sync_api import expect
+
+from tests.factories import PASSWORD, image_file
+from tests.live.site import CHECKOUT, Site, eventually
+
+LONG = "Donaudampfschifffahrtsgesellschaftskapitän" * 4
+TEXTS = [
+    f"{LONG}\n\n    {'code ' * 60}\n\nhttps://example.org/{LONG}",
+    "مرحبا بالعالم، هذا تعليق طويل بالعربية!\n\nAnd then English.\n\n- أولا\n- ثانيا",
+    "日本語の文章には単語の間に空白がありません。" * 6,
+    "|" + "column|" * 12 + "\n|" + "-|" * 12 + "\n|" + "cell|" * 12 + "\n\n> quoted >!secret!<",
+]
+
+
+@pytest.fixture(scope="module")
+def pages(site, browser):
+    """The administrator's log-in, and the addresses for them and for a visitor."""
+    writer = site.sign_up("a_rather_long_name_1")
+    site.api(
+        "POST", "communities", writer, name="a_community_this_long", title=LONG[:100], description=TEXTS[0]
+    )
+    route = "communities/a_community_this_long"
+    flair = [
+        site.api("POST", f"{route}/flair", writer, text=LONG[:64], kind=kind)["flairId"]
+        for kind in ("post", "user")
+    ]
+    site.api("PUT", f"{route}/user-flair/a_rather_long_name_1", writer, flairId=flair[1])
+    tall = site.http.post(
+        "/v1/media", headers=writer, files={"file": image_file(size=(3000, 200)).read()}
+    ).json()
+    site.api("POST", f"{route}/posts", writer, title=TEXTS[1], mediaId=tall["mediaId"], nsfw=True)
+    site.api("POST", f"{route}/posts", writer, title=TEXTS[2], url=f"example.org/{LONG}")
+    poll = {"options": [LONG[:120], "ثانيا"]}
+    post = site.api("POST", f"{route}/posts", writer, title=LONG, body=TEXTS[3], flairId=flair[0], poll=poll)
+    parent = None
+    for level in range(12):
+        reply = site.api(
+            "POST", f"posts/{post['postId']}/comments", writer, body=TEXTS[level % 4], parentId=parent
+        )
+        parent = reply["commentId"]
+
+    with browser.new_context(base_url=site.url) as context:
+        page = context.new_page()
+        page.goto(site.setup_link)
+        page.get_by_label("Username").fill("administrator_no_one")
+        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_role("button", name="Create the account").click()
+        page.goto(post["permalink"])
+        page.locator(".poll button").first.click()
+        page.locator(".save").first.click()
+        expect(page.locator(".chosen, .save.is-on")).to_have_count(2)
+        state = context.storage_state()
+
+    def demo_posts():
+        posts = site.api("GET", "communities/bread+cycling+books+gardening+selfhosting/posts")["posts"]
+        return all(media["state"] == "ready" for one in posts for media in one["media"]) and posts
+
+    threads = {
+        (one["kind"], len(one["media"]), one["spoiler"]): one["permalink"] for one in eventually(demo_posts)
+    }
+    community, thing = "/r/a_community_this_long/", f"/things/{post['postId']}/"
+    public = [
+        "/r/all/?view=compact",
+        "/accounts/login/",
+        "/accounts/signup/",
+        "/accounts/password/forgotten/",
+    ]
+    public += ["/nowhere/", post["permalink"], *threads.values()]
+    own = [
+        "/r/all/",
+        community,
+        "/r/bread/top/?t=hour",
+        "/communities/",
+        "/communities/create/",
+        post["permalink"],
+    ]
+    own += [
+        "/u/a_rather_long_name_1/",
+        "/saved/",
+        "/hidden/",
+        "/submit/",
+        "/accounts/tokens/",
+        "/accounts/delete/",
+    ]
+    own += [
+        f"{community}{path}/" for path in ("submit", "flair", "about/edit", "about/flair", "about/members")
+    ]
+    own += [f"{thing}{path}/" for path in ("award", "marks", "reply", "remove")]
+    own += [f"/accounts/settings/{path}" for path in ("", "account/", "filters/", "coins/")]
+    return {None: public, "own": [*own, "/accounts/two-factor/on/"]}, {"own": state}, post
+
+
+def each_page(join, pages, **options):
+    addresses, states, _ = pages
+    for who, paths in addresses.items():
+        page = join(as_visitor=True, storage_state=states.get(who), **options)
+        for path in paths:
+            assert page.goto(path).status == (404 if path == "/nowhere/" else 200), path
+            yield path, page
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_nothing_serious(join, pages, theme):
+    axe = Axe()
+    problems = [
+        (path, violation["id"], violation["nodes"][0]["html"][:150])
+        for path, page in each_page(join, pages, color_scheme=theme)
+        for violation in axe.run(page).response["violations"]
+        if violation["impact"] in {"serious", "critical"}
+    ]
+    assert problems == []
+
+
+def test_nothing_scrolls_sideways_on_a_small_phone(join, pages):
+    phone = {"viewport": {"width": 360, "height": 740}}
+    assert [path for path, page in each_page(join, pages, **phone) if width_of(page) != 360] == []
+    page = join(**phone)
+    page.goto(pages[2]["permalink"])
+    deepest = page.locator(".comment").nth(9)
+    deepest.get_by_role("link", name="Reply").click()
+    assert width_of(page) == 360
+    assert deepest.locator("textarea").bounding_box()["width"] > 170
+
+
+def test_each_paragraph_runs_in_its_own_direction(join, pages):
+    page = join(as_visitor=True)
+    page.goto(pages[2]["permalink"])
+    starts = (
+        page.locator(".comment")
+        .nth(1)
+        .locator(".md")
+        .first.evaluate("""(text) => {
+        const box = text.getBoundingClientRect();
+        return [...text.querySelectorAll("p")].map((paragraph) => {
+            const range = new Range();
+            range.selectNodeContents(paragraph);
+            return range.getBoundingClientRect().left - box.left < 2 ? "left" : "right";
+        });
+    }""")
+    )
+    assert starts == ["right", "left"]
+
+
+def test_the_api_page_and_the_admin_work_under_the_policy(join, pages):
+    page = join(as_visitor=True, storage_state=pages[1]["own"])
+    page.goto("/v1/docs")
+    page.get_by_text("Give an award").click()
+    expect(page.get_by_role("button", name="Try it out")).to_be_visible()
+    for path in ("/admin/accounts/user/", "/admin/awards/award/add/"):
+        page.goto(path)
+    page.get_by_label("Name:").press_sequentially("Wise owl")
+    expect(page.get_by_label("Slug:")).to_have_value("wise-owl")
+
+
+def test_a_catalogue_in_the_data_folder_translates_the_site(tmp_path):
+    with (CHECKOUT / "babel.cfg").open() as config:
+        methods, options = parse_mapping_cfg(config)
+    catalogue = Catalog("he", fuzzy=False)
+    for _, _, message, *_ in extract_from_dir(CHECKOUT, methods, options, DEFAULT_KEYWORDS):
+        if isinstance(message, str):
+            catalogue.add(message, f"⟦{message}⟧")
+    with Site(tmp_path, UPTHREAD_LANGUAGE="he") as site:
+        (folder := site.data / "locale/he/LC_MESSAGES").mkdir(parents=True)
+        with (folder / "django.mo").open("wb") as file:
+            write_mo(file, catalogue)
+        site.start()
+        page = site.http.get("/").text
+        assert all(text in page for text in ('lang="he" dir="rtl"', "⟦Log in⟧", "⟦Rising⟧"))
+        assert (
+            site.http.get("/v1/communities/none").json()["detail"]
+            == "⟦There is no community with that name.⟧"
+        )
+
+
+def width_of(page):
+    return page.evaluate("document.documentElement.scrollWidth")
