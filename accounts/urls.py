@@ -6,7 +6,8 @@ from accounts import api, security_api, settings_views, views
 pages = [
     path("login/", views.log_in, name="login"),
     path("login/code/", views.enter_code, name="login-code"),
-    path("logout/", LogoutView.as_view(), name="logout"),
+    # To the front page: the one that it was pressed on may need a log-in.
+    path("logout/", LogoutView.as_view(redirect_field_name=""), name="logout"),
     path("signup/", views.sign_up, name="signup"),
     path("setup/<slug:secret>/", views.set_up, name="setup"),
     path("password/forgotten/", views.forgotten_password, name="forgotten-password"),

@@ -254,7 +254,7 @@ def test_a_draft_outlasts_its_tab_but_not_logging_out(join):
     expect(other.get_by_label("Option 1")).to_be_visible()
     other.locator(".menu summary").click()
     press(other, "Log out")
-    expect(other.get_by_role("heading", name="Log in")).to_be_visible()
+    other.wait_for_url("/")
     assert "Half written" not in other.evaluate("JSON.stringify(localStorage)")
 
 
