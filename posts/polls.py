@@ -44,7 +44,7 @@ def open_poll(post: Post, options: Sequence[str], days: int = USUAL_DAYS) -> Non
 
 @transaction.atomic
 def vote_in_poll(*, actor: User, post_id: int, option_id: int) -> None:
-    post = find_post(actor, post_id)
+    post = find_post(actor, post_id, lock=True)  # or its deletion could take the options away meanwhile
     if post.status != Status.VISIBLE:
         raise NotAllowed(
             _("That has been {status}, so it takes no votes.").format(status=post.get_status_display())
@@ -54,7 +54,6 @@ def vote_in_poll(*, actor: User, post_id: int, option_id: int) -> None:
     if option_id not in {option.pk for option in poll.options}:
         raise ValidationError({"option_id": _("That is not one of this poll's options.")})
     throttle("vote", actor.pk)
-    # The poll and the voter are unique together, so of two racing requests only one counts.
     vote, is_new = PollVote.objects.get_or_create(
         poll_id=post.pk, user=actor, defaults={"option_id": option_id}
     )
