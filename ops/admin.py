@@ -103,7 +103,12 @@ class InvitationAdmin(ReadOnlyAdmin[Invitation]):
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         if request.method != "POST":
-            return super().add_view(request, form_url, extra_context)
+            explanation = _(
+                "An invitation is a link that admits one person, where signing up is by invitation."
+            )
+            return super().add_view(
+                request, form_url, {"explanation": explanation, "button": _("Make a link")}
+            )
         link = absolute(request, f"{reverse('signup')}?invitation={invite(actor=actor_of(request))}")
         message = _("Pass this link on. It works once, for two weeks, and is not shown again: {link}")
         self.message_user(request, message.format(link=link))

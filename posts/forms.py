@@ -67,7 +67,11 @@ class PostForm(MarksForm):
         self.fields["days"].choices = [(n, span(n * 86400)) for n in (1, 2, 3, 5, 7, 14, 28)]  # type: ignore[attr-defined]
         self.option_names = [f"option_{number}" for number in range(1, OPTIONS.stop)]
         for number, name in enumerate(self.option_names, 1):
-            self.fields[name] = TypedField(label=_("Option {number}").format(number=number), required=False)
+            self.fields[name] = TypedField(
+                label=_("Option {number}").format(number=number),
+                required=False,
+                widget=forms.TextInput({"placeholder": " "}),
+            )
 
     def post(self, media_ids: list[UUID]) -> dict[str, Any]:
         """For `create_post`. What was left on the tab of another kind is not part of it."""

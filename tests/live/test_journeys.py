@@ -205,7 +205,7 @@ def test_an_account_from_its_settings_to_its_deletion(site, join, javascript):
     page.locator(".menu summary").click()
     press(page, "Log out")
     follow(page, "Log in")
-    follow(page, "Forgotten it?")
+    follow(page, "Forgot your password?")
     fill(username=page.username)
     press(page, "Send a link")
     open_mail()
