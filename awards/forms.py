@@ -1,6 +1,3 @@
-import uuid
-
-from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from core.forms import ServiceForm, TypedField
@@ -8,4 +5,3 @@ from core.forms import ServiceForm, TypedField
 
 class GiftForm(ServiceForm):
     award = TypedField(error_messages={"required": _("Choose an award.")})
-    form_key = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)

@@ -80,11 +80,9 @@ class LedgerEntry(models.Model):
     thing_id = models.BigIntegerField(null=True)
     recipient = models.ForeignKey(User, models.PROTECT, null=True, db_index=False, related_name="+")
     karma = models.IntegerField(db_default=0)
-    form_key = models.UUIDField(null=True)  # so that a page's form, sent twice, is charged once
 
     class Meta:
         verbose_name_plural = _("ledger")
-        constraints = [models.UniqueConstraint(fields=["user", "form_key"], name="ledger_form_once")]
         indexes = [
             models.Index(fields=["user", "created_at", "id"], name="ledger_by_user"),
             models.Index(fields=["kind", "thing_id"], include=["award"], name="ledger_by_thing"),

@@ -1,5 +1,3 @@
-from uuid import UUID
-
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F
@@ -34,15 +32,13 @@ def awardable(actor: User, thing_id: ThingId, *, lock: bool = False) -> Post | C
 
 
 @transaction.atomic
-def give_award(*, actor: User, thing_id: ThingId, award: str, form_key: UUID | None = None) -> LedgerEntry:
+def give_award(*, actor: User, thing_id: ThingId, award: str) -> LedgerEntry:
     thing = awardable(actor, thing_id, lock=True)
     if not (chosen := catalogue().filter(slug=tidy_line(award).lower()).first()):
         raise ValidationError({"award": _("There is no such award.")})
     throttle("award", actor.pk)
     ledger.lock(actor.pk, thing.author_id)
-    if form_key and (first := LedgerEntry.objects.filter(user=actor, form_key=form_key).first()):
-        return first
-    entry = LedgerEntry(user=actor, coins=-chosen.cost, reason=Reason.AWARD, award=chosen, form_key=form_key)
+    entry = LedgerEntry(user=actor, coins=-chosen.cost, reason=Reason.AWARD, award=chosen)
     entry.kind, entry.thing_id = thing_id
     entry.recipient_id, entry.karma = thing.author_id, chosen.karma
     ledger.enter(entry)

@@ -1,3 +1,5 @@
+from functools import partial
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -11,6 +13,7 @@ from comments.things import shown_thing
 from core.api.parsing import PageQuery
 from core.cursors import NEWEST
 from core.ids import ThingId
+from core.resubmission import once
 
 
 def give(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
@@ -19,8 +22,9 @@ def give(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
     item = shown_thing(actor, thing_id)
     if form.is_valid():
         with form.catching_errors():
-            services.give_award(actor=actor, thing_id=thing_id, **form.cleaned_data)
-            return redirect(f"{item.permalink}#{thing_id}")
+            gift = partial(services.give_award, actor=actor, thing_id=thing_id, **form.cleaned_data)
+            once(request, lambda: gift().thing or thing_id)
+            return redirect(item.in_context)
     return form.respond(request, "awards/give.html", item=item, awards=catalogue())
 
 

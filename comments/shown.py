@@ -53,6 +53,10 @@ class ShownComment(Shown):
     more: More | None
 
     @property
+    def in_context(self) -> str:
+        return f"{self.permalink}?context=3#{self.thing_id}"
+
+    @property
     def by_poster(self) -> bool:
         return self.author is not None and self.author.pk == self.post.author_id
 

@@ -40,7 +40,10 @@ def bookmark(request: HttpRequest, thing_id: ThingId, shelf: Shelf, marked: bool
 
 
 def hide(request: HttpRequest, post_id: int, marked: bool) -> HttpResponse:
-    return bookmark(request, thing_id=ThingId(Kind.POST, post_id), shelf=Shelf.HIDDEN, marked=marked)
+    response = bookmark(request, thing_id=ThingId(Kind.POST, post_id), shelf=Shelf.HIDDEN, marked=marked)
+    if marked and request.method == "POST" and not wants_fragment(request):
+        messages.success(request, _("The post is hidden. You can get it back from your profile."))
+    return response
 
 
 def edit(request: HttpRequest, thing_id: ThingId) -> HttpResponse:

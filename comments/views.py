@@ -1,5 +1,7 @@
 """The thread page, and replying in it."""
 
+from functools import partial
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -21,6 +23,7 @@ from communities.standing import standing_of
 from core.http_caching import tagged
 from core.ids import ThingId
 from core.pages import render_around, wants_fragment
+from core.resubmission import once
 from core.unsent import take_unsent_comment
 from posts.forms import BodyForm
 from posts.models import post_tag
@@ -66,9 +69,10 @@ def reply(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
     form = BodyForm.for_request(request)
     if form.is_valid() and not rehearsed(form, actor):
         with form.catching_errors():
-            created = create_comment(actor=actor, post_id=post_id, parent_id=thing_id, **form.cleaned_data)
-            comment = shown_when_written(actor, created)
-            if not wants_fragment(request):
-                return redirect(f"{comment.permalink}?context=3#{comment.thing_id}")
-            return HttpResponse(HTML.around(b"", comment, Part()), status=201)
+            write = partial(
+                create_comment, actor=actor, post_id=post_id, parent_id=thing_id, **form.cleaned_data
+            )
+            if wants_fragment(request):
+                return HttpResponse(HTML.around(b"", shown_when_written(actor, write()), Part()), status=201)
+            return redirect(shown_thing(actor, once(request, lambda: write().thing_id)).in_context)
     return form.respond(request, "comments/reply.html", item=shown_thing(actor, thing_id))

@@ -11,7 +11,7 @@ from comments.shown import ShownComment
 from core.cursors import NEWEST, Page
 from core.ids import Kind, ThingId
 from posts.models import Post
-from posts.selectors import as_shown_to, whole_posts, with_attachments
+from posts.selectors import as_shown_to, profile_posts, whole_posts, with_attachments
 from posts.shown import ShownPost
 from votes.models import Bookmark, Shelf
 
@@ -20,7 +20,7 @@ Item = ShownPost | ShownComment
 
 def activity(author: User, viewer: Viewer, *, after: str | None, limit: int) -> Page[Item]:
     position = NEWEST.decode(after)
-    posts = NEWEST.after(whole_posts(viewer).filter(author=author), position)[: limit + 1]
+    posts = NEWEST.after(profile_posts(author, viewer), position)[: limit + 1]
     comments = NEWEST.after(whole_comments(viewer).filter(author=author), position)[: limit + 1]
     rows: list[Post | Comment] = [*posts, *comments]
     rows.sort(key=NEWEST.position_of, reverse=True)

@@ -84,6 +84,9 @@ class PostForm(MarksForm):
             "poll": ("poll", poll if typed["kind"] or any(options) else None),
         }
         post = dict(subject for kind, subject in subjects.items() if typed["kind"] in {"", kind})
+        if media_ids and "media_ids" not in post:
+            message = _("There are files under “Images or video”. Post from there, or untick them.")
+            raise forms.ValidationError(message)
         if typed["kind"] in subjects and not any(post.values()):
             is_link = typed["kind"] == "link"
             raise forms.ValidationError(

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 from drf_spectacular.utils import extend_schema
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -16,7 +16,8 @@ from core.jinja import macros
 from core.stored_files import send_file
 from posts import serializers, uploads
 from posts.attachments import ShownMedia
-from posts.selectors import find_file, find_media
+from posts.forms import UuidList
+from posts.selectors import find_file, find_media, unposted_uploads
 
 
 class Uploads(APIView):
@@ -54,10 +55,15 @@ class MediaFile(APIView):
         return send_file(request, find_file(request.user, media_id, rendition))
 
 
-@require_POST
-def upload_row(request: HttpRequest) -> HttpResponse:
-    media = uploads.upload(actor=actor_of(request), **serializers.Upload.parse(request.FILES))
-    return HttpResponse(macros("posts/_attachments.html").upload(ShownMedia.of(media)), status=201)
+def upload_rows(request: HttpRequest) -> HttpResponse:
+    """For the form of a new post: the file that is sent, or the earlier ones that a draft names."""
+    actor, draw = actor_of(request), macros("posts/_attachments.html").upload
+    if request.method != "POST":
+        return HttpResponse(
+            map(draw, unposted_uploads(actor, UuidList().to_python(request.GET.getlist("id"))))
+        )
+    media = uploads.upload(actor=actor, **serializers.Upload.parse(request.FILES))
+    return HttpResponse(draw(ShownMedia.of(media)), status=201)
 
 
 @require_safe

@@ -14,7 +14,7 @@ from core.invalidation import expire
 from core.ratelimits import throttle
 from core.recount import Difference
 from core.refusals import NotAllowed, NotFound
-from core.text import checked, tidy_line
+from core.text import tidy_line
 from posts.content import Status
 from posts.models import Poll, PollOption, PollVote, Post, post_tag
 from posts.selectors import find_post
@@ -27,7 +27,9 @@ MAX_OPTION = 120
 
 def checked_options(options: Sequence[str], days: int = USUAL_DAYS) -> list[str]:
     """Empty ones are rows of the form that were not needed."""
-    texts = [checked(text, field="poll", limit=MAX_OPTION) for text in map(tidy_line, options) if text]
+    texts = [text for text in map(tidy_line, options) if text]
+    if any(len(text) > MAX_OPTION for text in texts):
+        raise ValidationError(_("An option can have up to {most} characters.").format(most=MAX_OPTION))
     if len(texts) not in OPTIONS:
         raise ValidationError(_("A poll has 2 to 6 options."))
     if len({text.casefold() for text in texts}) < len(texts):

@@ -100,8 +100,13 @@ def whole_posts(viewer: Viewer) -> QuerySet[Post]:
     return whole_for(posts_to_show(), standing).filter(standing.unblocked())
 
 
+def profile_posts(author: User, viewer: Viewer) -> QuerySet[Post]:
+    posts = whole_posts(viewer).filter(author=author)
+    return posts.filter(nsfw=False) if standing_of(viewer).hides_nsfw and author.pk != viewer.pk else posts
+
+
 def posts_by(author: User, viewer: Viewer, *, after: str | None, limit: int) -> Page[ShownPost]:
-    page = NEWEST.page(whole_posts(viewer).filter(author=author), after=after, limit=limit)
+    page = NEWEST.page(profile_posts(author, viewer), after=after, limit=limit)
     return Page(as_shown_to(viewer, with_attachments(page.items)), page.after)
 
 

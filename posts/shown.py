@@ -71,6 +71,10 @@ class Shown:
         return replace(self, **self.BLANK)
 
     @property
+    def in_context(self) -> str:
+        return self.permalink
+
+    @property
     def status_name(self) -> str:
         return str(Status(self.status).label)
 

@@ -1,5 +1,6 @@
 """Writing a new post."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -13,15 +14,21 @@ from accounts.selectors import actor_of
 from communities.flair import on_offer
 from communities.models import Community, FlairKind
 from communities.selectors import places_to_post
+from core.ids import ThingId
+from core.resubmission import once
 from core.validation import Problems
 from posts import uploads
 from posts.crossposts import find_original
 from posts.forms import PostForm
-from posts.selectors import as_shown_to, earlier_posts_of, unposted_uploads
+from posts.selectors import as_shown_to, earlier_posts_of, shown_post, unposted_uploads
 from posts.serializers import SubmitQuery
 from posts.shown import ShownPost
 from posts.submission import community_to_post_in, create_post
 from posts.views import rehearsed, save_descriptions
+
+
+class PostedBefore(Exception):
+    """Its arguments are the earlier posts of the link."""
 
 
 @require_safe
@@ -42,12 +49,14 @@ def submit(request: HttpRequest, name: str) -> HttpResponse:
     # A browser cannot refill a file field, so a form that comes back carries the uploads' ids instead.
     media_ids = _keep_uploads(form, actor) if form.is_bound else []
     if is_valid and not form.errors and "attach" not in request.POST and not rehearsed(form, actor):
-        with form.catching_errors():
-            post = form.post(media_ids)
-            post["crosspost_of"] = original and original.thing_id
-            page["earlier"] = _unacknowledged(request, post.get("url", ""), community, actor)
-            if not page["earlier"]:
-                return redirect(create_post(actor=actor, community=name, **post))
+        try:
+            with form.catching_errors():
+                post = form.post(media_ids)
+                post["crosspost_of"] = original and original.thing_id
+                created = once(request, partial(_create, request, community, post))
+                return redirect(shown_post(actor, created.pk).permalink)
+        except PostedBefore as notice:
+            page["earlier"] = notice.args
     return form.respond(request, "posts/submit.html", uploads=unposted_uploads(actor, media_ids), **page)
 
 
@@ -71,6 +80,8 @@ def _keep_uploads(form: PostForm, actor: User) -> list[UUID]:
     return media_ids
 
 
-def _unacknowledged(request: HttpRequest, url: str, community: Community, actor: User) -> list[ShownPost]:
-    """Earlier posts of the link, unless the form has already shown them."""
-    return earlier_posts_of(url, community, actor) if url and request.POST.get("repost") != url else []
+def _create(request: HttpRequest, community: Community, post: dict[str, Any]) -> ThingId:
+    actor, url = actor_of(request), post.get("url")
+    if url and request.POST.get("repost") != url and (earlier := earlier_posts_of(url, community, actor)):
+        raise PostedBefore(*earlier)
+    return create_post(actor=actor, community=community.name, **post).thing_id

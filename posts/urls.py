@@ -9,7 +9,7 @@ urlpatterns = [
     path("media/<uuid:media_id>/thumbnail", media_file, {"rendition": "thumbnail"}),
     path("media/<uuid:media_id>/preview", media_file, {"rendition": "preview"}),
     path("media/<uuid:media_id>/player", media_views.player, name="player"),
-    path("upload/", media_views.upload_row, name="upload"),
+    path("upload/", media_views.upload_rows, name="upload"),
     path("preview/", views.preview, name="preview"),
     path("submit/", submit_views.choose_community, name="choose-community"),
     path("r/<name:name>/submit/", submit_views.submit, name="submit"),

@@ -57,6 +57,12 @@ class Caller(Client):
         assert response.status_code == expect
         return response.content.decode()
 
+    def form_at(self, path):
+        """What a browser would send along from this drawing of a page."""
+        return {
+            "csrfmiddlewaretoken": re.search('name="csrfmiddlewaretoken" value="(.+?)"', self.page(path))[1]
+        }
+
     def listed(self, path, **query):
         """The ids on one page of a listing."""
         return [post["postId"] for post in self.read(path, **query)["posts"]]

@@ -1,4 +1,3 @@
-import re
 from datetime import timedelta
 
 import pytest
@@ -90,9 +89,9 @@ def test_the_page_charges_once_for_a_form_that_is_sent_twice(post_id, stranger, 
     grant(staff, stranger, 250)
     address = f"/things/{post_id}/award/"
     for _ in range(3):
-        key = re.search('name="form_key" value="(.+?)"', stranger.page(address))[1]
-        statuses = [stranger.post(address, {"award": "kind", "form_key": key}).status_code for _ in range(2)]
-        assert statuses == ([302, 302] if LedgerEntry.objects.filter(form_key=key) else [402, 402])
+        form, before = stranger.form_at(address) | {"award": "kind"}, coins(stranger)
+        statuses = [stranger.post(address, form).status_code for _ in range(2)]
+        assert statuses == ([302, 302] if before >= 100 else [402, 402])
     assert coins(stranger) == 50
 
 

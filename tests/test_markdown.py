@@ -146,3 +146,8 @@ def test_any_text_gives_balanced_and_inert_html(source):
     audit = Audit()
     audit.feed(render_markdown(source))
     assert audit.open == []
+
+
+def test_chinese_and_japanese_punctuation_ends_a_bare_link():
+    assert render_markdown("「https://example.org/茶」と www.example.org。次です").count("</a>") == 2
+    assert render_markdown("https://example.org/a。次です").endswith("/a</a>。次です</p>")

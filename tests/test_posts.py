@@ -6,7 +6,8 @@ import pytest
 from django.utils import timezone
 
 from posts.models import Post
-from tests.doors import Caller, cache_clock, field_errors
+from tests.doors import Caller, cache_clock, field_errors, in_threads
+from tests.factories import image_file
 
 pytestmark = pytest.mark.django_db
 
@@ -166,3 +167,23 @@ def test_archiving_is_off_by_default_and_freezes_votes_and_comments(post_id, aut
     stranger.api("PUT", f"comments/{comment_id}", {"body": "Changed"}, expect=403)
     assert "This post is archived" in author.page(author.read(f"posts/{post_id}")["permalink"])
     stranger.api("DELETE", f"comments/{comment_id}", expect=204)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_form_that_is_sent_twice_writes_once(post_id, author):
+    for address, typed in (
+        ("/r/tea/submit/", {"title": "Twice", "url": "example.org"}),
+        (f"/things/{post_id}/reply/", {"body": "Twice"}),
+    ):
+        form, callers = author.form_at(address) | typed, [Caller(author.user) for _ in range(4)]
+        targets = in_threads(lambda caller, a=address, f=form: caller.post(a, f).url, callers)
+        assert len(set(targets)) == 1
+        changed = form | {"body": "Another", "repost": "example.org"}
+        assert author.post(address, changed).url != targets[0]
+    assert len(author.read("users/author/activity")["items"]) == 5
+
+
+def test_files_on_another_tab_are_not_dropped_without_a_word(tea, author):
+    media_id = author.upload(image_file()).json()["mediaId"]
+    refused = author.post("/r/tea/submit/", {"title": "Cup", "kind": "text", "media_id": media_id})
+    assert (refused.status_code, "There are files under" in refused.text) == (400, True)

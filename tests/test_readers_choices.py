@@ -93,6 +93,8 @@ def test_each_listing_leaves_out_just_what_this_reader_does_not_want(tea, author
             blocked,
             muted,
         }
+    for path in ("/u/author/", "/u/author/posts/"):
+        assert (nsfw in stranger.page(path), nsfw in moderator.page(path)) == (False, True)
     assert {"u/bore", "r/coffee"} <= set(
         re.findall(">([ur]/\\w+)<", stranger.page("/accounts/settings/filters/"))
     )

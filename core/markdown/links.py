@@ -24,9 +24,11 @@ SCHEMES = (
 )
 PREFIXES = (*(f"{scheme}://" for scheme in SCHEMES), "/", "#")
 
+# Chinese and Japanese put no space after an address, so their punctuation has to end it.
+IN_ADDRESS = r"[^\s<。、，！？；「」]"
 BARE = re.compile(
-    rf"""(?<![^\W_])(?P<url>(?i:{"|".join(SCHEMES)})://\w[^\s<]*+)
-    | (?<![\w/.@-])(?P<www>(?i:www)\.\w[^\s<]*+)
+    rf"""(?<![^\W_])(?P<url>(?i:{"|".join(SCHEMES)})://\w{IN_ADDRESS}*+)
+    | (?<![\w/.@-])(?P<www>(?i:www)\.\w{IN_ADDRESS}*+)
     | (?<![\w/])(?P<name>/?r/\w{{2,24}}+(?:\.com\b)?(?:\+\w{{2,24}}+)*+(?:/[\w/-]*+)?
                         | /?u/[\w-]{{2,24}}+(?:/[\w/-]*+)?)
     | (?<![\w.+-])(?P<email>[^\W_][\w.+-]{{0,63}}+@(?a:[\w-]{{1,63}}+)(?a:\.[\w-]{{1,63}}+){{1,8}}+)""",

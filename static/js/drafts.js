@@ -1,55 +1,93 @@
-// Keeps what is typed into a form, past the closing of the tab, until it has been accepted or its writer logs out.
+// Keeps what is put into a form, past the closing of the tab, until it has been accepted or its writer logs out.
 import { Shelf } from "./shelf.js";
 import { toast, words } from "./toast.js";
 
+const TEXT = "textarea, input[type=text]";
 const drafts = new Shelf("draft", { most: 50 });
 const sent = new Shelf("sent", { store: "sessionStorage", most: 1 });
-const fields = (form) => form.querySelectorAll("textarea, input[type=text]");
 const thread = document.querySelector(".post.full")?.id;
+const unsent = new Set(); // the forms that have been typed into on this page
 
 // The names of the drafts that were typed in this thread.
 export function threadDrafts() {
   return drafts.names().filter((name) => drafts.get(name).thread === thread);
 }
 
+export function draftOf(form) {
+  const draft = drafts.get(form.dataset.jsDraft);
+  return draft && new URLSearchParams(draft.typed);
+}
+
+export function keepDraft(form) {
+  const name = form.dataset.jsDraft;
+  const isHidden = (field) => form.elements[field].type === "hidden";
+  const typed = [...new FormData(form)].filter(([field, value]) => typeof value === "string" && !isHidden(field));
+  if (!hasContent(form)) return discardDraft(form);
+  drafts.set(name, { typed, thread: thread ?? drafts.get(name)?.thread });
+  unsent.add(form);
+}
+
 export function discardDraft(form) {
   drafts.delete(form.dataset.jsDraft);
+  unsent.delete(form);
+}
+
+// For a Cancel button. False if the writer would rather keep it.
+export function confirmDiscard(form) {
+  if (draftOf(form) && !confirm(words.discard)) return false;
+  discardDraft(form);
+  return true;
 }
 
 export function restoreDraft(form) {
-  const { typed = {}, kind } = drafts.get(form.dataset.jsDraft) ?? {};
-  for (const field of fields(form)) {
-    const text = typed[field.name] ?? field.value;
-    if (field.defaultValue && text !== field.defaultValue) toast(words.restored);
-    field.value = text;
+  const typed = draftOf(form);
+  for (const field of typed ? form.querySelectorAll(`${TEXT}, select, [type=radio], [type=checkbox]`) : []) {
+    const values = typed.getAll(field.name);
+    if (field.matches("[type=radio], [type=checkbox]")) field.checked = values.includes(field.value);
+    else if (values.length && field.value !== values[0]) {
+      if (field.defaultValue) toast(words.restored);
+      field.value = values[0];
+    }
   }
-  if (kind) form.elements.kind.value = kind;
 }
 
-document.addEventListener("input", (event) => {
-  const form = event.target.closest("[data-js-draft]");
-  if (!form) return;
-  const name = form.dataset.jsDraft;
-  const typed = Object.fromEntries([...fields(form)].map((field) => [field.name, field.value]));
-  const draft = { typed, kind: form.elements.kind?.value, thread: thread ?? drafts.get(name)?.thread };
-  if (Object.values(typed).some(Boolean)) drafts.set(name, draft);
-  else discardDraft(form);
-});
+function hasContent(form) {
+  return [...form.querySelectorAll(`${TEXT}, [name=media_id]`)].some((field) => field.value);
+}
+
+document.addEventListener("input", ({ target }) => target.form?.dataset.jsDraft && keepDraft(target.form));
 
 document.addEventListener("click", (event) => {
-  if (event.target.matches("[data-js-draft] [data-js-discard]")) discardDraft(event.target.closest("form"));
-  if (event.target.matches("[data-js-logout]")) drafts.names().forEach((name) => drafts.delete(name));
+  const { target } = event;
+  if (target.matches("[data-js-draft] [data-js-discard]") && !confirmDiscard(target.closest("form"))) event.preventDefault();
+  if (target.matches("[data-js-logout]")) {
+    drafts.names().forEach((name) => drafts.delete(name));
+    unsent.clear();
+  }
 });
 
-// A form that leaves the page was accepted if, and only if, the next page came by a redirect.
-window.addEventListener("submit", (event) => {
-  const name = event.target.dataset.jsDraft;
-  const elsewhere = event.submitter?.hasAttribute("formaction");
-  if (name && !elsewhere && !event.defaultPrevented) sent.set(name, true);
+addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!form.dataset.jsDraft || event.submitter?.hasAttribute("formaction") || event.defaultPrevented) return;
+  sent.set(form.dataset.jsDraft, location.href.split("#")[0]);
+  unsent.delete(form);
 });
-for (const name of sent.names()) {
-  if (performance.getEntriesByType("navigation")[0]?.redirectCount > 0) drafts.delete(name);
-  sent.delete(name);
+
+// Another tab may have sent or replaced the draft of the same name.
+addEventListener("pagehide", () => {
+  unsent.forEach((form) => form.isConnected && keepDraft(form));
+  unsent.clear();
+});
+
+// A form that left the page was accepted if, and only if, it was answered with a redirect.
+function settle(wasRedirected) {
+  for (const name of sent.names()) {
+    if (wasRedirected && document.referrer === sent.get(name)) drafts.delete(name);
+    sent.delete(name);
+  }
+  document.querySelectorAll("[data-js-draft]").forEach(restoreDraft);
 }
 
-document.querySelectorAll("[data-js-draft]").forEach(restoreDraft);
+settle(performance.getEntriesByType("navigation")[0]?.redirectCount > 0);
+// Again once the browser has put back its own, older copy of the fields.
+addEventListener("pageshow", () => setTimeout(settle));

@@ -19,9 +19,18 @@ function format(field, { jsWrap: before, jsEnd: after = before, jsPrefix: prefix
   // Markdown ignores a mark that has a space on its inner side.
   while (end > start && /\s/.test(value[end - 1])) end--;
   while (start < end && /\s/.test(value[start])) start++;
-  if (before === "`" && value.slice(start, end).includes("\n")) [before, after] = ["\n```\n", "\n```\n"];
-  replace(field, start, end, before + value.slice(start, end) + after);
-  field.setSelectionRange(start + before.length, end + before.length);
+  const text = value.slice(start, end);
+  if (value.slice(0, start).endsWith(before) && value.startsWith(after, end) && before !== "*") {
+    replace(field, start - before.length, end + after.length, text);
+    return field.setSelectionRange(start - before.length, end - before.length);
+  }
+  const isBlock = before === "`" && text.includes("\n");
+  // A mark ends with its paragraph, so each gets its own.
+  const marked = isBlock ? `\n\`\`\`\n${text}\n\`\`\`\n` : before + text.replace(/\s*\n\s*\n\s*/g, `${after}\n\n${before}`) + after;
+  replace(field, start, end, marked);
+  const last = start + marked.length;
+  if (before === "[" && text) field.setSelectionRange(last - "https://)".length, last - 1);
+  else if (!isBlock) field.setSelectionRange(start + before.length, last - after.length);
 }
 
 function enhance(editor) {
@@ -54,6 +63,7 @@ function enhance(editor) {
     timer = setTimeout(render, 700);
   });
   field.addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && !event.isComposing) field.blur();
     if (!(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey) return;
     const button = editor.querySelector(`[data-js-key="${CSS.escape(event.key)}"]`);
     if (event.key === "Enter") field.form.querySelector(".primary").click();

@@ -1,4 +1,4 @@
-import { discardDraft, restoreDraft, threadDrafts } from "./drafts.js";
+import { confirmDiscard, discardDraft, restoreDraft, threadDrafts } from "./drafts.js";
 import { announceInserted, fetchFragment, onContent } from "./fragments.js";
 
 const template = document.querySelector("[data-js-reply-template]");
@@ -38,7 +38,7 @@ async function recount() {
 async function send(form) {
   const [button, error] = [form.querySelector(".primary"), form.querySelector("[data-js-error]")];
   const parent = form.closest(".comment");
-  button.disabled = true;
+  button.disabled = form.elements.body.readOnly = true;
   try {
     const comment = (await fetchFragment(form.action, new FormData(form))).firstElementChild;
     (parent ?? form.parentElement).querySelector(".replies").prepend(comment);
@@ -55,7 +55,7 @@ async function send(form) {
   } catch (refusal) {
     error.textContent = refusal.message;
   }
-  button.disabled = false;
+  button.disabled = form.elements.body.readOnly = false;
 }
 
 if (template) {
@@ -65,8 +65,8 @@ if (template) {
       openForm(event.target).elements.body.focus();
     } else if (event.target.matches("[data-js-cancel]")) {
       const form = event.target.form;
+      if (!confirmDiscard(form)) return;
       form.previousElementSibling.querySelector("[data-js-reply]").focus();
-      discardDraft(form);
       form.remove();
     }
   });

@@ -2,6 +2,11 @@
 const ITEMS = ".post, .comment, .lone-comment";
 const help = document.querySelector("[data-js-shortcuts]");
 
+function onScreen(item) {
+  const box = item?.getBoundingClientRect();
+  return box && box.bottom > 0 && box.top < innerHeight ? item : null;
+}
+
 function move(from, step) {
   const items = [...document.querySelectorAll(ITEMS)].filter((item) => !item.parentElement.closest("details:not([open])"));
   // With nothing chosen, start from what is on the screen.
@@ -40,7 +45,7 @@ if (help) {
     const { target, key } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || target.matches("input, textarea, select")) return;
     if (key === "Enter" && target.matches(ITEMS)) press(target, ".post-title a, summary, .context");
-    else if (Object.hasOwn(KEYS, key)) KEYS[key](target.closest(ITEMS));
+    else if (Object.hasOwn(KEYS, key)) KEYS[key](onScreen(target.closest(ITEMS)));
     else return;
     event.preventDefault();
   });

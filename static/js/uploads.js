@@ -1,5 +1,6 @@
 // Sends each file as soon as it is chosen or pasted, so that it can be seen, described and moved before posting.
-import { announceInserted, fragmentOf, signed } from "./fragments.js";
+import { draftOf, keepDraft, restoreDraft } from "./drafts.js";
+import { announceInserted, fetchFragment, fragmentOf, signed } from "./fragments.js";
 import { toast, words } from "./toast.js";
 
 const panel = document.querySelector("[data-js-uploads]");
@@ -32,13 +33,24 @@ if (panel) {
         if (file.size > Number(limit)) throw new Error(panel.dataset.tooLarge);
         row.replaceWith(await send(file, progress));
         announceInserted(list);
+        keepDraft(input.form);
       } catch (error) {
         progress.replaceWith(make("p", { className: "notice error", role: "alert", textContent: error.message }));
       }
     });
   }
 
+  async function restoreUploads(ids) {
+    list.append(await fetchFragment(`${panel.dataset.jsUploads}?${new URLSearchParams(ids.map((id) => ["id", id]))}`));
+    restoreDraft(input.form);
+    announceInserted(list);
+  }
+
+  const drafted = draftOf(input.form)?.getAll("media_id") ?? [];
+  if (drafted.length && !list.children.length) restoreUploads(drafted).catch((error) => toast(error.message));
+
   input.addEventListener("change", () => {
+    list.querySelectorAll("li:has(.error)").forEach((row) => row.remove());
     [...input.files].forEach(add);
     input.value = "";
   });
@@ -46,16 +58,22 @@ if (panel) {
   input.form.addEventListener("paste", ({ clipboardData }) => {
     // Text that is copied from a document often brings a picture of itself along.
     if (!clipboardData.files.length || clipboardData.getData("text/plain")) return;
-    input.form.elements.kind.value = "media";
+    input.form.querySelector("[name=kind][value=media]").click();
     [...clipboardData.files].forEach(add);
   });
 
   list.addEventListener("click", ({ target }) => {
     const row = target.closest("[data-js-move-up]")?.closest("li");
-    if (row) row.after(row.previousElementSibling);
+    if (!row) return;
+    row.after(row.previousElementSibling);
+    keepDraft(input.form);
   });
 
+  // Enter at the end of a description would publish the post.
+  list.addEventListener("keydown", (event) => event.key === "Enter" && event.target.type === "text" && event.preventDefault());
+
   input.form.addEventListener("submit", (event) => {
+    list.querySelectorAll("li:has(.error) [name=media_id]").forEach((box) => (box.checked = false));
     if (!list.querySelector("progress") || input.form.elements.kind.value !== "media") return;
     event.preventDefault();
     toast(panel.dataset.busy);
