@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from accounts.links import CONFIRMATION, RESET
 from accounts.models import User
 from accounts.site import current_site
-from core.events import Event
+from core.events import Event, TryLater
 
 
 @dataclass(frozen=True)
@@ -45,10 +45,13 @@ def send_links(events: list[ConfirmationAsked | ResetAsked]) -> None:
 def _send(subject: str, text: str, address: str) -> None:
     try:
         send_mail(subject, text, None, [address])
+    except (smtplib.SMTPRecipientsRefused, smtplib.SMTPResponseException) as error:
+        refusals = getattr(error, "recipients", None)
+        code = min(code for code, _words in refusals.values()) if refusals else getattr(error, "smtp_code", 0)
+        if code < 500:  # as greylisting answers
+            raise TryLater(error) from error
+        raise  # which parks the event, where staff see it
+    except smtplib.SMTPNotSupportedError:
+        raise
     except OSError as error:
-        # A refusal for good parks the event, where staff see it. Anything else is an outage, and waits.
-        if isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPNotSupportedError):
-            raise
-        if getattr(error, "smtp_code", 0) >= 500:
-            raise
         raise ConnectionError(f"the mail server: {error}") from error

@@ -90,7 +90,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         ]
 
     def __str__(self) -> str:
-        return self.username
+        return "[deleted]" if self.is_erased else self.username
 
     @transaction.atomic(savepoint=False)
     def save(self, *args: Any, **options: Any) -> None:
@@ -115,7 +115,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     @property
     def display_name(self) -> str:
-        return self.username.removeprefix(IMPORTED_PREFIX)
+        return str(self).removeprefix(IMPORTED_PREFIX)
 
     @property
     def is_erased(self) -> bool:

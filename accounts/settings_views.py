@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts import forms, recovery, serializers, services, two_factor
 from accounts.deletion import delete_account
 from accounts.export import export_account
-from accounts.selectors import actor_of, tokens_of
+from accounts.selectors import actor_of, digest_of, tokens_of
 from core.pages import redirect_back
 
 
@@ -77,7 +77,8 @@ def resend_confirmation(request: HttpRequest) -> HttpResponse:
 @sensitive_post_parameters()
 def turn_on_two_factor(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
-    factor, form = two_factor.begin(actor=actor), forms.TurnOnForm.for_request(request)
+    factor = two_factor.begin(actor=actor, resume=request.session.get("pairing", ""))
+    request.session["pairing"], form = digest_of(factor.secret), forms.TurnOnForm.for_request(request)
     if form.is_valid():
         with form.catching_errors():
             codes = two_factor.turn_on(actor=actor, **form.cleaned_data)

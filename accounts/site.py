@@ -55,5 +55,5 @@ def admit(user: User, invitation: str) -> None:
     if not (code := tidy_line(invitation).rpartition("=")[2].lower()):
         raise NotAllowed(_("This site takes new accounts by invitation only."))
     unused = Invitation.objects.filter(digest=digest_of(code), guest=None, expires_at__gt=timezone.now())
-    if not unused.update(guest=user):
+    if not unused.filter(inviter__in=User.objects.filter(is_active=True)).update(guest=user):
         raise ValidationError({"invitation": _("That invitation is wrong, used or out of date.")})

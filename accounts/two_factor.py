@@ -33,11 +33,18 @@ def factor_of(user: User) -> SecondFactor | None:
     return SecondFactor.objects.filter(user=user, is_on=True).first()
 
 
-def begin(*, actor: User) -> SecondFactor:
-    """The secret to put into an app. It protects nothing until `turn_on` has seen a code made from it."""
-    factor = SecondFactor.objects.get_or_create(user=actor, defaults={"secret": pyotp.random_base32()})[0]
+@transaction.atomic
+def begin(*, actor: User, resume: str = "") -> SecondFactor:
+    """The secret to put into an app. It protects nothing until `turn_on` has seen a code made from it.
+
+    It is new, so that nobody else has seen it, unless `resume` is the digest of the one that is waiting.
+    """
+    factor = SecondFactor.objects.select_for_update().get_or_create(user=actor)[0]
     if factor.is_on:
         raise NotAllowed(_("Two-factor authentication is already on."))
+    if digest_of(factor.secret) != resume:
+        factor.secret = pyotp.random_base32()
+        factor.save()
     return factor
 
 

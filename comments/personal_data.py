@@ -7,6 +7,7 @@ from accounts.export import Part
 from accounts.models import User
 from comments.models import Comment, thread_tag
 from comments.services import erase_comment
+from core import sql
 from core.events import publish
 from core.invalidation import invalidate
 from posts.content import Status
@@ -36,6 +37,7 @@ def erase(user: User) -> None:
 
 def erase_writing(events: list[WritingDisowned]) -> None:
     """A batch at a time, each of which asks for the next."""
+    sql.lock_for_many_posts()
     for event in events:
         posts = Post.objects.filter(author=event.user_id).exclude(status=Status.DELETED)
         comments = Comment.objects.filter(author=event.user_id).exclude(status=Status.DELETED)

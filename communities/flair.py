@@ -21,6 +21,7 @@ from communities.models import (
     community_tag,
 )
 from communities.selectors import find_community, find_moderated_community
+from core import sql
 from core.events import publish
 from core.invalidation import invalidate
 from core.ratelimits import throttle
@@ -28,6 +29,8 @@ from core.refusals import NotAllowed, NotFound
 from core.text import checked, tidy_line
 
 MAX_TEMPLATES = 100
+# So that it is not deleted before what takes it has been committed.
+HOLD = "SELECT 1 FROM communities_flairtemplate WHERE id = %s FOR KEY SHARE"
 
 
 def on_offer(community: Community, kind: FlairKind) -> list[Flair]:
@@ -37,7 +40,7 @@ def on_offer(community: Community, kind: FlairKind) -> list[Flair]:
 
 def checked_choice(community: Community, kind: FlairKind, flair_id: UUID | None) -> UUID | None:
     offered = {flair.id for flair in on_offer(community, kind)}
-    if flair_id and str(flair_id) not in offered:
+    if flair_id and not (str(flair_id) in offered and sql.rows(HOLD, [flair_id])):
         raise ValidationError({"flair_id": _("That flair is not one that you can choose in this community.")})
     if not flair_id and offered and kind == FlairKind.POST and community.flair_required:
         raise ValidationError({"flair_id": _("Posts in this community need a flair.")})
@@ -65,7 +68,9 @@ def save_template(*, actor: User, name: str, flair_id: UUID | None = None, **fie
 @transaction.atomic
 def delete_template(*, actor: User, name: str, flair_id: UUID) -> None:
     """Posts and people that had it are left without."""
-    template = _template(community := _locked(actor, name), flair_id)
+    community = _locked(actor, name)
+    sql.lock_for_many_posts()
+    template = _template(community, flair_id)
     template.delete()
     _record(actor, community, f"deleted: {template.text}")
 
@@ -95,7 +100,7 @@ def _locked(actor: User, name: str) -> Community:
 
 
 def _template(community: Community, flair_id: UUID) -> FlairTemplate:
-    if template := community.flair_templates.filter(pk=flair_id).first():
+    if template := community.flair_templates.select_for_update().filter(pk=flair_id).first():
         return template
     raise NotFound(_("There is no such flair."))
 

@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 BATCH_SIZE = 200
 MAX_FAILURES = 3
 RETRY_PAUSE = timedelta(seconds=2)
+POSTPONEMENT, LONGEST_POSTPONEMENT = timedelta(minutes=5), timedelta(days=1)
 # These say nothing about the event, so they delay it and never count against it.
 OUTAGES = (
     *(redis.ConnectionError, redis.TimeoutError, redis.ReadOnlyError, redis.OutOfMemoryError),
@@ -33,6 +34,10 @@ OUTAGES = (
 @dataclass(frozen=True)
 class Event:
     """Subclasses hold ids and plain JSON values. Stored rows name them by their import path."""
+
+
+class TryLater(Exception):
+    """Another server has asked for this one event to be brought again. The rest go ahead."""
 
 
 def publish(event: Event) -> None:
@@ -88,9 +93,12 @@ def _handle(consumer: str, batch: list[OutboxEvent]) -> Exception | None:
 
 
 def _record_failure(row: OutboxEvent, error: Exception) -> None:
-    logger.error("Event %s failed", row.pk, exc_info=error)
-    row.failures += 1
-    row.parked = row.failures >= MAX_FAILURES
-    row.due_at = timezone.now() + RETRY_PAUSE * row.failures
+    if isinstance(error, TryLater) and row.created_at > timezone.now() - LONGEST_POSTPONEMENT:
+        row.due_at = timezone.now() + POSTPONEMENT
+    else:
+        logger.error("Event %s failed", row.pk, exc_info=error)
+        row.failures += 1
+        row.parked = row.failures >= MAX_FAILURES
+        row.due_at = timezone.now() + RETRY_PAUSE * row.failures
     row.last_error = "".join(traceback.format_exception(error))
     row.save()

@@ -39,7 +39,7 @@ def fetch(url: str, *, base: httpx.URL | None = None, limits: Mapping[str, int])
         return asyncio.run(
             asyncio.wait_for(_follow(base.join(url) if base else httpx.URL(url), limits), MAX_SECONDS)
         )
-    except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, OverflowError) as error:
+    except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
         raise NotFetched(repr(error)) from error
 
 
@@ -66,7 +66,7 @@ async def _follow(url: httpx.URL, limits: Mapping[str, int]) -> Fetched:
 
 
 async def _checked_address(url: httpx.URL) -> str:
-    if url.scheme not in {"http", "https"} or not url.host:
+    if url.scheme not in {"http", "https"} or not url.host or not 0 <= (url.port or 0) <= 65535:
         raise NotFetched("not a web address")
     answers = await asyncio.get_running_loop().getaddrinfo(
         url.raw_host.decode(), None, type=socket.SOCK_STREAM

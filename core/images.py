@@ -9,7 +9,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.utils.translation import gettext as _
-from PIL import Image, ImageCms, ImageOps, ImageSequence, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageSequence, PngImagePlugin, UnidentifiedImageError
+
+from core.gifs import without_metadata
 
 MAX_BYTES = 30 * 2**20
 MAX_PIXELS = 120_000_000
@@ -20,8 +22,19 @@ PREVIEW_BOX = (1400, 2100)  # twice the width of a card
 STORED_AS = {"JPEG": "jpg", "MPO": "jpg", "PNG": "png", "GIF": "gif", "WEBP": "webp"}
 # Further frames in these are depth maps, bursts and the like.
 PHOTOGRAPHS = {"JPEG", "MPO", "HEIF"}
+# By EXIF orientation. Pillow's own `exif_transpose` also rewrites the other tags, and fails on a bad one.
+UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+PngImagePlugin.MAX_TEXT_CHUNK = MAX_BYTES  # Photoshop's notes can run to megabytes
 
 
 @dataclass(frozen=True)
@@ -44,7 +57,7 @@ def clean_image(upload: "File[Any]") -> CleanImage:
     pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
     try:
         with Image.open(upload, formats=["JPEG", "PNG", "GIF", "WEBP", "AVIF", "HEIF"]) as image:
-            return _reencode(image)
+            return _reencode(image, upload)
     except ValidationError:
         raise
     except Image.DecompressionBombError as error:
@@ -57,24 +70,28 @@ def clean_image(upload: "File[Any]") -> CleanImage:
         raise _refusal(message.format(error=error)) from error
 
 
-def _reencode(image: Image.Image) -> CleanImage:
+def _reencode(image: Image.Image, upload: "File[Any]") -> CleanImage:
     if image.width * image.height > MAX_PIXELS:
         raise Image.DecompressionBombError
     animated = image.format not in PHOTOGRAPHS and _count_frames(image) > 1
     # A colour profile is not personal, and colours are wrong without it.
     profile = image.info.get("icc_profile") if image.mode in {"RGB", "RGBA", "P"} else None
     options: dict[str, Any] = {"quality": 88, "icc_profile": profile}
-    if animated:
+    is_copied = animated and image.format == "GIF"
+    if animated and not is_copied:
         timed = [(_bare_pixels(one), one.info.get("duration", 100)) for one in ImageSequence.Iterator(image)]
         (still, *rest), durations = zip(*timed, strict=True)
-        options |= {"save_all": True, "append_images": rest, "duration": list(durations), "loop": 0}
-        if image.format == "GIF":
-            options["disposal"] = 2  # the frames are whole pictures, so each replaces the last
+        options |= {
+            "save_all": True,
+            "append_images": rest,
+            "duration": list(durations),
+            "loop": image.info.get("loop", 0),
+        }
     else:
         still = _bare_pixels(image)
     extension = STORED_AS.get(str(image.format)) or _extension(still, animated=animated)
-    data, (width, height) = _encode(still, extension, options), still.size
-    smaller = []
+    data = without_metadata(b"".join(upload.chunks())) if is_copied else _encode(still, extension, options)
+    (width, height), smaller = still.size, []
     for box in (PREVIEW_BOX, THUMBNAIL_BOX):
         still.thumbnail(box)
         smaller.append(_encode(still, "webp", {"icc_profile": profile, "method": 2}))
@@ -100,7 +117,10 @@ def _count_frames(image: Image.Image) -> int:
 
 
 def _bare_pixels(frame: Image.Image) -> Image.Image:
-    pixels = ImageOps.exif_transpose(frame)
+    turn = None
+    with suppress(Exception):  # cameras and editors write all manner of broken tags
+        turn = UPRIGHT.get(frame.getexif().get(ExifTags.Base.Orientation, 1))
+    pixels = frame.copy() if turn is None else frame.transpose(turn)
     if pixels.mode.startswith("I"):
         pixels = pixels.point(lambda value: value / 256)  # 16-bit greys would clip to white
     if pixels.mode == "CMYK" and (inks := frame.info.get("icc_profile")):

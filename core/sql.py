@@ -43,6 +43,11 @@ def lock(name: str) -> None:
     rows("SELECT pg_advisory_xact_lock(%s)", [_lock_key(name)])
 
 
+def lock_for_many_posts() -> None:
+    """Writers that lock many posts or comments take turns, since each has an order of its own."""
+    lock("tally")
+
+
 def try_lock(name: str, *, shared: bool = False) -> bool:
     function = "pg_try_advisory_xact_lock_shared" if shared else "pg_try_advisory_xact_lock"
     return bool(rows(f"SELECT {function}(%s)", [_lock_key(name)])[0][0])

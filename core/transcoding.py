@@ -48,7 +48,7 @@ class Track:
 
 def convert(source: str, target: str, poster: str, max_seconds: float) -> float:
     with _opened(source) as container:
-        if (container.duration or 0) / av.time_base > max_seconds + 1:
+        if _stated_seconds(container) > max_seconds + 1:
             raise Unfit(Problem.TOO_LONG)
         first = next(container.decode(_picture(container)), None)
     if first is None:
@@ -60,7 +60,7 @@ def convert(source: str, target: str, poster: str, max_seconds: float) -> float:
             tracks[sound] = _sound_track(sound, output)
         seconds = _pump(container, tracks, output, poster, max_seconds)
         # A file that was cut short still states its whole length.
-        if seconds < (container.duration or 0) / av.time_base * 0.9 - 0.5:
+        if seconds < _stated_seconds(container) * 0.9 - 0.5:
             raise Unfit(Problem.DAMAGED)
     return seconds
 
@@ -78,15 +78,13 @@ def _pump(
                 still = ready if still is None or ready.time <= POSTER_AT else still
             output.mux(track.encoder.encode(ready))
 
-    for packet in container.demux(*tracks):
-        frame: Any
-        for frame in packet.decode():
-            frame.pts = (frame.pts or 0) - round(start / frame.time_base)
-            seconds = max(seconds, float((frame.pts + (frame.duration or 0)) * frame.time_base))
-            # A recording from a browser states no length.
-            if seconds > most + 1:
-                raise Unfit(Problem.TOO_LONG)
-            encode(tracks[packet.stream], frame)
+    for stream, frame in _frames(container, list(tracks)):
+        frame.pts = (frame.pts or 0) - round(start / frame.time_base)
+        seconds = max(seconds, float((frame.pts + (frame.duration or 0)) * frame.time_base))
+        # A recording from a browser states no length.
+        if seconds > most + 1:
+            raise Unfit(Problem.TOO_LONG)
+        encode(tracks[stream], frame)
     for track in tracks.values():
         encode(track, None)
         output.mux(track.encoder.encode(None))
@@ -94,6 +92,23 @@ def _pump(
         raise Unfit(Problem.DAMAGED)
     still.to_image().save(poster, "PNG")
     return seconds
+
+
+def _frames(container: InputContainer, streams: list[Any]) -> Iterator[tuple[Any, Any]]:
+    """A few bad packets are passed over, as a player would."""
+    bad = 0
+    for count, packet in enumerate(container.demux(streams)):
+        try:
+            yield from ((packet.stream, frame) for frame in packet.decode())
+        except av.FFmpegError:
+            if (bad := bad + 1) > 3 + count / 50:
+                raise
+
+
+def _stated_seconds(container: InputContainer) -> float:
+    # Matroska states where it ends, and need not start at zero.
+    start = container.start_time or 0 if "matroska" in container.format.name else 0
+    return ((container.duration or 0) - start) / av.time_base
 
 
 def _opened(source: str) -> InputContainer:
@@ -115,8 +130,10 @@ def _picture_track(stream: Any, first: av.VideoFrame, output: OutputContainer) -
     sides = first.width * (stream.sample_aspect_ratio or 1), first.height
     shrink = min(1, LONG_SIDE / max(sides), SHORT_SIDE / min(sides))
     width, height = (max(2, round(side * shrink / 2) * 2) for side in sides)  # H.264 needs even sides
-    rate, turn = stream.average_rate or stream.guessed_rate or 30, round(first.rotation / 90) * 90 % 360
-    rate = Fraction(30 if rate > 240 else min(max(rate, 10), MAX_RATE)).limit_denominator(1001)
+    turn = round(first.rotation / 90) * 90 % 360
+    # A screen recording has a low average and quick stretches. A huge rate is only a time base.
+    rates = [rate for rate in (stream.average_rate, stream.guessed_rate) if rate and rate <= 240]
+    rate = Fraction(min(max(*rates, 10), MAX_RATE) if rates else 30).limit_denominator(1001)
     colours = "out_color_matrix=bt709:out_range=tv"
     if first.color_trc in HDR_TRANSFERS:
         colours += ":out_transfer=bt709:out_primaries=bt709:intent=perceptual"

@@ -19,6 +19,7 @@ from core.cursors import DEFAULT_PAGE_SIZE, NEWEST
 from core.http_caching import tagged
 from core.jinja import macros, url
 from core.pages import absolute
+from core.text import UNSTORABLE
 from listings.mixed import Item, activity
 from listings.scopes import named_scope
 from listings.selectors import listing
@@ -68,7 +69,7 @@ def _feed(
         language=settings.LANGUAGE_CODE,
     )
     for item in items:
-        text = str(draw.content(item)).replace('<a href="/', f'<a href="{origin}/')
+        text = UNSTORABLE.sub("", str(draw.content(item))).replace('<a href="/', f'<a href="{origin}/')
         feed.add_item(
             title=draw.title(item).unescape(),
             link=origin + item.permalink,

@@ -11,7 +11,7 @@ class Decision(Input):
 
 class LogEntry(Output):
     action = serializers.ChoiceField(ModAction.values)
-    moderator = serializers.CharField(source="actor.username")
+    moderator = serializers.CharField(source="actor.display_name")
     targetUser = serializers.CharField(source="target_user.display_name", allow_null=True)
     targetId = serializers.CharField(source="target_thing", help_text="A post or comment id, or empty.")
     details = serializers.CharField()

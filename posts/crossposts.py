@@ -6,6 +6,8 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Viewer
 from communities.models import OPEN_TO_READ, Community
+from core import sql
+from core.api.idempotency import forget_answer
 from core.ids import Kind, ThingId
 from core.invalidation import invalidate
 from core.refusals import NotAllowed
@@ -45,11 +47,14 @@ def follow(originals: QuerySet[Post]) -> None:
         for mark in ("nsfw", "spoiler"):
             if getattr(original, mark):
                 copies.filter(~Q(**{mark: True})).update(**{mark: True})
-        if ids := list(copies.values_list("pk", flat=True)):
-            invalidate(*map(post_tag, ids))
+        authors = dict(copies.values_list("pk", "author"))
+        invalidate(*map(post_tag, authors))
+        for pk, author_id in authors.items() if original.status == Status.DELETED else ():
+            forget_answer(caller=author_id or 0, created=post_tag(pk))
 
 
 def follow_community(community: Community) -> None:
+    sql.lock_for_many_posts()
     follow(Post.objects.filter(community=community))
 
 

@@ -8,6 +8,7 @@ from django.db.models import F
 
 from accounts.export import Part
 from accounts.models import User
+from core import sql
 from core.invalidation import invalidate
 from posts.content import Content, Status
 from posts.crossposts import follow
@@ -41,6 +42,7 @@ def export(user: User) -> Iterator[Part]:
 
 def erase(user: User) -> None:
     """A post that was an image or a video goes with its file. The rest stay, without a name."""
+    sql.lock_for_many_posts()
     posts = Post.objects.filter(author=user).exclude(status=Status.DELETED).order_by("pk")
     for post in posts.filter(kind__in=[PostKind.IMAGE, PostKind.VIDEO]).select_for_update(no_key=True):
         erase_post(post)

@@ -1,6 +1,7 @@
 """The title and picture of a link's page, fetched by a worker. A link that gives none stays a plain link."""
 
 import logging
+import re
 from contextlib import suppress
 
 from django.conf import settings
@@ -22,7 +23,15 @@ logger = logging.getLogger(__name__)
 
 IMAGES = {"image/": 10 * 2**20}
 PAGES = {"text/html": 2**20, "application/xhtml+xml": 2**20}
-MAX_TAGS = 20_000  # parsing takes time in the square of their nesting
+# The parser is given only these, since a whole page can be made to take it minutes.
+TAGS = re.compile(
+    rb"""<meta\s(?:[^"'<>]{1,100}+|"[^"]{0,1000}+"|'[^']{0,1000}+'){1,16}+>|<title[^<>]{0,100}+>[^<]{0,1000}+</title>""",
+    re.IGNORECASE,
+)
+WANTED = re.compile(rb"<title|charset|(?:og|twitter):(?:title|image)", re.IGNORECASE)
+# Browsers read a page that says Latin-1 as this.
+WINDOWS_1252 = {byte: bytes([byte]).decode("cp1252", "ignore") for byte in range(0x80, 0xA0)}
+MAX_PARSED = 20_000  # bytes
 
 
 def fetch_previews(events: list[LinkPosted]) -> None:
@@ -38,9 +47,9 @@ def keep_preview(post_id: int, title: str, image: CleanImage | None) -> None:
     post = Post.objects.select_for_update(no_key=True).get(pk=post_id)
     if post.status == Status.DELETED or not (title or image):
         return
-    post.has_preview, post.link_title = True, Truncator(title).chars(200)
+    post.has_preview, post.link_title = True, Truncator(title.translate(WINDOWS_1252)).chars(200)
     post.save(update_fields=["has_preview", "link_title"])
-    if image and post.author:
+    if image and post.author and not post.author.is_erased:
         # As a file of the post, it is as private as the post and is deleted with it.
         store_renditions(media := Media(owner=post.author, post=post), image)
         media.file = media.preview.name
@@ -67,10 +76,11 @@ def _preview(url: str) -> tuple[str, CleanImage | None]:
 
 
 def _parsed(page: Fetched) -> LexborHTMLParser:
-    opening = b"<".join(page.content.split(b"<", MAX_TAGS)[:MAX_TAGS])
-    with suppress(LookupError, ValueError):
-        return LexborHTMLParser(opening.decode(page.charset or "unstated", "replace"))
-    return LexborHTMLParser(opening, encoding=True)
+    stated = [f'<meta charset="{page.charset}">'.encode()] if page.charset else []
+    tags = sorted(
+        filter(WANTED.search, TAGS.findall(page.content)), key=lambda tag: b"charset" not in tag.lower()
+    )
+    return LexborHTMLParser(b"".join([*stated, *tags])[:MAX_PARSED], encoding=True)
 
 
 def _image(file: Fetched) -> CleanImage | None:

@@ -14,7 +14,7 @@ from core.refusals import NotAllowed
 from posts.authorship import erase, require_author, revise
 from posts.changes import announce_change
 from posts.content import Status
-from posts.models import Poll, Post
+from posts.models import Poll, Post, PostKind
 from posts.selectors import find_post
 from posts.uploads import discard
 
@@ -65,6 +65,10 @@ def require_may_mark(post: Post, actor: User) -> None:
 def _mark(post: Post, actor: User, marks: dict[str, Any]) -> None:
     require_may_mark(post, actor)
     changed = {name: value for name, value in marks.items() if getattr(post, name) != value}
+    if post.kind == PostKind.CROSSPOST:
+        [inherited] = Post.objects.filter(pk=post.original_id or 0).values("nsfw", "spoiler")
+        if any(is_marked and changed.get(mark) is False for mark, is_marked in inherited.items()):
+            raise NotAllowed(_("The original has that mark, so its crosspost keeps it."))
     if "flair_id" in changed:
         checked_choice(post.community, FlairKind.POST, changed["flair_id"])
     throttle("edit", actor.pk)

@@ -201,11 +201,11 @@ ACCOUNT_EXPORTERS = [
     "comments.personal_data.export",
     "awards.personal_data.export",
 ]
-ACCOUNT_ERASERS = [
+ACCOUNT_ERASERS = [  # in the order in which every writer takes its locks
+    "communities.personal_data.erase",
     "posts.personal_data.erase",
     "comments.personal_data.erase",
     "votes.personal_data.erase",
-    "communities.personal_data.erase",
 ]
 RECOUNTERS = [
     "communities.recount.subscribers",

@@ -63,6 +63,20 @@ def test_it_follows_edits_marks_removal_restoring_and_deletion(shared, post_id, 
     )
 
 
+def test_it_cannot_shed_a_mark_that_the_original_has(coffee, tea, author, stranger):
+    shared = stranger.submit("coffee", crosspostOf=author.submit(nsfw=True)["postId"], spoiler=True)
+    route = f"posts/{shared['postId']}"
+    stranger.api("PATCH", route, {"nsfw": False}, expect=403)
+    assert not stranger.api("PATCH", route, {"nsfw": True, "spoiler": False})["spoiler"]
+
+
+def test_a_stored_answer_does_not_outlive_the_original(coffee, post_id, author, stranger):
+    request = ("POST", "communities/coffee/posts", {"title": "x", "crosspostOf": post_id})
+    stranger.api(*request, headers={"Idempotency-Key": "k"})
+    author.api("DELETE", f"posts/{post_id}")
+    stranger.api(*request, headers={"Idempotency-Key": "k"}, expect=410)
+
+
 def test_a_title_of_its_own_stays(coffee, post_id, stranger, moderator):
     shared = stranger.submit("coffee", title="Look at this", crosspostOf=post_id)
     moderator.api("PUT", f"removals/{post_id}")

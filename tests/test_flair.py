@@ -1,9 +1,10 @@
+import json
 import uuid
 
 import pytest
 
 from listings.rankings import SORTS
-from tests.doors import field_errors, work
+from tests.doors import Caller, field_errors, in_threads, work
 
 pytestmark = pytest.mark.django_db
 
@@ -121,3 +122,27 @@ def test_user_flair_and_the_moderators_mark_stand_beside_the_name(flair, post_id
     assert author.submit("coffee")["authorFlair"] is None
     author.api("DELETE", route)
     assert author.submit()["authorFlair"] is None
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.usefixtures("no_rate_limits")
+def test_deleting_flair_or_a_poll_while_it_is_being_used_fails_nobody(tea, author, moderator):
+    people = [Caller.new() for _ in range(4)]
+    for _ in range(5):
+        flair_id = moderator.api("POST", "communities/tea/flair", {"text": "Brief"})["flairId"]
+        poll = author.submit(poll={"options": ["a", "b"]})
+        rounds = [
+            [(moderator, "DELETE", f"communities/tea/flair/{flair_id}", {})]
+            + [(one, "POST", "communities/tea/posts", {"title": "x", "flairId": flair_id}) for one in people],
+            [(author, "DELETE", f"posts/{poll['postId']}", {})]
+            + [
+                (one, "PUT", f"posts/{poll['postId']}/poll-vote", poll["poll"]["options"][0])
+                for one in people
+            ],
+        ]
+        for requests in rounds:
+            answers = in_threads(
+                lambda r: r[0].generic(r[1], f"/v1/{r[2]}", json.dumps(r[3]), "application/json"), requests
+            )
+            assert answers[0].status_code == 204
+            assert {answer.status_code for answer in answers} <= {201, 204, 400, 403}

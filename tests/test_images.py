@@ -7,7 +7,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageOps, PngImagePlugin
 
 from posts.models import Media
 from posts.tasks import forget_unposted_uploads
@@ -187,3 +187,35 @@ def test_an_upload_that_is_never_posted_goes_after_a_week(tea, author):
     recent = author.upload(image_file()).json()
     forget_unposted_uploads()
     assert [author.get(media["url"]).status_code for media in (posted, forgotten, recent)] == [200, 404, 200]
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_every_orientation_comes_out_as_a_viewer_would_show_it(author, orientation):
+    image = Image.frombytes("L", (3, 2), bytes(range(0, 240, 40)))
+    (exif := Image.Exif())[ExifTags.Base.Orientation] = orientation
+    image.save(buffer := io.BytesIO(), "PNG", exif=exif)
+    stored = opened(author, author.upload(SimpleUploadedFile("a", buffer.getvalue())).json()["url"])
+    assert stored.tobytes() == ImageOps.exif_transpose(Image.open(buffer)).convert("RGB").tobytes()
+
+
+def test_broken_or_huge_metadata_does_not_spoil_an_image(author):
+    (notes := PngImagePlugin.PngInfo()).add_itxt("XML:com.adobe.xmp", "x" * 3_000_000, zip=True)
+    # Orientation 6, and a resolution that is text where it should be a fraction.
+    tags = b"Exif\0\0MM\0*" + struct.pack(">IHHHIHHHHI4sI", 8, 2, 0x112, 3, 1, 6, 0, 0x11A, 2, 3, b"72", 0)
+    files = image_file(pnginfo=notes), image_file("WEBP", exif=b"nonsense"), image_file("JPEG", exif=tags)
+    assert [author.upload(file).json().get("width") for file in files] == [64, 64, 48]
+
+
+def test_a_gif_keeps_its_size_and_plays_as_often_as_it_did_but_loses_its_notes(author):
+    frames = [Image.effect_mandelbrot((200, 150), (-2, -1, 1, 1), 99) for _ in range(30)]
+    for number, frame in enumerate(frames):
+        frame.putpixel((number, 0), 255)
+    frames[0].save(buffer := io.BytesIO(), "GIF", save_all=True, append_images=frames[1:], comment="SECRET")
+    url = author.upload(SimpleUploadedFile("a.gif", buffer.getvalue() + b"SECRET")).json()["url"]
+    assert b"SECRET" not in download(author, url)
+    assert len(download(author, url)) < len(buffer.getvalue())
+    stored, sent = opened(author, url), Image.open(buffer)
+    assert (stored.n_frames, "loop" in stored.info) == (30, False)
+    for image in (stored, sent):
+        image.seek(29)
+    assert stored.tobytes() == sent.tobytes()

@@ -66,7 +66,7 @@ def test_the_download_holds_all_that_is_theirs_and_nobody_elses(leaver, post_id,
         assert not any(word in json.dumps(data) for word in ("An answer", "md5", "password"))
 
 
-def test_deleting_takes_the_name_and_the_uploads_and_leaves_the_discussion(leaver, post_id, author, visitor):
+def test_deleting_takes_the_name_and_the_uploads_and_leaves_the_discussion(leaver, post_id, staff, visitor):
     names = [name for media in Media.objects.all() for name in media.stored_names]
     token = visitor.api("POST", "tokens", {"username": "leaver", "password": PASSWORD})["token"]
     paths = [
@@ -77,6 +77,7 @@ def test_deleting_takes_the_name_and_the_uploads_and_leaves_the_discussion(leave
         f"/v1/posts/{post_id}/comments",
     ]
     assert all("Leaver" in visitor.page(path) for path in paths)
+    leaver.api("PATCH", "communities/coffee", {"title": "Beans"})
     leaver.api("DELETE", "me", {"password": "wrong"}, expect=400)
     assert leaver.post("/accounts/delete/", {"password": PASSWORD}).url == "/"
 
@@ -89,6 +90,7 @@ def test_deleting_takes_the_name_and_the_uploads_and_leaves_the_discussion(leave
         ("author", "An answer"),
     ]
     assert visitor.listed("communities/tea/posts", sort="new") == [leaver.poll["postId"], post_id]
+    assert staff.read("communities/coffee/log")["items"][0]["moderator"] == "[deleted]"
     row = User.objects.get(pk=leaver.user.pk)
     assert "leave" not in str(vars(row)).lower()
     for name in ("leaver", row.username):

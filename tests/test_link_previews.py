@@ -100,12 +100,25 @@ def test_the_title_and_picture_are_fetched_and_served_from_this_site(web, previe
         ),
         ("text/html", '<title>お茶</title><meta property="og:image" content="http://[x">'.encode()),
         ("text/html", "<title>お茶</title>".encode() + b"<div>" * 200_000),
+        (
+            "text/html",
+            b"<meta " + b" ".join(b"a%d" % n for n in range(120_000)) + "><title>お茶</title>".encode(),
+        ),
+        ("text/html", '<title>お茶</title><meta property="og:image" content="//news.test:99999/">'.encode()),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_pages_as_they_really_come(web, preview_of, content_type, page):
     web.pages["/"] = {"Content-Type": content_type}, page
     assert preview_of() == {"title": "お茶", "thumbnailUrl": None}
+
+
+def test_latin_1_is_read_as_browsers_read_it(web, preview_of):
+    web.pages["/"] = (
+        {"Content-Type": "text/html; charset=iso-8859-1"},
+        b"<meta name=og:title content='It\x92s > 1 < 2'>",
+    )
+    assert preview_of()["title"] == "It’s > 1 < 2"
 
 
 def test_a_link_to_an_image_is_its_own_picture(web, preview_of):

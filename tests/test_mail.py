@@ -2,6 +2,7 @@ import re
 from datetime import datetime, timedelta
 
 import pytest
+from django.utils import timezone
 
 from accounts.links import Links
 from accounts.models import User
@@ -105,16 +106,25 @@ def test_mail_waits_out_an_outage_and_a_refusal_counts_against_it(mail_server, m
     mira.api("POST", "me/email/confirmation", expect=202)
     waiting = OutboxEvent.objects.filter(consumer="mail").values_list("failures", flat=True)
     drain("slow")
+    assert list(waiting.all()) == [0]
     with mail_server as mailbox:
-        mailbox.answer = "451 Try later"
-        drain("slow")
-        assert list(waiting.all()) == [0]
-        mailbox.answer = "250 OK"
         assert mailed_path(mailbox)
         mailbox.answer = "554 Never"
         mira.api("POST", "me/email/confirmation", expect=202)
         drain("slow")
         assert list(waiting.all()) == [1]
+
+
+def test_a_greylisted_message_comes_back_later_and_holds_up_no_other(mailbox, mira):
+    mailbox.greylist = {"Mira@example.org"}
+    for caller in (mira, Caller.new(email="omar@example.org")):
+        caller.api("POST", "me/email/confirmation", expect=202)
+    while drain("slow"):
+        pass
+    assert [message["To"] for message in mailbox.messages] == ["omar@example.org"]
+    assert OutboxEvent.objects.filter(consumer="mail", failures=0).update(due_at=timezone.now()) == 1
+    mailbox.greylist, mailbox.messages = set(), []
+    assert mailed_path(mailbox)
 
 
 def test_without_a_mail_server_staff_issue_the_link(mira, staff, visitor):

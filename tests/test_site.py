@@ -15,7 +15,7 @@ from tests.factories import PASSWORD, image_file
 
 pytestmark = pytest.mark.django_db
 
-AWKWARD = 'R&D <b> "q" ]]> \x08\x00 \ufffe'
+AWKWARD = 'R&D <b> "q" ]]> a&#12;b <http://a.example/%08x> \x08\x00 \ufffe'
 
 
 def configure(staff, **changes):
@@ -74,6 +74,9 @@ def test_an_invitation_admits_one_person_while_it_lasts(staff, stranger, visitor
     late = staff.api("POST", "invitations")["invitation"]
     Invitation.objects.update(expires_at=timezone.now())
     sign_up("omar", 400, invitation=late)
+    orphan = staff.api("POST", "invitations")["invitation"]
+    staff.api("DELETE", "me", {"password": PASSWORD})
+    sign_up("omar", 400, invitation=orphan)
     assert not User.objects.filter(username="omar")
 
 

@@ -40,7 +40,12 @@ def test_it_stays_off_until_a_code_is_proved(staff, phone, visitor):
     assert staff.read("me/two-factor") == {"on": False, "recoveryCodesLeft": 0}
     visitor.api("POST", "tokens", LOGIN)
     elsewhere = Caller(staff.user)
-    shown = staff.post("/accounts/two-factor/on/", {"password": PASSWORD, "code": phone()})
+    address = "/accounts/two-factor/on/"
+    [secret] = {re.search(r"secret=(\w+)", staff.page(address))[1] for _ in range(2)}
+    assert staff.post(address, {"password": PASSWORD, "code": phone()}).status_code == 400, (
+        "an earlier secret"
+    )
+    shown = staff.post(address, {"password": PASSWORD, "code": pyotp.TOTP(secret).at(two_factor.time.time())})
     assert len(set(re.findall(r"<code>[\w-]{14}</code>", shown.text))) == 10
     assert staff.read("me/two-factor") == {"on": True, "recoveryCodesLeft": 10}
     elsewhere.read("me", expect=401)

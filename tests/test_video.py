@@ -71,6 +71,7 @@ def test_a_phone_held_any_way_comes_out_upright(author, turn, size, red):
     [
         ({"format": "webm", "size": (161, 97), "muxing": {"live": "1"}}, (160, 96)),  # as a browser records
         ({"pix_fmt": "yuv420p10le", "color_trc": 18, "color_primaries": 9, "colorspace": 9}, (160, 96)),
+        ({"format": "webm", "muxing": {"output_ts_offset": "10"}}, (160, 96)),  # cut from a longer one
         ({"codec": "prores", "pix_fmt": "yuv422p10le"}, (160, 96)),
         ({"format": "mp4", "sample_aspect_ratio": Fraction(2)}, (320, 96)),
         ({"format": "mp4", "size": (2560, 1440)}, (1920, 1080)),
@@ -81,6 +82,14 @@ def test_unusual_recordings_are_converted_too(author, options, size):
     assert (media["error"], media["width"], media["height"]) == (None, *size)
     red, green, blue = Image.open(io.BytesIO(author.get(media["previewUrl"]).getvalue())).getpixel((20, 40))
     assert red > 180 > 90 > max(green, blue)
+
+
+def test_one_bad_packet_does_not_spoil_a_video(author):
+    data = bytearray(clip("mp4").read())
+    with av.open(io.BytesIO(data)) as video:
+        packet = [packet for packet in video.demux(audio=0) if packet.size][-2]
+        data[packet.pos : packet.pos + packet.size] = b"\x7f" * packet.size
+    assert processed(author, SimpleUploadedFile("a.mp4", bytes(data)))["state"] == "ready"
 
 
 def cut_short(format):

@@ -28,7 +28,7 @@ Sums = Mapping[int, Counter[str]]
 def tally() -> bool:
     """Apply one batch. True if more may be waiting."""
     # One at a time and in order, so that no total passes through a value it never had.
-    sql.lock("tally")
+    sql.lock_for_many_posts()
     deltas = sql.rows(TAKE_BATCH, [BATCH_SIZE])
     models = {int(model.thing_kind): model for model in votable_models()}
     totals: dict[int, defaultdict[int, Counter[str]]] = {kind: defaultdict(Counter) for kind in models}

@@ -8,6 +8,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 from core.markdown import blocks, links, spans
+from core.text import UNSTORABLE
 
 # One long link definition used thousands of times would otherwise make megabytes of HTML.
 MAX_LINK_TEXT_PER_CHARACTER = 10
@@ -47,7 +48,8 @@ def render_markdown(source: str) -> str:
     tokens = _parser.parse(source)
     if _link_text_size(tokens) > 10_000 + MAX_LINK_TEXT_PER_CHARACTER * len(source):
         return f"<pre>{escape(source)}</pre>"
-    html = _sanitiser.clean(_parser.renderer.render(tokens, _parser.options, {})).strip()
+    # An entity such as `&#12;` can spell a character that the source may not hold.
+    html = UNSTORABLE.sub("", _sanitiser.clean(_parser.renderer.render(tokens, _parser.options, {}))).strip()
     # A text of nothing but link definitions would otherwise vanish.
     return f"<p>{escape(source)}</p>" if source and not html else html
 
