@@ -37,6 +37,6 @@ class Nsfw(TextChoices):
     HIDE = "hide", _("Leave them out of listings")
 
 
-def names_of(choices: type[TextChoices]) -> list[tuple[str, str]]:
+def names_of(choices: type[TextChoices]) -> tuple[tuple[str, str], ...]:
     """In the site's language, for a busy page that cannot look them up each time."""
-    return [(value, str(label)) for value, label in choices.choices]
+    return tuple((value, str(label)) for value, label in choices.choices)

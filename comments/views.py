@@ -18,13 +18,14 @@ from comments.services import create_comment
 from comments.things import find_thing, shown_thing
 from comments.thread import OLDEST_COPY, read_thread
 from comments.tree import Part
-from communities.models import community_tag
+from communities.models import OPEN_TO_READ, community_tag
 from communities.standing import standing_of
 from core.http_caching import tagged
 from core.ids import ThingId
 from core.pages import render_around, wants_fragment
 from core.resubmission import once
 from core.unsent import take_unsent_comment
+from posts.cards import head_of_thread
 from posts.forms import BodyForm
 from posts.models import post_tag
 from posts.selectors import find_post
@@ -51,6 +52,7 @@ def thread(request: HttpRequest, post_id: int, comment_id: int | None = None, **
         shown = thread.overlay.laid_over(show_post(post, standing))
         page = {
             "post": shown,
+            "head": head_of_thread(shown, shareable=post.community.access in OPEN_TO_READ),
             "community": post.community,
             "sorts": SORT_NAMES,
             "as_of": (timezone.now() - OLDEST_COPY).isoformat("T", "seconds"),

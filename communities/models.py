@@ -62,9 +62,9 @@ class Flair(NamedTuple):
 
 
 class About(NamedTuple):
-    rules: list[list[str]]  # each title, with its details as HTML
-    moderators: list[str]
-    flair: list[Flair]
+    rules: tuple[tuple[str, ...], ...]  # each title, with its details as HTML
+    moderators: tuple[str, ...]
+    flair: tuple[Flair, ...]
 
     def flair_of(self, kind: str) -> list[Flair]:
         return [flair for flair in self.flair if flair.kind == kind]

@@ -128,5 +128,9 @@ def _load(name: str) -> Community:
     if not (community := COMMUNITY_ROWS.one(name.upper())):
         raise NotFound(_("There is no community with that name."))
     [(rules, moderators, flair)] = sql.prepared_rows(ABOUT, {"community": community.pk})
-    community.about = About(rules, moderators, [Flair._make([*row[:4], row[4] == "true"]) for row in flair])
+    community.about = About(
+        tuple(map(tuple, rules)),
+        tuple(moderators),
+        tuple(Flair._make([*row[:4], row[4] == "true"]) for row in flair),
+    )
     return community

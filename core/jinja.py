@@ -1,6 +1,7 @@
 """The environment of the site's templates. Django's own engine renders only the admin and form widgets."""
 
 import re
+from collections.abc import Hashable
 from functools import cache, lru_cache
 from typing import Any, cast
 from urllib.parse import urlencode
@@ -31,7 +32,7 @@ class Constants(Extension):
 
 def environment(**options: Any) -> Environment:
     built = Environment(**options, extensions=[Constants], trim_blocks=True, lstrip_blocks=True)
-    built.globals.update(url=url, query=query, absolute=absolute, ngettext=counted)
+    built.globals.update(url=url, query=query, absolute=absolute, ngettext=counted, remembered=remembered)
     built.globals.update(language=settings.LANGUAGE_CODE, is_right_to_left=translation.get_language_bidi())
     built.filters.update(_=translated, url=url, static=static, hue=hue)
     built.filters.update(
@@ -44,6 +45,12 @@ def environment(**options: Any) -> Environment:
 def macros(template: str) -> Any:
     """A template's macros, as functions. They see no request, so what they draw can be shared."""
     return cast(Jinja2, engines["site"]).env.get_template(template).module
+
+
+@lru_cache(maxsize=512, typed=True)
+def remembered(macro: str, *arguments: Hashable) -> Markup:
+    """Its arguments are all that a macro sees, so what it drew for them cannot go out of date."""
+    return Markup(getattr(macros("_remembered.html"), macro)(*arguments))
 
 
 def translated(message: str) -> Markup:

@@ -1,8 +1,12 @@
 """Posts as the rows of a listing. Each is drawn once, whichever listings it is in."""
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
+
+from markupsafe import Markup
 
 from communities.standing import VISITOR
 from core.caching import Cache
@@ -36,6 +40,16 @@ class Cards(Generic[T]):
             if post.status == Status.VISIBLE:
                 cards[post.pk] = Drawing(item := show_post(post, VISITOR), self.draw(item))
         return cards
+
+
+def head_of_thread(post: ShownPost, *, shareable: bool) -> Markup:
+    return _head(post, shareable, bool(post.poll and post.poll.is_closed), int(time.time() // 10))
+
+
+@lru_cache(maxsize=32)
+def _head(post: ShownPost, shareable: bool, *clock: object) -> Markup:
+    """A busy thread's readers mostly see the same. Only the clock can change the drawing of an equal post."""
+    return Markup(macros("posts/_post.html").post(post, full=True, shareable=shareable))
 
 
 def _markup(post: ShownPost) -> bytes:

@@ -80,14 +80,14 @@ class Overlay:
     def own(self, item: Shown) -> Own | None:
         kind, pk = item.thing_id
         standing, author_id = self.standing, item.author.pk if item.author else 0
-        own = Own(
+        own = (
             author_id == standing.user_id,
             standing.moderates(item.community_id),
-            self.totals.get(kind, {}).get(pk, ()),
+            self.totals[kind].get(pk, ()) if self.totals else (),
             standing.blocks(author_id, item.community_id),
-            self.poll_choices.get(pk) if kind == Kind.POST else None,
+            self.poll_choices.get(pk) if self.poll_choices and kind == Kind.POST else None,
         )
-        return own if any(own) else None
+        return Own(*own) if any(own) else None
 
     def laid_over(self, item: S) -> S:
         return own.laid_over(item) if (own := self.own(item)) else item
