@@ -16,7 +16,7 @@ from django.db import transaction
 from django_redis import get_redis_connection
 
 from core.invalidation import generation_key, open_generations
-from core.process_memory import Entry, memory
+from core.process_memory import HEADER, Entry, memory
 from core.release import release
 
 logger = logging.getLogger(__name__)
@@ -110,9 +110,15 @@ def _read(tags: Mapping[str, str]) -> dict[str, Entry]:
 
 
 def _claim(slot: str, tag: str) -> bytes | None:
-    """The generation to build for, unless another process is building."""
-    atomically = get_redis_connection().pipeline().set(f"building:{slot}", "", nx=True, ex=GRACE)
-    is_ours, *_, (generation,) = open_generations(atomically, [tag]).execute()
+    """The generation to build for, unless another process is building or has just finished."""
+    client = get_redis_connection()
+    atomically = (
+        client.pipeline().set(f"building:{slot}", "", nx=True, ex=GRACE).getrange(slot, 0, HEADER.size - 1)
+    )
+    is_ours, header, *_, (generation,) = open_generations(atomically, [tag]).execute()
+    if is_ours and header.startswith(generation) and Entry(header).fresh_until > clock():
+        client.delete(f"building:{slot}")
+        return None
     return bytes(generation) if is_ours else None
 
 

@@ -84,6 +84,21 @@ def test_a_crowd_at_a_cold_thread_waits_for_one_build(rude, post_id, builds, mon
     assert builds.count == 1
 
 
+def test_a_reader_who_just_misses_a_build_does_not_repeat_it(
+    rude, post_id, visitor, stranger, builds, monkeypatch
+):
+    claim = caching._claim
+
+    def overtaken_claim(slot, tag):
+        if slot.startswith("thread"):
+            monkeypatch.setattr(caching, "_claim", claim)
+            bodies(stranger, post_id)
+        return claim(slot, tag)
+
+    monkeypatch.setattr(caching, "_claim", overtaken_claim)
+    assert (bodies(visitor, post_id), builds.count) == (["rude"], 1)
+
+
 def test_a_build_that_a_removal_overtakes_is_never_served(rude, post_id, visitor, moderator, builds):
     builds.meanwhile = lambda: moderator.api("PUT", f"removals/{rude}")
     assert bodies(visitor, post_id) == ["rude"]
