@@ -1,12 +1,19 @@
 import hashlib
 
+from django.contrib.auth.middleware import get_user
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from accounts.models import IMPORTED_PREFIX, ApiToken, Block, SetupLink, User
+from accounts.models import IMPORTED_PREFIX, ApiToken, Block, SetupLink, User, Viewer
 from core.refusals import LoginRequired, NotFound
 from core.text import tidy_line
+
+
+def viewer_of(request: HttpRequest) -> Viewer:
+    """A page's `request.user` without its lazy wrapper, which slows every use of it."""
+    return get_user(request) if hasattr(request, "session") else AnonymousUser()
 
 
 def actor_of(request: HttpRequest) -> User:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from accounts.preferences import CommentSort, names_of
-from accounts.selectors import actor_of
+from accounts.selectors import actor_of, viewer_of
 from comments.markup import HTML
 from comments.models import Comment, thread_tag
 from comments.selectors import shown_when_written
@@ -39,7 +39,7 @@ SORT_NAMES = names_of(CommentSort)
 @vary_on_headers("X-Fragment")
 def thread(request: HttpRequest, post_id: int, comment_id: int | None = None, **ignored: str) -> HttpResponse:
     """The community and the slug in the address are for people; the ids alone find the thread."""
-    viewer, standing = request.user, standing_of(request.user)
+    standing = standing_of(viewer := viewer_of(request))
     post = find_post(viewer, post_id)
     query = ThreadQuery.parse({"sort": getattr(viewer, "comment_sort", ""), **request.GET.dict()})
     if wants_fragment(request):

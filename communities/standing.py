@@ -6,12 +6,12 @@ Each rule has two forms, side by side: a method for something cached or loaded, 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest
 
 from accounts.models import User, Viewer
 from accounts.preferences import Nsfw
+from accounts.selectors import viewer_of
 from communities.models import IS_CLOSED, OPEN_TO_READ, Community, Role
 from core import sql
 
@@ -114,5 +114,6 @@ def load_standing(user: User) -> Standing:
     )
 
 
-def template_context(request: HttpRequest) -> dict[str, Standing]:
-    return {"standing": standing_of(getattr(request, "user", AnonymousUser()))}
+def template_context(request: HttpRequest) -> dict[str, object]:
+    user = viewer_of(request)
+    return {"user": user, "standing": standing_of(user)}

@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from accounts.preferences import PostSort, View, names_of
+from accounts.selectors import viewer_of
 from communities.models import ACCESS_TAG, community_tag
 from communities.selectors import largest_communities
 from core.http_caching import tagged
@@ -18,20 +19,22 @@ SORT_NAMES = names_of(PostSort)
 
 @require_safe
 def home(request: HttpRequest, sort: str = "") -> HttpResponse:
-    scope = feed_scope(request.user)
+    scope = feed_scope(viewer_of(request))
     if scope.kind == "home" and not scope.community_ids:
-        return _listing(request, named_scope(request.user, "popular"), sort, base="/", unsubscribed=True)
+        return _listing(
+            request, named_scope(viewer_of(request), "popular"), sort, base="/", unsubscribed=True
+        )
     return _listing(request, scope, sort, base="/")
 
 
 @require_safe
 def community(request: HttpRequest, name: str, sort: str = "") -> HttpResponse:
-    scope = named_scope(request.user, name, flair=request.GET.get("flair", ""))
+    scope = named_scope(viewer_of(request), name, flair=request.GET.get("flair", ""))
     return _listing(request, scope, sort, base=f"/r/{scope.name}/")
 
 
 def _listing(request: HttpRequest, scope: Scope, sort: str, **context: object) -> HttpResponse:
-    given, viewer = request.GET.dict(), request.user
+    given, viewer = request.GET.dict(), viewer_of(request)
     sort = sort or given.get("sort") or getattr(viewer, "post_sort", PostSort.HOT)
     query = ListingQuery.parse({**given, "sort": sort})
     page = listing(viewer, scope, HTML_CARDS, **query)

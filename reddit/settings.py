@@ -76,11 +76,6 @@ TIME_ZONE = "UTC"
 LANGUAGE_CODE = env.str("UPTHREAD_LANGUAGE", "").strip().lower().replace("_", "-") or "en"
 LOCALE_PATHS = [DATA_DIR / "locale"]
 
-CONTEXT_PROCESSORS = [
-    "django.template.context_processors.request",
-    "django.contrib.auth.context_processors.auth",
-    "django.contrib.messages.context_processors.messages",
-]
 TEMPLATES = [
     {
         "NAME": "site",
@@ -89,7 +84,7 @@ TEMPLATES = [
         "OPTIONS": {
             "environment": "core.jinja.environment",
             "context_processors": [
-                *CONTEXT_PROCESSORS,
+                "django.contrib.messages.context_processors.messages",
                 "accounts.site.template_context",
                 "communities.standing.template_context",
             ],
@@ -99,7 +94,13 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS / "templates/django"],
         "APP_DIRS": True,
-        "OPTIONS": {"context_processors": CONTEXT_PROCESSORS},
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
     },
 ]
 
