@@ -23,11 +23,14 @@ def comments_to_show() -> QuerySet[Comment]:
 
 
 COMMENT_ROWS = Lookup(comments_to_show)
+BARE_ROWS = Lookup(Comment.objects.get_queryset)  # enough to act on one
 
 
-def find_comment(viewer: Viewer, comment_id: int, *, lock: bool = False) -> Comment:
+def find_comment(
+    viewer: Viewer, comment_id: int, *, lock: bool = False, rows: Lookup[Comment] = BARE_ROWS
+) -> Comment:
     """A comment or its placeholder, with its post."""
-    if comment := COMMENT_ROWS.one(comment_id, lock=lock):
+    if comment := rows.one(comment_id, lock=lock):
         with suppress(NotFound):
             comment.post = find_post(viewer, comment.post_id)
             return comment
@@ -39,7 +42,7 @@ def no_such_comment() -> NotFound:
 
 
 def shown_comment(viewer: Viewer, comment_id: int) -> ShownComment:
-    return comments_shown_to(viewer, [find_comment(viewer, comment_id)])[0]
+    return comments_shown_to(viewer, [find_comment(viewer, comment_id, rows=COMMENT_ROWS)])[0]
 
 
 def shown_when_written(author: User, comment: Comment) -> ShownComment:

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from comments.models import MAX_DEPTH, Audience, Comment, thread_tag
-from comments.selectors import COMMENT_ROWS, find_comment
+from comments.selectors import BARE_ROWS, find_comment
 from comments.tree import DEFAULT_LIMIT
 from core import sql
 from core.ids import Kind, ThingId
@@ -113,7 +113,7 @@ def _require_open(item: Content, post: Post) -> None:
 
 
 def _locked_parent(post: Post, parent_id: ThingId) -> Comment:
-    parent = COMMENT_ROWS.one(parent_id.pk, lock=True)
+    parent = BARE_ROWS.one(parent_id.pk, lock=True)
     if parent is None or parent.thing_id != parent_id or parent.post_id != post.pk:
         raise ValidationError({"parent_id": _("That is not a comment on this post.")})
     _require_open(parent, post)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.buttons import shared_button
-from accounts.selectors import actor_of
+from accounts.selectors import actor_of, viewer_of
 from comments import things
 from comments.serializers import NewVote
 from comments.shown import ShownComment
@@ -68,7 +68,7 @@ def delete(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
 
 
 def _redrawn(request: HttpRequest, thing_id: ThingId, macro: str) -> HttpResponse:
-    item = things.shown_thing(request.user, thing_id)
+    item = things.shown_thing(viewer_of(request), thing_id)
     if wants_fragment(request):
         return HttpResponse(getattr(macros("posts/_macros.html"), macro)(item))
     return redirect_back(request, default=item.permalink, anchor=thing_id)

@@ -104,7 +104,6 @@ class ShownPost(Shown):
     kind: str
     title: str | None
     url: str | None
-    excerpt: str | None
     media: tuple[ShownMedia, ...] | None
     preview: LinkPreview | None
     poll: ShownPoll | None
@@ -116,8 +115,12 @@ class ShownPost(Shown):
     comment_count: int
 
     BLANK = Shown.BLANK | dict.fromkeys(
-        ["title", "url", "excerpt", "media", "preview", "poll", "crosspost_of", "original", "flair"]
+        ["title", "url", "media", "preview", "poll", "crosspost_of", "original", "flair"]
     )
+
+    @property
+    def excerpt(self) -> str:
+        return excerpt(self.body_html or "")
 
     @property
     def dismissed(self) -> bool:
@@ -187,7 +190,6 @@ def show_post(post: Post, standing: Standing) -> ShownPost:
         kind=post.kind,
         title=post.title,
         url=post.url or None,
-        excerpt=excerpt(post.body_html),
         media=() if is_link else post.shown_media,
         preview=preview if any(preview) and is_link else None,
         poll=post.shown_poll,
