@@ -19,6 +19,7 @@ SORTS = {
     "rising": Order("rising", float),
     "controversial": Order("controversy", float),
 }
+RANKINGS_TAG = "rankings"  # ended whenever a post may have moved in one
 WINDOWED_SORTS = ("top", "controversial")
 WINDOWS = {
     "hour": timedelta(hours=1),

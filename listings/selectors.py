@@ -1,5 +1,6 @@
 """A page of a listing for one reader: shared ids, shared cards, and what is their own laid over them."""
 
+import secrets
 from dataclasses import replace
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
@@ -11,7 +12,7 @@ from core.caching import Cache
 from core.cursors import Page
 from core.ids import Kind
 from listings.choosing import choose
-from listings.rankings import Ranking
+from listings.rankings import RANKINGS_TAG, Ranking
 from listings.scopes import Scope
 from listings.unwanted import Unwanted
 from posts.cards import Cards
@@ -22,7 +23,10 @@ T = TypeVar("T")
 
 # Short enough that, with the tally before them and nginx after, a ranking is never 5 seconds behind.
 FIRST_PAGES: Cache[Page[int]] = Cache("first page", seconds=1)
-HOME_PAGES: Cache[Page[int]] = Cache("home page", seconds=3)
+# Each home is one reader's own merge, so it is kept until a ranking moves. That is looked at every 3 seconds.
+HOME_PAGES: Cache[Page[int]] = Cache("home page", seconds=60)
+EPOCH: Cache[str] = Cache("home epoch", seconds=3, shared=True)
+LAST_MOVE: Cache[str] = Cache("last move", seconds=60, shared=True)
 
 
 class Listing(NamedTuple, Generic[T]):
@@ -39,9 +43,10 @@ def listing(
     # Few readers share a later page, and `new` shows a post the moment that it is made.
     if after or sort == "new":
         page = afresh()
+    elif scope.kind == "home":
+        page = HOME_PAGES.get((scope.key, sort, ranking.window, limit, _epoch()), afresh, tag=ACCESS_TAG)
     else:
-        cache = HOME_PAGES if scope.kind == "home" else FIRST_PAGES
-        page = cache.get((scope.key, sort, ranking.window, limit), afresh, tag=ACCESS_TAG)
+        page = FIRST_PAGES.get((scope.key, sort, ranking.window, limit), afresh, tag=ACCESS_TAG)
     rows = _rows(page.items, cards, standing)
     unwanted = Unwanted(standing, frozenset() if scope.is_named else standing.muted)
     # One that has been removed since, or that this reader does not want, would leave a gap.
@@ -49,6 +54,10 @@ def listing(
         page = choose(replace(scope, unwanted=unwanted) if standing.user_id else scope, ranking, after, limit)
         rows = _rows(page.items, cards, standing)
     return Listing([card.with_own(own, cards.draw) for card, own in rows], page.after, page.items)
+
+
+def _epoch() -> str:
+    return EPOCH.get("", partial(LAST_MOVE.get, "", secrets.token_urlsafe, tag=RANKINGS_TAG), tag=ACCESS_TAG)
 
 
 def _rows(

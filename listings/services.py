@@ -9,10 +9,11 @@ from django.utils import timezone
 
 from communities.standing import IN_OPEN_COMMUNITY
 from core import sql
+from core.invalidation import expire
 from listings import ranked_sets, rising
 from listings.models import Rising
 from listings.ranked_sets import WRITERS_LOCK, RankedSet
-from listings.rankings import KEPT_IN_REDIS, RISING, WINDOWED_SORTS, WINDOWS, Ranking
+from listings.rankings import KEPT_IN_REDIS, RANKINGS_TAG, RISING, WINDOWED_SORTS, WINDOWS, Ranking
 from posts.content import Status
 from posts.models import Post
 
@@ -31,6 +32,7 @@ def rerank(post_ids: Iterable[int], rankings: Sequence[Ranking] = KEPT_IN_REDIS)
 def forget_rankings(community_ids: Iterable[int]) -> None:
     sql.lock(WRITERS_LOCK)
     ranked_sets.drop(community_ids)
+    expire(RANKINGS_TAG)
 
 
 def sweep() -> None:
@@ -59,3 +61,4 @@ def _rerank_batch(ids: list[int], rankings: Sequence[Ranking]) -> None:
             changes[RankedSet(post.community_id, ranking)][post.pk] = value
             changes[RankedSet(None, ranking)][post.pk] = value if post.is_open else None
     ranked_sets.update(changes)
+    expire(RANKINGS_TAG)

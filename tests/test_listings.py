@@ -339,3 +339,17 @@ def test_profiles_list_a_persons_own_posts_and_comments(post_id, author, strange
     assert "Oolong" in visitor.page("/u/author/")
     assert "My own words" in visitor.page("/u/author/comments/")
     visitor.page("/u/nobody/", expect=404)
+
+
+def test_home_is_merged_again_only_once_a_ranking_has_moved(
+    tea, author, moderator, django_assert_num_queries
+):
+    first, second = (author.submit()["postId"] for _ in range(2))
+    work()
+    assert moderator.listed("feed") == [second, first]
+    work()
+    with django_assert_num_queries(1):  # for the reader's own votes
+        assert moderator.listed("feed") == [second, first]
+    moderator.vote(first, 1)
+    work()
+    assert moderator.listed("feed") == [first, second]
