@@ -6,7 +6,6 @@ from datetime import timedelta
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Count, F
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -62,7 +61,7 @@ def vote_in_poll(*, actor: User, post_id: int, option_id: int) -> None:
     if vote.option_id != option_id:
         raise NotAllowed(_("You have already voted in this poll."))
     if is_new:
-        if poll.closes_at <= timezone.now() or post.is_archived:
+        if poll.is_closed or post.is_archived:
             raise NotAllowed(_("This poll has closed."))
         _count(option_id, post.pk, 1)
 
