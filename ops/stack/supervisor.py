@@ -6,15 +6,15 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 import psutil
 
-from ops.stack.folder import DataFolder
+from ops.stack.folder import DataFolder, write_private
 from ops.stack.progress import CannotStart, console
 
 START_TIMEOUT = 300  # seconds; PostgreSQL may have a crash to recover from
@@ -54,12 +54,10 @@ class Supervisor:
 
     def __exit__(self, *exc_info: object) -> None:
         # A second Ctrl-C must not abandon the shutdown half way.
-        handlers = {s: signal.signal(s, signal.SIG_IGN) for s in (signal.SIGINT, signal.SIGTERM)}
-        for stage in reversed(self.stages):
-            self._stop([self.children[name] for name in stage if name in self.children])
-        self.record.unlink(missing_ok=True)
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
+        with _uninterrupted():
+            for stage in reversed(self.stages):
+                self._stop([self.children[name] for name in stage if name in self.children])
+            self.record.unlink(missing_ok=True)
 
     def start(self, *services: Service) -> None:
         self.launch(*services)
@@ -99,7 +97,8 @@ class Supervisor:
             if sys.platform == "linux":
                 ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, service.stop_signal)
 
-        with self._log(service).open("ab") as log:
+        # Python swallows an interrupt that lands in the hooks which it runs around a fork.
+        with _uninterrupted(), self._log(service).open("ab") as log:
             process = subprocess.Popen(
                 service.command,
                 stdin=subprocess.DEVNULL,
@@ -109,8 +108,8 @@ class Supervisor:
                 preexec_fn=stop_with_parent,
                 **{"cwd": self.folder.run, **service.popen},
             )
-        self.children[service.name] = Child(service, process)
-        self.record.write_text("".join(f"{n} {c.process.pid}\n" for n, c in self.children.items()))
+            self.children[service.name] = Child(service, process)
+            write_private(self.record, "".join(f"{n} {c.process.pid}\n" for n, c in self.children.items()))
 
     def _stop(self, children: list[Child]) -> None:
         for child in children:
@@ -140,6 +139,22 @@ class Supervisor:
             return os.getsid(process.pid) in sessions and Path(process.cwd()) in workplaces
         except (psutil.Error, OSError):
             return False
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """A request to stop that arrives inside the block takes effect at its end."""
+    stoppers = [s for s in signal.Signals if signal.getsignal(s) is signal.default_int_handler]
+    heard: list[int] = []
+    for stopper in stoppers:
+        signal.signal(stopper, lambda number, frame: heard.append(number))
+    try:
+        yield
+    finally:
+        for stopper in stoppers:
+            signal.signal(stopper, signal.default_int_handler)
+        if heard:
+            raise KeyboardInterrupt
 
 
 def _kill_group(child: Child) -> None:
