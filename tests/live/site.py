@@ -74,8 +74,22 @@ class Site:
             int(re.search(rf"^{name} (\d+)", (self.data / "run/sessions").read_text(), re.M)[1])
         )
 
+    def is_up(self, name):
+        with suppress(psutil.NoSuchProcess):
+            return bool(running([self.process(name)]))
+
     def processes(self):
         return psutil.Process(self.launcher.pid).children(recursive=True)
+
+    def crash(self, *names):
+        """Kills these processes, and returns once their successors serve."""
+        masters = [self.process(name) for name in names]
+        # Workers outlive their master and keep answering, until the supervisor gets to them.
+        doomed = masters + [worker for master in masters for worker in master.children(recursive=True)]
+        for master in masters:
+            master.kill()
+        eventually(lambda: not running(doomed) and all(map(self.is_up, names)))
+        eventually(lambda: self.http.get("/readyz").status_code == 200)
 
     def store(self, name):
         return re.search(f"{name}=(.*)", (self.data / "run/stores.env").read_text())[1]

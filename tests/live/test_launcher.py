@@ -134,10 +134,7 @@ def test_connections_are_kept_and_no_request_fails_for_one_that_postgresql_has_e
 
 def test_every_process_is_restarted_when_it_dies(site):
     names = ("postgres", "redis", "web", "worker-fast", "worker-slow", "beat", "nginx")
-    killed = {name: site.process(name) for name in names}
-    for process in killed.values():
-        process.kill()
-    eventually(lambda: not running(killed.values()) and site.http.get("/readyz").status_code == 200)
+    site.crash(*names)
     assert post_reaches_hot(site)
     assert len(running(map(site.process, names))) == len(names)
 
@@ -145,10 +142,7 @@ def test_every_process_is_restarted_when_it_dies(site):
 def test_the_workers_carry_on_when_redis_is_flushed_or_the_stores_restart(site):
     redis.Redis.from_url(site.store("REDIS_URL")).flushall()
     assert post_reaches_hot(site)
-    killed = [site.process("postgres"), site.process("redis")]
-    for process in killed:
-        process.kill()
-    eventually(lambda: not running(killed) and site.http.get("/readyz").status_code == 200)
+    site.crash("postgres", "redis")
     assert post_reaches_hot(site)
 
 
@@ -172,6 +166,21 @@ def test_stopping_leaves_nothing_running_and_loses_nothing(site, how):
     eventually(lambda: not running(processes))
     assert site.api("GET", f"posts/{post_id}", site.mira)["title"] == how
     assert (site.data / "secret_key").read_text() == key
+
+
+def test_a_request_to_stop_is_heard_while_a_process_is_being_started(tmp_path):
+    program = tmp_path / "interrupted"
+    program.write_text(f"""#!{sys.executable}
+import os, signal
+from ops.cli import main
+os.register_at_fork(after_in_parent=lambda: signal.raise_signal(signal.SIGTERM))
+main()
+""")
+    program.chmod(0o700)
+    with Site(tmp_path, program, PYTHONPATH=str(CHECKOUT)) as site:
+        result = site.run("--port", str(site.port))
+        assert (result.returncode, result.stderr.splitlines()[-1]) == (0, "Upthread has stopped.")
+        assert not (site.data / "postgres/postmaster.pid").exists()
 
 
 def test_the_wheel_works_outside_the_checkout_and_so_do_commands_with_the_site_stopped(tmp_path):
