@@ -79,12 +79,13 @@ def _reencode(image: Image.Image, upload: "File[Any]") -> CleanImage:
     options: dict[str, Any] = {"quality": 88, "icc_profile": profile}
     is_copied = animated and image.format == "GIF"
     if animated and not is_copied:
-        timed = [(_bare_pixels(one), one.info.get("duration", 100)) for one in ImageSequence.Iterator(image)]
-        (still, *rest), durations = zip(*timed, strict=True)
+        frames = ImageSequence.all_frames(image)
+        durations = [frame.info.get("duration", 100) for frame in frames]
+        still, *rest = map(_bare_pixels, frames)
         options |= {
             "save_all": True,
             "append_images": rest,
-            "duration": list(durations),
+            "duration": durations,
             "loop": image.info.get("loop", 0),
         }
     else:
@@ -117,10 +118,12 @@ def _count_frames(image: Image.Image) -> int:
 
 
 def _bare_pixels(frame: Image.Image) -> Image.Image:
+    """It may be the frame itself: a copy of the largest would take another 480 MB."""
     turn = None
     with suppress(Exception):  # cameras and editors write all manner of broken tags
         turn = UPRIGHT.get(frame.getexif().get(ExifTags.Base.Orientation, 1))
-    pixels = frame.copy() if turn is None else frame.transpose(turn)
+    frame.load()
+    pixels = frame if turn is None else frame.transpose(turn)
     if pixels.mode.startswith("I"):
         pixels = pixels.point(lambda value: value / 256)  # 16-bit greys would clip to white
     if pixels.mode == "CMYK" and (inks := frame.info.get("icc_profile")):

@@ -27,23 +27,24 @@ def opened(caller, url):
     return Image.open(io.BytesIO(download(caller, url)))
 
 
+@pytest.mark.parametrize(("orientation", "size"), [(6, (800, 400)), (1, (400, 800))])
 @pytest.mark.parametrize("format", ["JPEG", "HEIF", "AVIF", "WEBP", "PNG"])
-def test_a_phone_photo_comes_out_upright_and_without_its_location(author, format):
-    sideways = Image.new("RGB", (800, 400), "blue")
-    sideways.paste("red", (0, 0, 400, 400))
+def test_a_phone_photo_comes_out_upright_and_without_its_location(author, format, orientation, size):
+    photo = Image.new("RGB", size, "blue")
+    photo.paste("red", (0, 0, 400, 400))
     exif = Image.Exif()
-    exif[ExifTags.Base.Orientation] = 6
+    exif[ExifTags.Base.Orientation] = orientation
     exif[ExifTags.Base.Make] = "SECRET"
     exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (51.0, 30.0, 0.0)
-    sideways.save(buffer := io.BytesIO(), format, exif=exif.tobytes(), comment="SECRET", xmp=b"<x>SECRET</x>")
+    photo.save(buffer := io.BytesIO(), format, exif=exif.tobytes(), comment="SECRET", xmp=b"<x>SECRET</x>")
     media = author.upload(SimpleUploadedFile("IMG 0001.JPG", buffer.getvalue())).json()
-    for url, size in (
+    for url, stored_size in (
         (media["url"], (400, 800)),
         (media["previewUrl"], (400, 800)),
         (media["thumbnailUrl"], (160, 320)),
     ):
         image = opened(author, url)
-        assert image.size == size
+        assert image.size == stored_size
         assert image.getpixel((20, 20))[0] > 200, "the red half belongs on top"
         assert not image.getexif()
         assert b"SECRET" not in download(author, url)
