@@ -26,6 +26,7 @@ class Own(NamedTuple):
     totals: tuple[int, ...]
     blocked: bool = False
     poll_choice: int | None = None
+    original_blocked: bool = False
 
     @property
     def shelves(self) -> int:
@@ -35,6 +36,8 @@ class Own(NamedTuple):
         totals: dict[str, Any] = dict(zip(TOTALS, self.totals, strict=False))
         if self.poll_choice and isinstance(item, ShownPost) and item.poll:
             totals["poll"] = item.poll._replace(choice=self.poll_choice)
+        if self.original_blocked and isinstance(item, ShownPost) and item.original:
+            totals["original"] = replace(item.original, blocked=True).as_placeholder()
         item = replace(item, mine=self.mine, moderated=self.moderated, blocked=self.blocked, **totals)
         return item.as_placeholder() if self.blocked else item
 
@@ -86,11 +89,19 @@ class Overlay:
             self.totals[kind].get(pk, ()) if self.totals else (),
             standing.blocks(author_id, item.community_id),
             self.poll_choices.get(pk) if self.poll_choices and kind == Kind.POST else None,
+            bool(standing.blocked) and self._blocks_original(item),
         )
         return Own(*own) if any(own) else None
 
     def laid_over(self, item: S) -> S:
         return own.laid_over(item) if (own := self.own(item)) else item
+
+    def _blocks_original(self, item: Shown) -> bool:
+        original = item.original if isinstance(item, ShownPost) else None
+        # A moderator of the crosspost's community has to see what it shows there.
+        return bool(
+            original and original.author and self.standing.blocks(original.author.pk, item.community_id)
+        )
 
 
 def personalised(items: Sequence[S], standing: Standing) -> list[S]:

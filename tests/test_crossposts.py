@@ -63,6 +63,19 @@ def test_it_follows_edits_marks_removal_restoring_and_deletion(shared, post_id, 
     )
 
 
+def test_it_does_not_bring_back_a_blocked_author(shared, stranger, moderator, visitor):
+    for reader in (moderator, stranger):
+        reader.api("PUT", "users/author/block")
+    paths = (shared["permalink"], "/r/coffee/new/", "/u/stranger/", "/v1/communities/coffee/posts?sort=new")
+    for path in (*paths, f"/v1/posts/{shared['postId']}"):
+        assert "Too hot?" not in moderator.page(path), path
+        assert "Too hot?" in visitor.page(path), path
+        assert "Too hot?" in stranger.page(path), "a moderator has to see their own community"
+    assert "by someone you have blocked" in moderator.page(shared["permalink"])
+    original = moderator.read(f"posts/{shared['postId']}")["original"]
+    assert (original["blocked"], original["author"]) == (True, None)
+
+
 def test_it_cannot_shed_a_mark_that_the_original_has(coffee, tea, author, stranger):
     shared = stranger.submit("coffee", crosspostOf=author.submit(nsfw=True)["postId"], spoiler=True)
     route = f"posts/{shared['postId']}"
