@@ -25,7 +25,7 @@ def awardable(actor: User, thing_id: ThingId, *, lock: bool = False) -> Post | C
     thing = find_thing(actor, thing_id, lock=lock)
     require_unarchived(thing if isinstance(thing, Post) else thing.post)
     if thing.status != Status.VISIBLE:
-        raise NotAllowed(_("That has been {status}.").format(status=thing.get_status_display()))
+        raise thing.refusal_for_status()
     if thing.author_id == actor.pk:
         raise NotAllowed(_("You cannot give yourself an award."))
     return thing

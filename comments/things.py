@@ -11,7 +11,6 @@ from comments.shown import ShownComment
 from communities.standing import standing_of
 from core.ids import Kind, ThingId
 from core.ratelimits import throttle
-from core.refusals import NotAllowed
 from posts import services as posts
 from posts.content import Status
 from posts.models import Post
@@ -36,9 +35,7 @@ def vote(*, actor: User, thing_id: ThingId, direction: int) -> None:
     thing = find_thing(actor, thing_id)
     comments.require_unarchived(thing if isinstance(thing, Post) else thing.post)
     if direction and not is_whole(thing, standing_of(actor)):
-        raise NotAllowed(
-            _("That has been {status}, so it takes no votes.").format(status=thing.get_status_display())
-        )
+        raise thing.refusal_for_status()
     throttle("vote", actor.pk)
     cast_vote(voter=actor, thing=thing, direction=direction)
 
@@ -46,7 +43,7 @@ def vote(*, actor: User, thing_id: ThingId, direction: int) -> None:
 def bookmark(*, actor: User, thing_id: ThingId, shelf: Shelf, marked: bool) -> None:
     """Taking one off needs no right to see the thing, which may have been lost since."""
     if marked and not is_whole(thing := find_thing(actor, thing_id), standing_of(actor)):
-        raise NotAllowed(_("That has been {status}.").format(status=thing.get_status_display()))
+        raise thing.refusal_for_status()
     throttle("edit", actor.pk)
     set_bookmark(user=actor, thing_id=thing_id, shelf=shelf, marked=marked)
 

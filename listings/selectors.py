@@ -10,7 +10,6 @@ from communities.models import ACCESS_TAG
 from communities.standing import Standing, standing_of
 from core.caching import Cache
 from core.cursors import Page
-from core.ids import Kind
 from listings.choosing import choose
 from listings.rankings import RANKINGS_TAG, Ranking
 from listings.scopes import Scope
@@ -63,8 +62,6 @@ def _epoch() -> str:
 def _rows(
     ids: list[int], cards: Cards[T], standing: Standing
 ) -> list[tuple[Drawing[ShownPost, T], Own | None]]:
-    drawings = cards.of(ids)
-    overlay = Overlay(
-        standing, {Kind.POST: drawings}, [pk for pk, card in drawings.items() if card.item.poll]
-    )
-    return [(card, overlay.own(card.item)) for card in drawings.values()]
+    drawings = cards.of(ids).values()
+    overlay = Overlay.of([card.item for card in drawings], standing)
+    return [(card, overlay.own(card.item)) for card in drawings]

@@ -5,19 +5,20 @@ from typing import Any, ClassVar, NamedTuple
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy as _
 
 from communities.models import Community, Role
 from core.markdown import render_markdown
+from core.refusals import NotAllowed
 from core.text import checked, tidy_markdown
 from votes.models import Votable
 
 
 class Status(models.TextChoices):
-    VISIBLE = "visible", gettext_lazy("visible")
-    HELD = "held", gettext_lazy("held")
-    REMOVED = "removed", gettext_lazy("removed")
-    DELETED = "deleted", gettext_lazy("deleted")
+    VISIBLE = "visible", _("visible")
+    HELD = "held", _("held")
+    REMOVED = "removed", _("removed")
+    DELETED = "deleted", _("deleted")
 
 
 HIDDEN = (Status.HELD, Status.REMOVED)  # still whole for the author and the moderators
@@ -58,9 +59,11 @@ class Content(Votable):
     body_limit: ClassVar[int]
     body_required: ClassVar[bool]
 
-    community = models.ForeignKey(Community, models.PROTECT, db_index=False, related_name="+")
-    status = models.CharField(max_length=7, choices=Status, default=Status.VISIBLE)
-    body = models.TextField(blank=True)
+    community = models.ForeignKey(
+        Community, models.PROTECT, db_index=False, related_name="+", verbose_name=_("community")
+    )
+    status = models.CharField(_("status"), max_length=7, choices=Status, default=Status.VISIBLE)
+    body = models.TextField(_("text"), blank=True)
     body_html = models.TextField(blank=True)
     removal_reason = models.TextField(blank=True)
     edited_at = models.DateTimeField("edited", null=True, blank=True)
@@ -79,6 +82,9 @@ class Content(Votable):
     @property
     def text_is_lost(self) -> bool:
         return not self.body
+
+    def refusal_for_status(self) -> NotAllowed:
+        return NotAllowed(_("That has been {status}.").format(status=self.get_status_display()))
 
     def set_body(self, typed: str) -> None:
         self.body = checked(

@@ -47,9 +47,7 @@ def open_poll(post: Post, options: Sequence[str], days: int = USUAL_DAYS) -> Non
 def vote_in_poll(*, actor: User, post_id: int, option_id: int) -> None:
     post = find_post(actor, post_id, lock=True)  # or its deletion could take the options away meanwhile
     if post.status != Status.VISIBLE:
-        raise NotAllowed(
-            _("That has been {status}, so it takes no votes.").format(status=post.get_status_display())
-        )
+        raise post.refusal_for_status()
     if not (poll := post.shown_poll):
         raise NotFound(_("That post is not a poll."))
     if option_id not in {option.pk for option in poll.options}:
