@@ -56,18 +56,22 @@ class User(AbstractBaseUser, PermissionsMixin):
     `votes.tally` maintains the karma from votes, and `awards.ledger` the rest of it and the coins.
     """
 
-    username = models.CharField(max_length=80, unique=True)
-    email = models.EmailField(blank=True)
+    username = models.CharField(_("username"), max_length=80, unique=True)
+    email = models.EmailField(_("email"), blank=True)
     email_confirmed = models.BooleanField(default=False, db_default=False)
     about = models.TextField(blank=True, default="", db_default="")
-    is_active = models.BooleanField("active", default=True, help_text="An inactive account cannot log in.")
-    is_staff = models.BooleanField("site staff", default=False, help_text="Staff moderate every community.")
-    is_imported = models.BooleanField("imported", default=False)
-    created_at = models.DateTimeField("joined", default=timezone.now)
+    is_active = models.BooleanField(
+        _("active"), default=True, help_text=_("An inactive account cannot log in.")
+    )
+    is_staff = models.BooleanField(
+        _("site staff"), default=False, help_text=_("Staff moderate every community.")
+    )
+    is_imported = models.BooleanField(_("imported"), default=False)
+    created_at = models.DateTimeField(_("joined"), default=timezone.now)
     post_karma = models.BigIntegerField(default=0)
     comment_karma = models.BigIntegerField(default=0)
     award_karma = models.BigIntegerField(default=0, db_default=0)
-    coins = models.PositiveBigIntegerField(default=0, db_default=0)
+    coins = models.PositiveBigIntegerField(_("coins"), default=0, db_default=0)
 
     theme = _preference(Theme)
     view = _preference(View)
@@ -83,6 +87,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     objects: ClassVar[UserManager] = UserManager()
 
     class Meta:
+        verbose_name, verbose_name_plural = _("user"), _("users")
         # On UPPER, because that is how Django writes `iexact`.
         constraints = [
             models.UniqueConstraint(Upper("username"), name="user_username_unique"),
@@ -203,9 +208,12 @@ class Invitation(models.Model):
     """Only the digest of its code is kept."""
 
     digest = models.CharField(max_length=64, unique=True)
-    inviter = models.ForeignKey(User, models.PROTECT, related_name="+")
-    guest = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    inviter = models.ForeignKey(User, models.PROTECT, related_name="+", verbose_name=_("inviter"))
+    guest = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", verbose_name=_("guest"))
     expires_at = models.DateTimeField(_("expires"))
+
+    class Meta:
+        verbose_name, verbose_name_plural = _("invitation"), _("invitations")
 
     def __str__(self) -> str:
         return f"Invitation {self.pk}"

@@ -20,7 +20,7 @@ class Icon(models.TextChoices):
 
 class Award(models.Model):
     name = models.CharField(_("name"), max_length=40)
-    slug = models.SlugField(unique=True, help_text=_("Its name in the API."))
+    slug = models.SlugField(_("slug"), unique=True, help_text=_("Its name in the API."))
     description = models.CharField(_("description"), max_length=200, blank=True)
     icon = models.CharField(_("icon"), max_length=10, choices=Icon, default=Icon.STAR)
     cost = models.PositiveIntegerField(
@@ -32,6 +32,7 @@ class Award(models.Model):
     )
 
     class Meta:
+        verbose_name, verbose_name_plural = _("award"), _("awards")
         ordering = ["cost", "pk"]
 
     def __str__(self) -> str:
@@ -70,19 +71,23 @@ class Reason(models.TextChoices):
 class LedgerEntry(models.Model):
     """One change to a balance, which is the sum of these. Giving an award is an entry too."""
 
-    user = models.ForeignKey(User, models.PROTECT, db_index=False, related_name="+")
-    coins = models.IntegerField()
-    reason = models.CharField(max_length=10, choices=Reason)
-    created_at = models.DateTimeField("when", default=timezone.now)
+    user = models.ForeignKey(User, models.PROTECT, db_index=False, related_name="+", verbose_name=_("user"))
+    coins = models.IntegerField(_("coins"))
+    reason = models.CharField(_("reason"), max_length=10, choices=Reason)
+    created_at = models.DateTimeField(_("when"), default=timezone.now)
 
-    award = models.ForeignKey(Award, models.PROTECT, null=True, db_index=False, related_name="+")
+    award = models.ForeignKey(
+        Award, models.PROTECT, null=True, db_index=False, related_name="+", verbose_name=_("award")
+    )
     kind = models.SmallIntegerField(null=True)
     thing_id = models.BigIntegerField(null=True)
-    recipient = models.ForeignKey(User, models.PROTECT, null=True, db_index=False, related_name="+")
+    recipient = models.ForeignKey(
+        User, models.PROTECT, null=True, db_index=False, related_name="+", verbose_name=_("recipient")
+    )
     karma = models.IntegerField(db_default=0)
 
     class Meta:
-        verbose_name_plural = _("ledger")
+        verbose_name, verbose_name_plural = _("ledger entry"), _("ledger")
         indexes = [
             models.Index(fields=["user", "created_at", "id"], name="ledger_by_user"),
             models.Index(fields=["kind", "thing_id"], include=["award"], name="ledger_by_thing"),

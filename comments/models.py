@@ -3,6 +3,7 @@ from typing import ClassVar
 from django.db import models
 from django.db.models.functions import Coalesce, Left, Right
 from django.utils.http import int_to_base36
+from django.utils.translation import gettext_lazy as _
 from treebeard.mp_tree import MP_Node
 
 from comments.paths import ALPHABET, INDEXED_PREFIX, STEP, CommentManager
@@ -61,6 +62,7 @@ class Comment(Content, MP_Node):
     objects: ClassVar[CommentManager] = CommentManager()
 
     class Meta:
+        verbose_name, verbose_name_plural = _("comment"), _("comments")
         constraints = [
             # By induction from the roots, this makes whole paths unique.
             models.UniqueConstraint(

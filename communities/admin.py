@@ -6,7 +6,7 @@ from django.contrib.admin.helpers import ActionForm
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
 
 from accounts.selectors import actor_of
@@ -17,7 +17,7 @@ from core.ids import ThingId
 
 
 class UsernameActionForm(ActionForm):
-    username = forms.CharField(required=False)
+    username = forms.CharField(label=_("Username"), required=False)
 
 
 class CommunityAdmin(ModeratedAdmin[Community]):
@@ -30,11 +30,11 @@ class CommunityAdmin(ModeratedAdmin[Community]):
     action_form = UsernameActionForm
     actions: Any = ("approve_user",)
 
+    @admin.display(description=_("Manage"))
     def manage(self, community: Community) -> str:
-        links = [reverse(name, args=[community.name]) for name in ("community", "edit-community", "members")]
-        return format_html(
-            '<a href="{}">Visit</a> · <a href="{}">Settings</a> · <a href="{}">Members</a>', *links
-        )
+        pages = {"community": _("Visit"), "edit-community": _("Settings"), "members": _("Members")}
+        links = ((reverse(name, args=[community.name]), words) for name, words in pages.items())
+        return format_html_join(" · ", '<a href="{}">{}</a>', links)
 
     @admin.action(description=_("Approve the named user"))
     def approve_user(self, request: HttpRequest, communities: QuerySet[Community]) -> None:
@@ -75,6 +75,7 @@ class ModLogAdmin(ModeratedAdmin[ModLogEntry]):
     list_filter = (("community", CommunityFilter), "action")
     list_select_related = ("community", "actor", "target_user")
 
+    @admin.display(description=_("Item"))
     def item(self, entry: ModLogEntry) -> str:
         if not entry.target_thing:
             return ""

@@ -30,8 +30,8 @@ IS_CLOSED = ~models.Q(access__in=OPEN_TO_READ)
 
 
 class Role(models.TextChoices):
-    MODERATOR = "moderator"
-    APPROVED = "approved", "Approved user"
+    MODERATOR = "moderator", _("Moderator")
+    APPROVED = "approved", _("Approved user")
 
 
 class FlairKind(models.TextChoices):
@@ -76,15 +76,15 @@ class About(NamedTuple):
 class Community(models.Model):
     """`services.subscribe` and `unsubscribe` maintain `subscriber_count`."""
 
-    name = models.CharField(max_length=50)
-    title = models.CharField(max_length=100, blank=True)
-    description = models.TextField(blank=True)
+    name = models.CharField(_("name"), max_length=50)
+    title = models.CharField(_("title"), max_length=100, blank=True)
+    description = models.TextField(_("description"), blank=True)
     description_html = models.TextField(blank=True)
-    access = models.CharField(max_length=10, choices=Access, default=Access.PUBLIC)
+    access = models.CharField(_("access"), max_length=10, choices=Access, default=Access.PUBLIC)
     is_imported = models.BooleanField("imported", default=False)
     flair_required = models.BooleanField(default=False, db_default=False)
-    subscriber_count = models.IntegerField("subscribers", default=0)
-    created_at = models.DateTimeField("created", default=timezone.now)
+    subscriber_count = models.IntegerField(_("subscribers"), default=0)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
 
     # Set by `selectors.with_standing`.
     is_subscribed = is_muted = is_moderated = is_approved = False
@@ -92,7 +92,7 @@ class Community(models.Model):
     about: About
 
     class Meta:
-        verbose_name_plural = "communities"
+        verbose_name, verbose_name_plural = _("community"), _("communities")
         constraints = [models.UniqueConstraint(Upper("name"), name="community_name_unique")]
         indexes = [
             models.Index(fields=["subscriber_count", "id"], name="community_directory"),
@@ -172,12 +172,13 @@ class UserFlair(models.Model):
 class Membership(models.Model):
     """A role in a community. A moderator who is also an approved user has two."""
 
-    user = models.ForeignKey(User, models.CASCADE, db_index=False)
-    community = models.ForeignKey(Community, models.CASCADE)
-    role = models.CharField(max_length=10, choices=Role)
-    created_at = models.DateTimeField("since", default=timezone.now)
+    user = models.ForeignKey(User, models.CASCADE, db_index=False, verbose_name=_("user"))
+    community = models.ForeignKey(Community, models.CASCADE, verbose_name=_("community"))
+    role = models.CharField(_("role"), max_length=10, choices=Role)
+    created_at = models.DateTimeField(_("since"), default=timezone.now)
 
     class Meta:
+        verbose_name, verbose_name_plural = _("membership"), _("memberships")
         constraints = [
             models.UniqueConstraint(fields=["user", "role", "community"], name="membership_unique")
         ]
@@ -187,21 +188,21 @@ class Membership(models.Model):
 
 
 class ModAction(models.TextChoices):
-    REMOVE_POST = "remove_post"
-    RESTORE_POST = "restore_post"
-    REMOVE_COMMENT = "remove_comment"
-    RESTORE_COMMENT = "restore_comment"
-    EDIT_SETTINGS = "edit_settings"
-    APPROVE_USER = "approve_user"
-    UNAPPROVE_USER = "unapprove_user"
-    ADD_MODERATOR = "add_moderator"
-    REMOVE_MODERATOR = "remove_moderator"
-    EDIT_FLAIR = "edit_flair"
-    MARK_POST = "mark_post"
-    EDIT_SITE = "edit_site"
-    GRANT_COINS = "grant_coins"
-    EDIT_ACCOUNT = "edit_account"
-    REPLAY_EVENTS = "replay_events"
+    REMOVE_POST = "remove_post", _("Remove post")
+    RESTORE_POST = "restore_post", _("Restore post")
+    REMOVE_COMMENT = "remove_comment", _("Remove comment")
+    RESTORE_COMMENT = "restore_comment", _("Restore comment")
+    EDIT_SETTINGS = "edit_settings", _("Edit settings")
+    APPROVE_USER = "approve_user", _("Approve user")
+    UNAPPROVE_USER = "unapprove_user", _("Unapprove user")
+    ADD_MODERATOR = "add_moderator", _("Add moderator")
+    REMOVE_MODERATOR = "remove_moderator", _("Remove moderator")
+    EDIT_FLAIR = "edit_flair", _("Edit flair")
+    MARK_POST = "mark_post", _("Mark post")
+    EDIT_SITE = "edit_site", _("Edit site")
+    GRANT_COINS = "grant_coins", _("Grant coins")
+    EDIT_ACCOUNT = "edit_account", _("Edit account")
+    REPLAY_EVENTS = "replay_events", _("Replay events")
 
 
 class ModLogEntry(models.Model):
@@ -210,17 +211,20 @@ class ModLogEntry(models.Model):
     It names its target and copies none of its text, so that deleting a post really deletes it.
     """
 
-    community = models.ForeignKey(Community, models.PROTECT, null=True, db_index=False)
-    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
-    action = models.CharField(max_length=30, choices=ModAction)
-    target_user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    community = models.ForeignKey(
+        Community, models.PROTECT, null=True, db_index=False, verbose_name=_("community")
+    )
+    actor = models.ForeignKey(User, models.PROTECT, related_name="+", verbose_name=_("actor"))
+    action = models.CharField(_("action"), max_length=30, choices=ModAction)
+    target_user = models.ForeignKey(
+        User, models.PROTECT, null=True, related_name="+", verbose_name=_("target user")
+    )
     target_thing = models.CharField(max_length=20, blank=True)
-    details = models.TextField(blank=True)
-    created_at = models.DateTimeField("when", default=timezone.now)
+    details = models.TextField(_("details"), blank=True)
+    created_at = models.DateTimeField(_("when"), default=timezone.now)
 
     class Meta:
-        verbose_name = "mod log entry"
-        verbose_name_plural = "mod log"
+        verbose_name, verbose_name_plural = _("mod log entry"), _("mod log")
         indexes = [models.Index(fields=["community", "id"], name="modlog_by_community")]
 
     def __str__(self) -> str:

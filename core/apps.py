@@ -1,5 +1,6 @@
 from django.apps import AppConfig
 from django.core.signals import request_started
+from django.utils.translation import gettext_lazy as _
 
 from core.connections import trust_quiet_connection
 from core.converters import register_converters
@@ -7,7 +8,7 @@ from core.converters import register_converters
 
 class CoreConfig(AppConfig):
     name = "core"
-    verbose_name = "Operations"
+    verbose_name = _("Operations")
 
     def ready(self) -> None:
         register_converters()

@@ -1,21 +1,22 @@
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 
 class OutboxEvent(models.Model):
     """An event that one consumer has yet to handle. Written by `publish`, deleted by `drain`."""
 
-    consumer = models.CharField(max_length=40)
-    name = models.CharField(max_length=200)
-    payload = models.JSONField()
-    created_at = models.DateTimeField(default=timezone.now)
-    due_at = models.DateTimeField(default=timezone.now)
-    failures = models.PositiveSmallIntegerField(default=0)
-    parked = models.BooleanField(default=False)
-    last_error = models.TextField(blank=True)
+    consumer = models.CharField(_("consumer"), max_length=40)
+    name = models.CharField(_("name"), max_length=200)
+    payload = models.JSONField(_("payload"))
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    due_at = models.DateTimeField(_("due"), default=timezone.now)
+    failures = models.PositiveSmallIntegerField(_("failures"), default=0)
+    parked = models.BooleanField(_("parked"), default=False)
+    last_error = models.TextField(_("last error"), blank=True)
 
     class Meta:
-        verbose_name = "event"
+        verbose_name, verbose_name_plural = _("event"), _("events")
         indexes = [
             models.Index(fields=["consumer", "id"], condition=models.Q(parked=False), name="event_due")
         ]

@@ -24,7 +24,7 @@ from posts.visibility import whole_for
 
 
 class ReasonActionForm(ActionForm):
-    reason = forms.CharField(required=False)
+    reason = forms.CharField(label=_("Reason"), required=False)
 
 
 class ContentAdmin(ModeratedAdmin[Content]):
@@ -39,7 +39,7 @@ class ContentAdmin(ModeratedAdmin[Content]):
 
     @admin.display(description=_("On the site"))
     def link(self, item: Content) -> str:
-        return format_html('<a href="{}">Open</a>', reverse("thing", args=[item.thing_id]))
+        return format_html('<a href="{}">{}</a>', reverse("thing", args=[item.thing_id]), _("Open"))
 
     @admin.action(description=_("Remove the selected %(verbose_name_plural)s"))
     def remove(self, request: HttpRequest, items: QuerySet[Content]) -> None:
@@ -79,6 +79,7 @@ class CommentAdmin(ContentAdmin):
     fields = ("body", "community", "author", "status", "score", "created_at", "link")
     search_fields = ("body", "=author__username")
 
+    @admin.display(description=_("Text"))
     def text(self, comment: Comment) -> str:
         return Truncator(comment.body).chars(140) or str(comment)
 

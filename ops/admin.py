@@ -37,6 +37,10 @@ class UserAdmin(ReadOnlyAdmin[User]):
     actions += ("grant_coins", "issue_reset_link", "drop_second_factor")  # type: ignore[assignment]
     action_form = CoinsActionForm
 
+    @admin.display(description=_("Karma"))
+    def karma(self, user: User) -> int:
+        return user.karma
+
     @admin.action(description=_("Deactivate the selected accounts"))
     def deactivate(self, request: HttpRequest, users: QuerySet[User]) -> None:
         self._set(request, users, "is_active", False)

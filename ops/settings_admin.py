@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import Model
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Site
 from accounts.selectors import actor_of
@@ -36,8 +37,12 @@ class AwardAdmin(SettingsAdmin):
 
 @admin.register(LedgerEntry)
 class LedgerAdmin(ReadOnlyAdmin[LedgerEntry]):
-    list_display = fields = ("created_at", "user", "coins", "reason", "award", "thing", "recipient")
+    list_display = fields = ("created_at", "user", "coins", "reason", "award", "item", "recipient")
     list_display_links = None
     list_filter = ("reason",)
     list_select_related = ("user", "award", "recipient")
     search_fields = ("=user__username",)
+
+    @admin.display(description=_("Item"))
+    def item(self, entry: LedgerEntry) -> str:
+        return str(entry.thing or "")

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.text import slugify
+from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from communities.models import FlairTemplate
@@ -56,8 +57,8 @@ class Post(Content):
     body_required = False
 
     kind = models.CharField(max_length=12, choices=PostKind, default=PostKind.TEXT)
-    title = models.TextField()
-    url = models.TextField(blank=True)
+    title = models.TextField(_("title"))
+    url = models.TextField(_("link"), blank=True)
     nsfw = models.BooleanField("NSFW", default=False)
     spoiler = models.BooleanField(default=False, db_default=False)
     flair = models.ForeignKey(FlairTemplate, models.SET_NULL, null=True, db_index=False, related_name="+")
@@ -66,7 +67,7 @@ class Post(Content):
     has_preview = models.BooleanField(default=False, db_default=False)
     original = models.ForeignKey("self", models.PROTECT, null=True, db_index=False, related_name="+")
     borrows_title = models.BooleanField(default=False, db_default=False)
-    comment_count = models.IntegerField("comments", default=0)
+    comment_count = models.IntegerField(_("comments"), default=0)
     hot = ranking_column(HOT)
 
     worn_flair: list[str] | None  # annotated
@@ -76,6 +77,7 @@ class Post(Content):
     public_original: "Post | None" = None
 
     class Meta:
+        verbose_name, verbose_name_plural = _("post"), _("posts")
         indexes = [
             *_listing_indexes(),
             models.Index(fields=["author", "created_at", "id"], name="post_by_author"),

@@ -6,6 +6,11 @@ from pathlib import Path
 
 import jinja2
 import pytest
+from django.contrib import admin
+from django.contrib.admin.utils import label_for_field
+from django.utils.functional import Promise
+
+from communities.admin_site import moderator_site
 
 ROOT = Path(__file__).resolve().parents[1]
 APPS = ("accounts", "awards", "comments", "communities", "core", "listings", "moderation", "posts")
@@ -57,6 +62,26 @@ def test_the_messages_of_each_app(app):
     assert [
         text for file in ROOT.glob(f"{app}/**/*.py") for text in unmarked_in_python(file.read_text())
     ] == []
+
+
+def labels_in(model, pages):
+    fields = pages.fields or [field.name for field in model._meta.fields if not field.primary_key]
+    columns = {*pages.list_display, *fields} - {"__str__"}
+    yield from (
+        model._meta.app_config.verbose_name,
+        model._meta.verbose_name,
+        model._meta.verbose_name_plural,
+    )
+    yield from (label_for_field(name, model, pages) for name in columns)
+    yield from (words for f in model._meta.fields if f.name in columns for _, words in f.choices or ())
+    yield from (field.label for field in pages.action_form.base_fields.values() if field.label != "")
+
+
+@pytest.mark.parametrize("site", [admin.site, moderator_site], ids=["admin", "mod"])
+def test_the_headings_columns_and_choices_of_the_admin(site):
+    labels = [label for model, pages in site._registry.items() for label in labels_in(model, pages)]
+    assert len(labels) > 50
+    assert [label for label in labels if not isinstance(label, Promise)] == []
 
 
 def test_these_checks_notice_what_is_unmarked():

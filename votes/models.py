@@ -5,6 +5,7 @@ from django.apps import apps
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from core.ids import Kind, ThingId
@@ -23,14 +24,19 @@ class Votable(models.Model):
     # The order in which every writer locks several rows, so that none deadlocks with another.
     lock_order: ClassVar[tuple[str, ...]] = ("pk",)
 
-    author = models.ForeignKey(User, models.PROTECT, null=True, db_index=False, related_name="+")
-    created_at = models.DateTimeField("created", default=timezone.now)
+    author = models.ForeignKey(
+        User, models.PROTECT, null=True, db_index=False, related_name="+", verbose_name=_("author")
+    )
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
     base_ups = models.IntegerField(default=0)
     base_downs = models.IntegerField(default=0)
     ups = models.IntegerField(default=0)
     downs = models.IntegerField(default=0)
     score = models.GeneratedField(
-        expression=models.F("ups") - models.F("downs"), output_field=models.IntegerField(), db_persist=True
+        verbose_name=_("score"),
+        expression=models.F("ups") - models.F("downs"),
+        output_field=models.IntegerField(),
+        db_persist=True,
     )
     controversy = ranking_column(CONTROVERSY)
 
