@@ -17,7 +17,7 @@ from core.ids import ThingId
 
 
 class UsernameActionForm(ActionForm):
-    username = forms.CharField(label=_("Username"), required=False)
+    username = forms.CharField(label=_("Username:"), required=False)
 
 
 class CommunityAdmin(ModeratedAdmin[Community]):

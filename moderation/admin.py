@@ -24,7 +24,7 @@ from posts.visibility import whole_for
 
 
 class ReasonActionForm(ActionForm):
-    reason = forms.CharField(label=_("Reason"), required=False)
+    reason = forms.CharField(label=_("Reason:"), required=False)
 
 
 class ContentAdmin(ModeratedAdmin[Content]):

@@ -24,7 +24,7 @@ from ops import services, settings_admin  # noqa: F401 - it registers its own mo
 
 
 class CoinsActionForm(ActionForm):
-    coins = forms.IntegerField(label=_("Coins"), required=False)
+    coins = forms.IntegerField(label=_("Coins:"), required=False)
 
 
 @admin.register(User)
