@@ -160,6 +160,14 @@ def test_the_api_page_and_the_admin_work_under_the_policy(join, pages):
     expect(page.get_by_label("Slug:")).to_have_value("wise-owl")
 
 
+def test_the_admins_actions_can_be_read_on_a_small_phone(join, pages):
+    page = join(as_visitor=True, storage_state=pages[1]["own"], viewport={"width": 360, "height": 740})
+    for model in ("accounts/user", "posts/post", "comments/comment", "communities/community"):
+        page.goto(f"/admin/{model}/")
+        assert page.locator("select[name=action]").bounding_box()["width"] > 200, model
+        assert width_of(page) == 360, model
+
+
 def test_a_catalogue_in_the_data_folder_translates_the_site(tmp_path):
     with (CHECKOUT / "babel.cfg").open() as config:
         methods, options = parse_mapping_cfg(config)
