@@ -23,7 +23,10 @@ def find_viewer(user_id: int) -> User | None:
 
 
 def find_token(secret: str) -> ApiToken | None:
-    digest = digest_of(secret)
+    return find_token_by_digest(digest_of(secret))
+
+
+def find_token_by_digest(digest: str) -> ApiToken | None:
     return TOKENS.get(digest, partial(TOKEN_ROWS.one, digest), tag=token_tag(digest))
 
 

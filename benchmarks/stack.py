@@ -44,7 +44,9 @@ def stock_twin() -> Iterator[int]:
         port, web_socket = _free_port(), Path(sockets) / "web.sock"
         environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "benchmarks.stock_settings"}
         supervisor.start(replace(web.service(web_socket), popen={"env": environment}))
-        supervisor.start(nginx.service(supervisor.folder, host=HOST, port=port, web_socket=web_socket))
+        supervisor.start(
+            nginx.service(supervisor.folder, host=HOST, port=port, web=web_socket, live=[web_socket])
+        )
         yield port
 
 

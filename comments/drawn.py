@@ -40,11 +40,12 @@ class DrawnTree:
     by_author: dict[int, list[int]]
     cut_short: list[str]  # the comments that have more replies than are drawn
     more: More | None
+    position: str  # in the thread's live history; whatever is not drawn here comes after it
     # Filled by each process as it goes: everyone who upvoted a comment sees the same drawing of it.
     variants: dict[tuple[int, Own], Splice] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, tree: Tree, part: Part, notation: Notation) -> Self:
+    def of(cls, tree: Tree, part: Part, notation: Notation, position: str) -> Self:
         text, openings, by_author = bytearray(), {}, defaultdict(list)
         closings: list[bytes] = []
         for comment in tree.comments:
@@ -65,6 +66,7 @@ class DrawnTree:
             by_author=dict(by_author),
             cut_short=[str(comment.thing_id) for comment in tree.comments if comment.more],
             more=tree.more,
+            position=position,
         )
 
     def variant(self, pk: int, own: Own, part: Part, notation: Notation) -> Splice:

@@ -30,6 +30,12 @@ class ThreadQuery(SortedQuery):
     context = ClampedField(least=0, most=MAX_CONTEXT, default=0)  # type: ignore[assignment]
 
 
+class StreamQuery(Query):
+    lastEventId = serializers.CharField(
+        source="last_event_id", default="", help_text="For a client that cannot send the header."
+    )
+
+
 class NewComment(NewBody):
     parentId = ThingIdField(source="parent_id", required=False)
 
@@ -70,12 +76,14 @@ class Tree(Output):
     tree = TreeComment(many=True)
     more = More(allow_null=True)
     moreIds = serializers.ListField(child=serializers.CharField())
+    lastEventId = serializers.CharField(help_text="Subscribe with this to miss nothing that came after.")
 
     def to_representation(self, thread: Thread) -> dict[str, Any]:
         return {
             "tree": orjson.Fragment(b"".join([b"[", *thread.pieces, b"]"])),
             "more": thread.shared.more and More.of(thread.shared.more),
             "moreIds": thread.shared.cut_short,
+            "lastEventId": thread.shared.position,
         }
 
 

@@ -4,10 +4,12 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from comments.events import Change, CommentChanged
 from comments.models import MAX_DEPTH, Audience, Comment, thread_tag
 from comments.selectors import BARE_ROWS, find_comment
 from comments.tree import DEFAULT_LIMIT
 from core import sql
+from core.events import publish
 from core.ids import Kind, ThingId
 from core.invalidation import expire, invalidate
 from core.ratelimits import throttle
@@ -40,6 +42,7 @@ def create_comment(*, actor: User, post_id: int, body: str, parent_id: ThingId |
                 settle_audience(parent.pk)
         record_own_upvote(comment, actor)
         count_comments(post.pk, 1, actor=actor)
+        publish(CommentChanged(post.pk, comment.pk, Change.COMMENT))
     # A thread that fits on a page is cheap to build again. A larger one shows it within seconds.
     if post.comment_count < DEFAULT_LIMIT:
         expire(thread_tag(post.pk))
@@ -51,6 +54,7 @@ def edit_comment(*, actor: User, comment_id: int, body: str) -> None:
     comment = find_comment(actor, comment_id)
     require_unarchived(comment.post)
     revise(comment, actor=actor, body=body)
+    publish(CommentChanged(comment.post_id, comment.pk, Change.EDIT))
     invalidate(thread_tag(comment.post_id))
 
 
@@ -72,6 +76,7 @@ def set_comment_status(comment: Comment, status: Status, *, actor: User | None) 
     """The caller has locked the row and checked who is asking."""
     if change := (status == Status.VISIBLE) - (comment.status == Status.VISIBLE):
         count_comments(comment.post_id, change, actor=actor)
+        publish(CommentChanged(comment.post_id, comment.pk, Change.COMMENT if change > 0 else Change.REMOVE))
     comment.status = status
     comment.save(update_fields=["status"])
     settle_audience(comment.pk)

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from comments.drawn import DrawnTree, Notation, Piece
+from comments.live import history
 from comments.models import Audience, thread_tag
 from comments.own import own_comments
 from comments.pinned import drawn_by_parent, pinned_comments, pinned_levels
 from comments.tree import Part, build_tree
 from comments.walk import InTree
 from communities.standing import VISITOR, Standing
-from core.caching import GRACE, Cache
+from core.caching import GRACE, Cache, breaker
 from core.ids import Kind
 from posts.models import Post
 from posts.overlay import Overlay
@@ -44,11 +45,12 @@ def read_thread(
 
     readers = (int(in_tree.audience), builder.user_id, max(just_written, default=0))
     key = (post.pk, post.status, post.slug, post.is_archived, notation.name, *vars(part).values(), *readers)
-    tree = THREADS.get(
-        key,
-        lambda: DrawnTree.of(build_tree(post, part, in_tree, builder), part, notation),
-        tag=thread_tag(post.pk),
-    )
+
+    def draw() -> DrawnTree:
+        position = breaker.attempt(history.present_position, post.pk) or history.LOST
+        return DrawnTree.of(build_tree(post, part, in_tree, builder), part, notation, position)
+
+    tree = THREADS.get(key, draw, tag=thread_tag(post.pk))
     pinned = pinned_levels(tree, own.recent, part) if pin else {}
     ids = {Kind.POST: [post.pk], Kind.COMMENT: [*tree.comments, *pinned]}
     overlay = Overlay(standing, ids, polls=[post.pk] if post.shown_poll else [])

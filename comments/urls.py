@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from comments import api, thing_views, views
+from comments.live.api import Subscribe
 from votes.models import Shelf
 
 THREAD = "r/<name:name>/comments/<base36:post_id>/"
@@ -28,6 +29,7 @@ v1 = [
     path("votes/<thing:thing_id>", api.Vote.as_view()),
     path("posts/<t3:post_id>/comments", api.Thread.as_view()),
     path("comments/<t1:comment_id>", api.Comment.as_view()),
+    path("posts/<t3:post_id>/comments/subscribe", Subscribe.as_view(), name="stream"),
     path("saves/<thing:thing_id>", api.Save.as_view()),
     path("hides/<t3:post_id>", api.Hide.as_view()),
 ]

@@ -51,14 +51,16 @@ def moderated_communities(viewer: Viewer) -> QuerySet[Community]:
     return Community.objects.filter(standing_of(viewer).moderatable())
 
 
-def readable_among(ids: Iterable[int], standing: Standing) -> frozenset[int]:
+def closed_communities() -> frozenset[int]:
     def load() -> frozenset[int]:
         return frozenset(Community.objects.filter(IS_CLOSED).values_list("pk", flat=True))
 
+    return CLOSED.get("", load, tag=ACCESS_TAG)
+
+
+def readable_among(ids: Iterable[int], standing: Standing) -> frozenset[int]:
     wanted = frozenset(ids)
-    return wanted - {
-        pk for pk in wanted & CLOSED.get("", load, tag=ACCESS_TAG) if not standing.is_let_into(pk)
-    }
+    return wanted - {pk for pk in wanted & closed_communities() if not standing.is_let_into(pk)}
 
 
 def community_named(name: str) -> Community:

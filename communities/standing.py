@@ -81,6 +81,13 @@ class Standing:
         """A filter for posts and comments."""
         return ~Q(author__in=self.blocked) | Q(community__in=self.moderated) if self.blocked else Q()
 
+    def within(self, community_id: int) -> "Standing":
+        """Only what decides how that community's posts and comments look, for keeping many in memory."""
+        here = frozenset([community_id])
+        return Standing(
+            self.user_id, self.is_staff, self.approved & here, self.moderated & here, blocked=self.blocked
+        )
+
     @property
     def moderates_anything(self) -> bool:
         return self.is_staff or bool(self.moderated)

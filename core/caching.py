@@ -43,11 +43,11 @@ class Cache(Generic[T]):
     def get(self, key: Hashable, build: Callable[[], T], *, tag: str) -> T:
         """One process at a time builds a value. The others take the stale one meanwhile, or wait."""
         slot, give_up = self._slot(key), time.monotonic() + PATIENCE
-        while (found := _redis.attempt(_read, {slot: tag})) is not None:
+        while (found := breaker.attempt(_read, {slot: tag})) is not None:
             entry = found.get(slot)
             if entry and entry.fresh_until > clock():
                 return self._value(entry)
-            if generation := _redis.attempt(_claim, slot, tag):
+            if generation := breaker.attempt(_claim, slot, tag):
                 entries = {}
                 try:
                     entries[slot] = self._entry(value := build(), generation)
@@ -64,10 +64,10 @@ class Cache(Generic[T]):
     def get_many(self, tags: Mapping[K, str], build: Callable[[list[K]], Mapping[K, T]]) -> dict[K, T]:
         """For small values, of which `build` makes the missing ones together. It may leave some out."""
         slots, now = {key: self._slot(key) for key in tags}, clock()
-        found = _redis.attempt(_read, {slots[key]: tag for key, tag in tags.items()}) or {}
+        found = breaker.attempt(_read, {slots[key]: tag for key, tag in tags.items()}) or {}
         values = {key: self._value(e) for key in tags if (e := found.get(slots[key])) and e.fresh_until > now}
         if missing := [key for key in tags if key not in values]:
-            generations = _redis.attempt(_generations, [tags[key] for key in missing])
+            generations = breaker.attempt(_generations, [tags[key] for key in missing])
             values.update(built := build(missing))
             if generations:
                 stamps = dict(zip(missing, generations, strict=True))
@@ -90,11 +90,11 @@ class Cache(Generic[T]):
             pipeline.set(slot, entry.raw, px=int((self.seconds + GRACE) * 1000))
         # What was read inside a transaction may yet be rolled back, and nobody should wait to see.
         if transaction.get_connection().in_atomic_block:
-            transaction.on_commit(partial(_redis.attempt, pipeline.execute))
+            transaction.on_commit(partial(breaker.attempt, pipeline.execute))
             pipeline = get_redis_connection().pipeline(transaction=False)
         for slot in claimed:
             pipeline.delete(f"building:{slot}")
-        _redis.attempt(pipeline.execute)
+        breaker.attempt(pipeline.execute)
 
 
 def _read(tags: Mapping[str, str]) -> dict[str, Entry]:
@@ -139,4 +139,4 @@ class Breaker:
             return None
 
 
-_redis = Breaker()
+breaker = Breaker()

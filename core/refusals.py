@@ -38,6 +38,14 @@ class KeyReused(Refusal):
     status = 422
 
 
+class Unavailable(Refusal):
+    status = 503
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.headers["Retry-After"] = "5"
+
+
 class RateLimited(Refusal):
     status = 429
 

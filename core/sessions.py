@@ -23,7 +23,7 @@ SESSION_ROWS = Lookup(Session.objects.all, key="session_key")
 
 class SessionStore(db.SessionStore):
     def load(self) -> dict[str, Any]:
-        tag = _tag(self.session_key)
+        tag = session_tag(self.session_key)
         stored = SESSIONS.get(tag, self._stored, tag=tag)
         if stored and stored[1] > timezone.now():
             return stored[0]
@@ -33,13 +33,13 @@ class SessionStore(db.SessionStore):
     @transaction.atomic
     def save(self, must_create: bool = False) -> None:
         super().save(must_create)
-        invalidate(_tag(self.session_key))
+        invalidate(session_tag(self.session_key))
 
     @transaction.atomic
     def delete(self, session_key: str | None = None) -> None:
         if key := session_key or self.session_key:
             super().delete(key)
-            invalidate(_tag(key))
+            invalidate(session_tag(key))
 
     def _validate_session_key(self, key: str | None) -> bool:
         # A cookie can hold a NUL, which PostgreSQL refuses.
@@ -50,6 +50,6 @@ class SessionStore(db.SessionStore):
         return (self.decode(row.session_data), row.expire_date) if row else None
 
 
-def _tag(session_key: str | None) -> str:
+def session_tag(session_key: str | None) -> str:
     # Tags are stored in events, which staff can read.
     return f"session:{hashlib.sha256(str(session_key).encode()).hexdigest()}"

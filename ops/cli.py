@@ -58,8 +58,17 @@ def dispatch(argv: list[str]) -> int:
     parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
     parser.add_argument("--port", type=port_number, default=8000, help="(default: %(default)s)")
     parser.add_argument("--demo", action="store_true", help="fill an empty site with sample discussions")
+    parser.add_argument(
+        "--live-processes",
+        type=int,
+        choices=range(1, 9),
+        default=1,
+        metavar="N",
+        help="how many processes stream live threads (default: %(default)s)",
+    )
     options = parser.parse_args(rest)
-    return site.serve(folder, host=options.host.strip("[]"), port=options.port, demo=options.demo)
+    host, port = options.host.strip("[]"), options.port
+    return site.serve(folder, host=host, port=port, demo=options.demo, live_processes=options.live_processes)
 
 
 @contextmanager

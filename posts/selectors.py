@@ -75,10 +75,14 @@ def with_attachments(rows: Iterable[Post]) -> list[Post]:
     return list(posts.values())
 
 
+def post_numbered(post_id: int) -> Post:
+    """Whoever may read it: the caller has to check that."""
+    return POSTS.get(post_id, partial(_load, post_id, lock=False), tag=post_tag(post_id))
+
+
 def find_post(viewer: Viewer, post_id: int, *, lock: bool = False) -> Post:
     """A post or its placeholder, with its community. Only a locked one is sure to be up to date."""
-    load = partial(_load, post_id, lock=lock)
-    post = load() if lock else POSTS.get(post_id, load, tag=post_tag(post_id))
+    post = _load(post_id, lock=True) if lock else post_numbered(post_id)
     community, standing = community_named(post.community_name), standing_of(viewer)
     if not standing.can_read(community):
         raise _no_such_post()

@@ -22,8 +22,9 @@ def switch(name: str, default: str) -> bool:
     return _read(name, default, lambda text: SWITCH[text.lower()], "on or off")
 
 
-def whole_number(name: str, *, most: int) -> int:
-    return _read(name, "0", lambda text: range(most + 1).index(int(text)), f"a whole number up to {most:,}")
+def whole_number(name: str, *, default: int = 0, least: int = 0, most: int) -> int:
+    expected = f"a whole number {f'from {least}' if least else 'up'} to {most:,}"
+    return _read(name, str(default), lambda text: least + range(least, most + 1).index(int(text)), expected)
 
 
 def allowance(name: str, default: str) -> str:

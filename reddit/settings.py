@@ -166,6 +166,7 @@ DEFAULT_FROM_EMAIL = env.str("UPTHREAD_EMAIL_FROM", "").strip() or f"upthread@{u
 ARCHIVE_AFTER_DAYS = environment.whole_number("UPTHREAD_ARCHIVE_AFTER_DAYS", most=100_000)
 LINK_PREVIEWS_ON = environment.switch("UPTHREAD_LINK_PREVIEWS", "on")
 PREVIEW_NETWORKS = environment.networks("UPTHREAD_PREVIEW_NETWORKS")
+LIVE_CONNECTIONS = environment.whole_number("UPTHREAD_LIVE_CONNECTIONS", default=30, least=1, most=100_000)
 RATE_LIMITS_ON = environment.switch("UPTHREAD_RATE_LIMITS", "on")
 RATE_LIMITS = {
     action: environment.allowance(f"UPTHREAD_RATE_LIMIT_{action.upper()}", default)
@@ -183,6 +184,7 @@ RATE_LIMITS = {
         "vote": "240 per minute",
         "award": "60 per minute",
         "edit": "120 per minute",
+        "watch": "300 per minute",
         "moderate": "600 per minute",
     }.items()
 }
@@ -227,6 +229,11 @@ EVENT_CONSUMERS: dict[str, dict[str, Any]] = {
     "listings": {
         "handler": "listings.consumers.update_listings",
         "events": ["PostsChanged", "PostsImported", "TotalsChanged", "CommunityAccessChanged"],
+        "queue": "fast",
+    },
+    "live": {
+        "handler": "comments.live.consumers.note_changes",
+        "events": ["CommentChanged", "PostsChanged", "TotalsChanged"],
         "queue": "fast",
     },
     "files": {"handler": "posts.consumers.delete_files", "events": ["FilesDiscarded"], "queue": "slow"},

@@ -208,7 +208,7 @@ def test_a_removal_that_redis_missed_is_repeated_when_it_is_back(
     moderator.api("PUT", f"removals/{rude}")
     assert bodies(visitor, post_id) == []
     drain("fast")
-    settings.CACHES, caching._redis.resting_until = up, 0
+    settings.CACHES, caching.breaker.resting_until = up, 0
     drain("fast")
     assert bodies(visitor, post_id) == []
 

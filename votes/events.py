@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from core.events import Event
 
@@ -7,3 +7,4 @@ from core.events import Event
 class TotalsChanged(Event):
     kind: int
     ids: list[int]
+    voted: list[int] = field(default_factory=list)  # those of them whose score has moved

@@ -41,7 +41,8 @@ def tally() -> bool:
     for kind, model in models.items():
         if totals[kind]:
             _add(model, model.tallied, totals[kind], model.lock_order)
-            publish(TotalsChanged(kind, list(totals[kind])))
+            voted = [pk for pk, change in totals[kind].items() if change["ups"] != change["downs"]]
+            publish(TotalsChanged(kind, list(totals[kind]), voted))
     if karma:
         _add(User, [model.karma_column for model in models.values()], karma, ["pk"])
     # A post's tag is its id. Comments are cached only in threads, which are rebuilt every few seconds.

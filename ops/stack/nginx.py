@@ -4,10 +4,12 @@ import errno
 import os
 import shutil
 import socket
+from collections.abc import Sequence
 from pathlib import Path
 from string import Template
 
 from ops.stack.folder import DataFolder
+from ops.stack.live import allow_many_connections
 from ops.stack.programs import programs_for
 from ops.stack.progress import CannotStart
 from ops.stack.supervisor import Service
@@ -29,14 +31,19 @@ def require_free_port(host: str, port: int) -> None:
         raise CannotStart(f"Cannot listen on {authority(host, port)}: {error.strerror}") from error
 
 
-def service(folder: DataFolder, *, host: str, port: int, web_socket: Path) -> Service:
+def service(folder: DataFolder, *, host: str, port: int, web: Path, live: Sequence[Path]) -> Service:
+    connections = allow_many_connections()
     template = Template(Path(__file__).with_name("nginx.conf").read_text())
     # Substitution is "safe" so that nginx's own $variables pass through.
     config = template.safe_substitute(
         USER="user root;" if os.geteuid() == 0 else "",
         CORES=cores(),
         LISTEN=authority(host, port),
-        WEB_SOCKET=web_socket,
+        CONNECTIONS=connections,
+        # A watcher takes two, and they may all fall to one worker. The rest are kept for pages.
+        WATCHERS=connections * 2 // 5,
+        WEB_SOCKET=web,
+        LIVE_SERVERS=" ".join(f"server unix:{path} max_fails=0;" for path in live),
     )
     (folder.run / "nginx.conf").write_text(config)
     shutil.rmtree(folder.run / "nginx-cache", ignore_errors=True)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ops.stack import nginx, web
+from ops.stack import live, nginx, web
 from ops.stack.folder import DataFolder
 from ops.stack.progress import CannotStart, console, step
 from ops.stack.sockets import socket_folder
@@ -18,7 +18,7 @@ from ops.stack.supervisor import Service
 EVERY_INTERFACE = {"0.0.0.0", "::"}
 
 
-def serve(folder: DataFolder, *, host: str, port: int, demo: bool) -> int:
+def serve(folder: DataFolder, *, host: str, port: int, demo: bool, live_processes: int) -> int:
     folder.create()
     if not (lock := folder.try_lock("site")):
         raise CannotStart(f"Upthread is already running on {folder.root}; stop it or use another --data-dir.")
@@ -31,7 +31,8 @@ def serve(folder: DataFolder, *, host: str, port: int, demo: bool) -> int:
             nginx.require_free_port(host, port)
             start_stores(supervisor, sockets)
             web_socket = Path(private) / "web.sock"
-            front = nginx.service(folder, host=host, port=port, web_socket=web_socket)
+            live_sockets = live.sockets_in(Path(private), live_processes)
+            front = nginx.service(folder, host=host, port=port, web=web_socket, live=live_sockets)
             with step("Preparing the database and starting the web server"):
                 # Side by side, to save seconds: nothing reaches gunicorn until nginx is up.
                 with _preparing(demo=demo) as preparation:
@@ -42,7 +43,9 @@ def serve(folder: DataFolder, *, host: str, port: int, demo: bool) -> int:
                 supervisor.wait_for(gunicorn)
             announce_stores(folder)
             with step("Starting nginx and the workers"):
-                supervisor.start(front, _worker("fast"), _worker("slow"), _beat())
+                supervisor.start(
+                    front, *map(live.service, live_sockets), _worker("fast"), _worker("slow"), _beat()
+                )
             _welcome(
                 folder, nginx.authority("localhost" if host in EVERY_INTERFACE else host, port), setup_path
             )

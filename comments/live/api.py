@@ -1,0 +1,57 @@
+"""The start of a stream. Django decides who may watch; `server` then takes the connection over."""
+
+from collections.abc import Iterator
+
+import redis
+from django.http import StreamingHttpResponse
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from accounts.credentials import Credentials
+from comments.live import history
+from comments.live.history import Place
+from comments.live.news import bookmark
+from comments.live.rounds import next_round
+from comments.live.watchers import Watcher
+from comments.serializers import StreamQuery
+from core.ratelimits import client_address, throttle
+from core.refusals import Unavailable
+from posts.selectors import find_post
+
+
+class EventStream(StreamingHttpResponse):
+    """A server that cannot hold it open, such as `runserver`, sends one round, and the client asks again."""
+
+    def __init__(self, watcher: Watcher) -> None:
+        self.watcher = watcher
+        self.opening = b"retry: 2000\n" + bookmark(watcher.place.position)
+        headers = {"Cache-Control": "private, no-store", "X-Accel-Buffering": "no"}
+        super().__init__(self._one_round(), content_type="text/event-stream", headers=headers)
+
+    def _one_round(self) -> Iterator[bytes]:
+        yield self.opening
+        yield next_round([self.watcher], check_anyway=True).get(self.watcher) or b""
+
+
+class Subscribe(APIView):
+    @extend_schema(
+        summary="A post's comments as they happen",
+        parameters=[StreamQuery, OpenApiParameter("Last-Event-ID", location=OpenApiParameter.HEADER)],
+        responses={(200, "text/event-stream"): str},
+    )
+    def get(self, request: Request, post_id: int) -> EventStream:
+        """Server-sent events: `comment`, `edit`, `remove`, `score` and `reset`."""
+        post, query = find_post(request.user, post_id), StreamQuery.parse(request.query_params)
+        credentials = Credentials.of(request)
+        client = str(credentials.user_id if credentials else client_address(request))
+        throttle("watch", client)
+        try:
+            position = history.present_position(post_id)
+        except redis.RedisError as error:
+            raise Unavailable(_("Live threads are paused. Try again in a few seconds.")) from error
+        if given := request.headers.get("Last-Event-ID", "").strip() or query["last_event_id"]:
+            position = history.position_named(given)
+        is_page = request.query_params.get("for") == "page"
+        return EventStream(Watcher(Place(post_id, position), post.community_id, client, credentials, is_page))

@@ -1,0 +1,98 @@
+"""The ASGI application that holds the streams open.
+
+Django's own ASGI handler would keep a thread and a database connection for each response. Here a request
+passes once through Django, on one of two threads, and a watcher is then only a socket and two small tasks.
+"""
+
+import asyncio
+import io
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.core import signals
+from django.core.handlers.asgi import ASGIRequest
+from django.core.handlers.base import BaseHandler
+from django.http import HttpResponseBase
+from django.utils.translation import gettext as _
+
+from comments.live.api import EventStream
+from comments.live.hub import Hub
+from core.api.problems import problem
+
+SLOWEST_SEND = 30  # seconds
+
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+
+
+class LiveServer:
+    def __init__(self) -> None:
+        self.django = BaseHandler()
+        self.django.load_middleware()
+        self.threads = ThreadPoolExecutor(2, "requests")
+        self.hub = Hub()
+        self.connections: Counter[str] = Counter()
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        response = await asyncio.get_running_loop().run_in_executor(self.threads, self._ask_django, scope)
+        if isinstance(response, EventStream) and self._has_too_many(response.watcher.client):
+            message = _("You are watching {most} threads at once, which is the limit. Close one first.")
+            response = problem(
+                429, message.format(most=settings.LIVE_CONNECTIONS), headers={"Retry-After": "30"}
+            )
+        headers = [(name.encode(), value.encode("latin-1")) for name, value in response.items()]
+        await send({"type": "http.response.start", "status": response.status_code, "headers": headers})
+        if not isinstance(response, EventStream):
+            await send({"type": "http.response.body", "body": response.getvalue()})
+        elif scope["method"] == "HEAD" or await self._hold_open(response, receive, send):
+            await send({"type": "http.response.body"})
+
+    def _ask_django(self, scope: Message) -> HttpResponseBase:
+        # Its body is never read, so it has no effect.
+        if scope["method"] not in {"GET", "HEAD"}:
+            return problem(405, _("A stream can only be read."), headers={"Allow": "GET, HEAD"})
+        signals.request_started.send(LiveServer, scope=scope)
+        try:
+            return self.django.get_response(ASGIRequest(scope, io.BytesIO()))
+        finally:
+            signals.request_finished.send(LiveServer)
+
+    def _has_too_many(self, client: str) -> bool:
+        return settings.RATE_LIMITS_ON and self.connections[client] >= settings.LIVE_CONNECTIONS
+
+    async def _hold_open(self, stream: EventStream, receive: Receive, send: Send) -> bool:
+        """True if it is for us to end the stream, and False if the client has gone or stopped reading."""
+        client = stream.watcher.client
+        self.connections[client] += 1
+        sending = asyncio.create_task(self._send_news(stream, send))
+        leaving = asyncio.create_task(_until_disconnected(receive))
+        try:
+            await asyncio.wait([sending, leaving], return_when=asyncio.FIRST_COMPLETED)
+            return sending.done() and sending.result()
+        except asyncio.CancelledError:  # the server is stopping
+            return False
+        finally:
+            sending.cancel()
+            leaving.cancel()
+            self.connections[client] -= 1
+            if not self.connections[client]:
+                del self.connections[client]
+
+    async def _send_news(self, stream: EventStream, send: Send) -> bool:
+        text: bytes | None = stream.opening
+        with suppress(TimeoutError):
+            while text is not None:
+                async with asyncio.timeout(SLOWEST_SEND):
+                    await send({"type": "http.response.body", "body": text, "more_body": True})
+                text = await self.hub.next_for(stream.watcher)
+        return text is None
+
+
+async def _until_disconnected(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
