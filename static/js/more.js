@@ -1,11 +1,11 @@
 import { announceInserted, fetchFragment } from "./fragments.js";
 import { toast } from "./toast.js";
 
-// How many more levels fit where the link stands.
-function levelsLeft(link) {
-  let levels = Number(link.closest("[data-js-tree]").dataset.jsTree);
-  for (let above = link.closest(".comment"); above; above = above.parentElement.closest(".comment")) levels--;
-  return Math.max(levels, 1);
+// How many more levels fit in a list of replies.
+export function levelsBelow(list) {
+  let levels = Number(list.closest("[data-js-tree]").dataset.jsTree);
+  for (let above = list.closest(".comment"); above; above = above.parentElement.closest(".comment")) levels--;
+  return levels;
 }
 
 document.addEventListener("click", async (event) => {
@@ -15,7 +15,7 @@ document.addEventListener("click", async (event) => {
   if (link.ariaBusy) return;
   link.ariaBusy = "true";
   const url = new URL(link.href);
-  url.searchParams.set("depth", levelsLeft(link));
+  url.searchParams.set("depth", Math.max(levelsBelow(link.parentElement), 1));
   try {
     const loaded = await fetchFragment(url);
     // The reader's own new reply, or a comment whose rank has since moved, may be here already.

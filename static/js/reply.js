@@ -5,7 +5,7 @@ const template = document.querySelector("[data-js-reply-template]");
 
 function openForm(link) {
   const actions = link.closest(".actions");
-  if (!actions.nextElementSibling.matches("form")) {
+  if (!actions.nextElementSibling?.matches("form")) {
     const form = template.content.firstElementChild.cloneNode(true);
     form.action = form.dataset.jsDraft = link.pathname;
     form.append(document.forms.act.elements.csrfmiddlewaretoken.cloneNode());
@@ -41,6 +41,7 @@ async function send(form) {
   button.disabled = form.elements.body.readOnly = true;
   try {
     const comment = (await fetchFragment(form.action, new FormData(form))).firstElementChild;
+    document.getElementById(comment.id)?.remove(); // the live stream can be first
     (parent ?? form.parentElement).querySelector(".replies").prepend(comment);
     document.querySelector("[data-js-empty]")?.remove();
     recount();
@@ -66,7 +67,7 @@ if (template) {
     } else if (event.target.matches("[data-js-cancel]")) {
       const form = event.target.form;
       if (!confirmDiscard(form)) return;
-      form.previousElementSibling.querySelector("[data-js-reply]").focus();
+      form.previousElementSibling.querySelector("[data-js-reply]")?.focus();
       form.remove();
     }
   });

@@ -27,6 +27,7 @@ document.addEventListener("submit", (event) => {
   const dir = Number(button.value);
   if (!confirmed.has(widget)) confirmed.set(widget, Number(widget.dataset.jsVotes));
   lastClick.set(widget, event);
+  widget.votedAt = Date.now();
   show(widget, dir);
   queue = queue.then(async () => {
     try {
