@@ -18,7 +18,7 @@ from ops.stack.web import cores
 
 SCENARIOS = [
     *("yardstick", "logged-out", "listings", "thread", "misses", "first-view"),
-    *("weight", "votes", "comments", "breaking-news", "memory", "plans"),
+    *("weight", "votes", "comments", "breaking-news", "watchers", "memory", "plans"),
 ]
 
 
@@ -51,7 +51,12 @@ def parse_arguments() -> argparse.Namespace:
     add("--scale", type=up_to(100), default=1, help="multiplies users, communities, posts and votes")
     add("--json", action="store_true", help="print JSON in place of the table")
     add("--baseline", type=saved_run, help="JSON from scale 1 to compare with, so that it is not run first")
-    add("--seconds", type=up_to(100), default=10, help="of each load; breaking news takes six times that")
+    add(
+        "--seconds",
+        type=up_to(100),
+        default=10,
+        help="of each load; breaking news and watchers take six times that",
+    )
     add("--only", nargs="+", choices=SCENARIOS, default=SCENARIOS, metavar="NAME", help=", ".join(SCENARIOS))
     return parser.parse_args()
 

@@ -11,6 +11,7 @@ from benchmarks.loads import Loads
 from benchmarks.report import Row
 from benchmarks.stack import Site
 from benchmarks.throughput import Throughput
+from benchmarks.watching import watching
 from core import sql
 from ops.stack.progress import console, step
 
@@ -50,6 +51,7 @@ def measure(site: Site, loads: Loads, *, only: Collection[str], seconds: int) ->
         "votes": throughput.votes,
         "comments": throughput.comments,
         "breaking-news": BreakingNews(site, loads, seconds * 6).rows,
+        "watchers": lambda: watching(site, loads, seconds * 6),
         "memory": lambda: footprint.memory(site),
         "plans": lambda: plans.query_plans(loads),
     }

@@ -11,6 +11,7 @@ from benchmarks.calls import WrongAnswer
 from benchmarks.data import Loader, Size
 from benchmarks.loads import Loads
 from benchmarks.report import Row, Target
+from benchmarks.watching import percentile
 from comments.models import Comment
 from core import sql
 from posts.models import Post
@@ -55,6 +56,11 @@ def test_the_worst_p50_decides_how_well_it_scales(p50, verdict):
     baseline = {"rows": [{"name": name, "figures": {"p50": 10}} for name in "ab"]}
     [row] = scaling.against(baseline, [Row("a", {"p50": 5}, ""), Row("b", {"p50": p50}, "")])
     assert row.verdict == verdict
+
+
+def test_a_percentile_counts_every_delivery():
+    assert [percentile([(10, 98), (500, 1), (9000, 1)], share) for share in (50, 99, 100)] == [10, 500, 9000]
+    assert percentile([], 99) == float("inf")
 
 
 def test_a_row_meets_its_targets_only_if_it_meets_them_all():
