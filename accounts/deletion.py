@@ -21,7 +21,7 @@ COUNTERS = {"post_karma", "comment_karma", "award_karma", "coins"}
 
 @dataclass(frozen=True)
 class WritingDisowned(Event):
-    """A deleted account's posts and comments are to be erased too."""
+    """A deleted account's posts, comments and messages are to be erased too."""
 
     user_id: int
 

@@ -80,7 +80,7 @@ class BothFactorsForm(ServiceForm):
 
 
 class DeletionForm(BothFactorsForm):
-    erase_writing = forms.BooleanField(label=_("Erase my posts and comments too"), required=False)
+    erase_writing = forms.BooleanField(label=_("Erase my posts, comments and messages too"), required=False)
 
     field_order = ["erase_writing"]
 

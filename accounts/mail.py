@@ -4,7 +4,7 @@ import smtplib
 from dataclasses import dataclass
 
 from django.conf import settings
-from django.core.mail import send_mail
+from django.core.mail import EmailMessage
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -39,12 +39,13 @@ def send_links(events: list[ConfirmationAsked | ResetAsked]) -> None:
         site = current_site().name
         closing = _("It works for a day. If you did not ask for it, you can ignore this message.")
         paragraphs = opening.format(name=user.username, site=site), settings.SITE_URL + path, closing
-        _send(f"{subject} · {site}", "\n\n".join(paragraphs), user.email)
+        send(f"{subject} · {site}", "\n\n".join(paragraphs), user.email)
 
 
-def _send(subject: str, text: str, address: str) -> None:
+def send(subject: str, text: str, address: str, headers: dict[str, str] | None = None) -> None:
+    """For a consumer: each failure becomes what the outbox should do about it."""
     try:
-        send_mail(subject, text, None, [address])
+        EmailMessage(subject, text, to=[address], headers=headers).send()
     except (smtplib.SMTPRecipientsRefused, smtplib.SMTPResponseException) as error:
         refusals = getattr(error, "recipients", None)
         code = min(code for code, _words in refusals.values()) if refusals else getattr(error, "smtp_code", 0)

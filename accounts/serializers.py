@@ -1,9 +1,10 @@
 from rest_framework import serializers
 
-from accounts.models import SignUpMode
+from accounts.models import SignUpMode, User
 from accounts.preferences import CommentSort, Nsfw, PostSort, Theme, View
 from core.api.parsing import Input, KeywordField, TextField
 from core.api.schema import Output
+from core.hooks import hooks
 
 
 class Credentials(Input):
@@ -105,7 +106,10 @@ class Me(Profile, Preferences):
     emailConfirmed = serializers.BooleanField(source="email_confirmed")
     staff = serializers.BooleanField(source="is_staff")
     coins = serializers.IntegerField()
-    unread = serializers.IntegerField(default=0, help_text="0: the site has no inbox.")
+    unread = serializers.SerializerMethodField(help_text="Notices in the inbox.")
+
+    def get_unread(self, user: User) -> int:
+        return sum(count(user) for count in hooks("UNREAD_COUNTERS"))
 
 
 class Token(Output):

@@ -12,11 +12,13 @@ from comments.models import Comment, thread_tag
 from comments.services import require_unarchived
 from comments.things import find_thing
 from communities.models import ModAction, ModLogEntry
+from core.events import publish
 from core.ids import ThingId
 from core.invalidation import expire
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from core.text import tidy_line
+from inbox.events import Awarded
 from posts.content import Status
 from posts.models import Post, post_tag
 
@@ -43,6 +45,7 @@ def give_award(*, actor: User, thing_id: ThingId, award: str) -> LedgerEntry:
     entry.recipient_id, entry.karma = thing.author_id, chosen.karma
     ledger.enter(entry)
     type(thing)._base_manager.filter(pk=thing.pk).update(award_count=F("award_count") + 1)
+    publish(Awarded(entry.pk, str(thing_id), chosen.slug, chosen.name, chosen.icon))
     expire(post_tag(thing.pk) if isinstance(thing, Post) else thread_tag(thing.post_id))
     return entry
 

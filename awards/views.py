@@ -23,7 +23,7 @@ def give(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
     if form.is_valid():
         with form.catching_errors():
             gift = partial(services.give_award, actor=actor, thing_id=thing_id, **form.cleaned_data)
-            once(request, lambda: gift().thing or thing_id)
+            once(request, lambda: gift().pk)
             return redirect(item.in_context)
     return form.respond(request, "awards/give.html", item=item, awards=catalogue())
 

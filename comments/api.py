@@ -82,6 +82,19 @@ class Save(APIView):
 
 
 @extend_schema(request=None, responses={204: None})
+class Mute(APIView):
+    def put(self, request: Request, thing_id: ThingId) -> Response:
+        """Hear of no more replies to one of the caller's posts or comments."""
+        things.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=Shelf.MUTED, marked=True)
+        return Response(status=204)
+
+    def delete(self, request: Request, thing_id: ThingId) -> Response:
+        """Hear of them again."""
+        things.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=Shelf.MUTED, marked=False)
+        return Response(status=204)
+
+
+@extend_schema(request=None, responses={204: None})
 class Hide(APIView):
     def put(self, request: Request, post_id: int) -> Response:
         """Hide a post from the caller's listings."""

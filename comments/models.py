@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from treebeard.mp_tree import MP_Node
 
 from comments.paths import ALPHABET, INDEXED_PREFIX, STEP, CommentManager
-from core.ids import Kind
+from core.ids import Kind, ThingId
 from posts.content import HIDDEN, Content, Status
 from posts.models import Post, post_tag
 from votes.ranking import BEST, ranking_column
@@ -90,3 +90,7 @@ class Comment(Content, MP_Node):
 
     def get_absolute_url(self) -> str:
         return f"{self.post.get_absolute_url()}{int_to_base36(self.pk)}/"
+
+    @property
+    def answers(self) -> ThingId:
+        return ThingId(Kind.COMMENT, self.parent_id) if self.parent_id else ThingId(Kind.POST, self.post_id)

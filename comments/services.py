@@ -77,8 +77,7 @@ def set_comment_status(comment: Comment, status: Status, *, actor: User | None) 
     if change := (status == Status.VISIBLE) - (comment.status == Status.VISIBLE):
         count_comments(comment.post_id, change, actor=actor)
         publish(CommentChanged(comment.post_id, comment.pk, Change.COMMENT if change > 0 else Change.REMOVE))
-    comment.status = status
-    comment.save(update_fields=["status"])
+    comment.save_status(status)
     settle_audience(comment.pk)
     invalidate(thread_tag(comment.post_id))
 

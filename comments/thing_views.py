@@ -20,6 +20,8 @@ from posts.shown import Shown
 from posts.views import rehearsed
 from votes.models import Shelf
 
+BUTTONS = {Shelf.SAVED: "save_button", Shelf.HIDDEN: "hide_button", Shelf.MUTED: "mute_button"}
+
 
 @require_safe
 def show(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
@@ -36,7 +38,7 @@ def vote(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
 @shared_button
 def bookmark(request: HttpRequest, thing_id: ThingId, shelf: Shelf, marked: bool) -> HttpResponse:
     things.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=shelf, marked=marked)
-    return _redrawn(request, thing_id, "save_button" if shelf == Shelf.SAVED else "hide_button")
+    return _redrawn(request, thing_id, BUTTONS[shelf])
 
 
 def hide(request: HttpRequest, post_id: int, marked: bool) -> HttpResponse:

@@ -12,6 +12,7 @@ from communities.standing import standing_of
 from core.ids import Kind, ThingId
 from core.ratelimits import throttle
 from posts import services as posts
+from posts.authorship import require_author
 from posts.content import Status
 from posts.models import Post
 from posts.selectors import find_post, shown_post
@@ -42,8 +43,11 @@ def vote(*, actor: User, thing_id: ThingId, direction: int) -> None:
 
 def bookmark(*, actor: User, thing_id: ThingId, shelf: Shelf, marked: bool) -> None:
     """Taking one off needs no right to see the thing, which may have been lost since."""
-    if marked and not is_whole(thing := find_thing(actor, thing_id), standing_of(actor)):
-        raise thing.refusal_for_status()
+    if marked:
+        if not is_whole(thing := find_thing(actor, thing_id), standing_of(actor)):
+            raise thing.refusal_for_status()
+        if shelf == Shelf.MUTED:
+            require_author(thing, actor)
     throttle("edit", actor.pk)
     set_bookmark(user=actor, thing_id=thing_id, shelf=shelf, marked=marked)
 

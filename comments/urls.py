@@ -6,6 +6,7 @@ from votes.models import Shelf
 
 THREAD = "r/<name:name>/comments/<base36:post_id>/"
 SAVED: dict[str, object] = {"shelf": Shelf.SAVED}
+MUTED: dict[str, object] = {"shelf": Shelf.MUTED}
 
 thread = [
     path("<str:slug>/", views.thread, name="thread"),
@@ -21,6 +22,8 @@ things = [
     path("<thing:thing_id>/delete/", thing_views.delete, name="delete"),
     path("<thing:thing_id>/save/", thing_views.bookmark, SAVED | {"marked": True}, name="save"),
     path("<thing:thing_id>/unsave/", thing_views.bookmark, SAVED | {"marked": False}, name="unsave"),
+    path("<thing:thing_id>/mute/", thing_views.bookmark, MUTED | {"marked": True}),
+    path("<thing:thing_id>/unmute/", thing_views.bookmark, MUTED | {"marked": False}),
     path("<t3:post_id>/hide/", thing_views.hide, {"marked": True}, name="hide"),
     path("<t3:post_id>/unhide/", thing_views.hide, {"marked": False}, name="unhide"),
 ]
@@ -31,6 +34,7 @@ v1 = [
     path("comments/<t1:comment_id>", api.Comment.as_view()),
     path("posts/<t3:post_id>/comments/subscribe", Subscribe.as_view(), name="stream"),
     path("saves/<thing:thing_id>", api.Save.as_view()),
+    path("mutes/<thing:thing_id>", api.Mute.as_view()),
     path("hides/<t3:post_id>", api.Hide.as_view()),
 ]
 

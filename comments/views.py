@@ -76,5 +76,6 @@ def reply(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
             )
             if wants_fragment(request):
                 return HttpResponse(HTML.around(b"", shown_when_written(actor, write()), Part()), status=201)
-            return redirect(shown_thing(actor, once(request, lambda: write().thing_id)).in_context)
+            written = ThingId.parse(once(request, lambda: write().thing_id))
+            return redirect(shown_thing(actor, written).in_context)
     return form.respond(request, "comments/reply.html", item=shown_thing(actor, thing_id))

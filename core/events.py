@@ -6,7 +6,7 @@ Consumers are named in `settings.EVENT_CONSUMERS`. They tolerate repeats and ass
 import logging
 import traceback
 from dataclasses import asdict, dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import redis
 from django.conf import settings
@@ -21,6 +21,7 @@ from core.models import OutboxEvent
 logger = logging.getLogger(__name__)
 
 BATCH_SIZE = 200
+LONG_BACKLOG = 1000  # on the fast queue; beyond it, the consumers that give way do
 MAX_FAILURES = 3
 RETRY_PAUSE = timedelta(seconds=2)
 POSTPONEMENT, LONGEST_POSTPONEMENT = timedelta(minutes=5), timedelta(days=1)
@@ -40,10 +41,10 @@ class TryLater(Exception):
     """Another server has asked for this one event to be brought again. The rest go ahead."""
 
 
-def publish(event: Event) -> None:
-    kind = type(event)
+def publish(event: Event, *, due_at: datetime | None = None) -> None:
+    kind, payload, due_at = type(event), asdict(event), due_at or timezone.now()
     OutboxEvent.objects.bulk_create(
-        OutboxEvent(consumer=name, name=f"{kind.__module__}.{kind.__name__}", payload=asdict(event))
+        OutboxEvent(consumer=name, name=f"{kind.__module__}.{kind.__name__}", payload=payload, due_at=due_at)
         for name, consumer in settings.EVENT_CONSUMERS.items()
         if kind.__name__ in consumer["events"]
     )
@@ -51,11 +52,11 @@ def publish(event: Event) -> None:
 
 def drain(queue: str) -> bool:
     """Give each of the queue's consumers one batch. True if any may have more."""
-    consumers = [name for name, consumer in settings.EVENT_CONSUMERS.items() if consumer["queue"] == queue]
     more = False
-    for name in consumers:
+    for name in _consumers_on(queue):
         try:
-            more |= _drain_batch(name)
+            if not (settings.EVENT_CONSUMERS[name].get("gives_way") and _backlog_is_long()):
+                more |= _drain_batch(name)
         except OUTAGES as error:
             logger.warning("Events for %s are waiting: %s", name, error)
     return more
@@ -63,6 +64,15 @@ def drain(queue: str) -> bool:
 
 def replay(events: QuerySet[OutboxEvent]) -> int:
     return events.filter(parked=True).update(parked=False, failures=0, due_at=timezone.now())
+
+
+def _consumers_on(queue: str) -> list[str]:
+    return [name for name, consumer in settings.EVENT_CONSUMERS.items() if consumer["queue"] == queue]
+
+
+def _backlog_is_long() -> bool:
+    waiting = OutboxEvent.objects.filter(consumer__in=_consumers_on("fast"), parked=False)
+    return waiting[LONG_BACKLOG:].exists()
 
 
 @transaction.atomic

@@ -6,15 +6,15 @@ from collections.abc import Callable
 from django.db import transaction
 from django.http import HttpRequest
 
-from core.ids import ThingId
 from core.models import IdempotentRequest
 
 
 @transaction.atomic
-def once(request: HttpRequest, act: Callable[[], ThingId]) -> ThingId:
-    """Each drawing of a page masks its CSRF token afresh, so only a repeat has the very same fields."""
+def once(request: HttpRequest, act: Callable[[], object]) -> str:
+    """Returns, as text, what the first sending made."""
+    # Each drawing of a page masks its CSRF token afresh, so only a repeat has the very same fields.
     if "csrfmiddlewaretoken" not in request.POST:
-        return act()
+        return str(act())
     files = [(file.name, file.size) for file in request.FILES.getlist("file")]
     key = hashlib.sha256(
         ascii([request.get_full_path(), list(request.POST.lists()), files]).encode()
@@ -24,4 +24,4 @@ def once(request: HttpRequest, act: Callable[[], ThingId]) -> ThingId:
     if is_new:
         first.location = str(act())
         first.save(update_fields=["location"])
-    return ThingId.parse(first.location)
+    return first.location

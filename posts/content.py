@@ -8,6 +8,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from communities.models import Community, Role
+from core.hooks import hooks
 from core.markdown import render_markdown
 from core.refusals import NotAllowed
 from core.text import checked, tidy_markdown
@@ -85,6 +86,12 @@ class Content(Votable):
 
     def refusal_for_status(self) -> NotAllowed:
         return NotAllowed(_("That has been {status}.").format(status=self.get_status_display()))
+
+    def save_status(self, status: Status) -> None:
+        self.status = status
+        self.save(update_fields=["status"])
+        for follow in hooks("STATUS_FOLLOWERS"):
+            follow(self)
 
     def set_body(self, typed: str) -> None:
         self.body = checked(

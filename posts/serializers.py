@@ -122,6 +122,7 @@ class Content(Output):
     downs = serializers.IntegerField()
     myVote = serializers.IntegerField(source="my_vote")
     saved = serializers.BooleanField()
+    repliesMuted = serializers.BooleanField(source="muted", help_text="By the caller, who wrote it.")
     blocked = serializers.BooleanField(help_text="The caller blocks its author, so it is a placeholder.")
     awards = AwardCount(many=True)
     createdAt = serializers.DateTimeField(source="created_at")

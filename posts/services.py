@@ -50,8 +50,7 @@ def erase_post(post: Post) -> None:
 
 def set_post_status(post: Post, status: Status) -> None:
     """The caller has locked the row and checked who is asking."""
-    post.status = status
-    post.save(update_fields=["status"])
+    post.save_status(status)
     announce_change(post)
 
 

@@ -83,6 +83,10 @@ class Shown:
         return bool(self.shelves & Shelf.SAVED)
 
     @property
+    def muted(self) -> bool:
+        return bool(self.shelves & Shelf.MUTED)
+
+    @property
     def score(self) -> int:
         return self.ups - self.downs
 

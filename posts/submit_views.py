@@ -53,7 +53,7 @@ def submit(request: HttpRequest, name: str) -> HttpResponse:
             with form.catching_errors():
                 post = form.post(media_ids)
                 post["crosspost_of"] = original and original.thing_id
-                created = once(request, partial(_create, request, community, post))
+                created = ThingId.parse(once(request, partial(_create, request, community, post)))
                 return redirect(shown_post(actor, created.pk).permalink)
         except PostedBefore as notice:
             page["earlier"] = notice.args

@@ -37,6 +37,7 @@ INSTALLED_APPS = [
     "interop",
     "moderation",
     "awards",
+    "inbox",
     "listings",
     "comments",
     "posts",
@@ -87,6 +88,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "accounts.site.template_context",
                 "communities.standing.template_context",
+                "inbox.views.template_context",
             ],
         },
     },
@@ -183,6 +185,9 @@ RATE_LIMITS = {
         "upload": "100 per 10 minutes",
         "vote": "240 per minute",
         "award": "60 per minute",
+        "message": "30 per 10 minutes",
+        "conversation": "10 per hour",
+        "read": "300 per minute",
         "edit": "120 per minute",
         "watch": "300 per minute",
         "moderate": "600 per minute",
@@ -195,6 +200,8 @@ VOTABLE_MODELS = ["posts.Post", "comments.Comment"]
 VIEWER_FACTS = {"standing": "communities.standing.load_standing"}
 ITEM_FACTS = ["awards.selectors.add_awards"]
 ACCESS_FOLLOWERS = ["posts.crossposts.follow_community"]
+STATUS_FOLLOWERS = ["inbox.services.follow_status"]
+UNREAD_COUNTERS = ["inbox.selectors.unread_count"]
 ACCOUNT_OPENERS = ["awards.allowance.pay_first_allowance"]
 ACCOUNT_EXPORTERS = [
     "accounts.export.own_parts",
@@ -202,6 +209,7 @@ ACCOUNT_EXPORTERS = [
     "votes.personal_data.export",
     "posts.personal_data.export",
     "comments.personal_data.export",
+    "inbox.personal_data.export",
     "awards.personal_data.export",
 ]
 ACCOUNT_ERASERS = [  # in the order in which every writer takes its locks
@@ -209,6 +217,7 @@ ACCOUNT_ERASERS = [  # in the order in which every writer takes its locks
     "posts.personal_data.erase",
     "comments.personal_data.erase",
     "votes.personal_data.erase",
+    "inbox.personal_data.erase",
 ]
 RECOUNTERS = [
     "communities.recount.subscribers",
@@ -236,6 +245,12 @@ EVENT_CONSUMERS: dict[str, dict[str, Any]] = {
         "events": ["CommentChanged", "PostsChanged", "TotalsChanged"],
         "queue": "fast",
     },
+    "inbox": {
+        "handler": "inbox.consumers.notify",
+        "events": ["CommentChanged", "PostsChanged", "Awarded"],
+        "queue": "slow",
+        "gives_way": True,
+    },
     "files": {"handler": "posts.consumers.delete_files", "events": ["FilesDiscarded"], "queue": "slow"},
     "flair": {"handler": "posts.consumers.redraw_flair", "events": ["FlairChanged"], "queue": "fast"},
     # One at a time, where a failure must not repeat the work that was done beside it.
@@ -243,8 +258,10 @@ EVENT_CONSUMERS: dict[str, dict[str, Any]] = {
         name: {"handler": handler, "events": events, "queue": "slow", "batch": 1}
         for name, handler, events in [
             ("mail", "accounts.mail.send_links", ["ConfirmationAsked", "ResetAsked"]),
+            ("notice mail", "inbox.mail.sending.send_notices", ["MailWanted"]),
             ("previews", "posts.previews.fetch_previews", ["LinkPosted"]),
             ("erasure", "comments.personal_data.erase_writing", ["WritingDisowned"]),
+            ("message erasure", "inbox.personal_data.erase_sent_messages", ["WritingDisowned"]),
         ]
     },
 }
@@ -300,6 +317,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "KindEnum": "posts.models.PostKind.values",
         "MediaKindEnum": "posts.models.MediaKind.values",
+        "NoticeTypeEnum": "inbox.models.NoticeType.values",
         "FlairKindEnum": "communities.models.FlairKind.values",
     },
     "SWAGGER_UI_DIST": "SIDECAR",

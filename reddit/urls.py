@@ -12,6 +12,7 @@ urlpatterns = [
     path("", include("posts.urls")),
     path("", include("communities.urls")),
     path("", include("accounts.urls")),
+    path("", include("inbox.urls")),
     path("", include("awards.urls")),
     path("", include("moderation.urls")),
     path("v1/schema", docs.schema, name="api-schema"),

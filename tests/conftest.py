@@ -9,6 +9,7 @@ from communities.models import Community
 from core import caching, ratelimits
 from listings import ranked_sets
 from tests.doors import Caller, cache_clock
+from tests.mailbox import Mailbox
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared/samples/archives"
 
@@ -76,6 +77,22 @@ def redis_is_down(settings):
 
     yield stop
     ratelimits._limiter.cache_clear()
+
+
+@pytest.fixture
+def mail_server(settings):
+    """Configured, and not yet listening."""
+    mailbox = Mailbox()
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT, settings.SENDS_MAIL = "127.0.0.1", mailbox.port, True
+    settings.SITE_URL = "https://forum.example"
+    return mailbox
+
+
+@pytest.fixture
+def mailbox(mail_server):
+    with mail_server:
+        yield mail_server
 
 
 @pytest.fixture

@@ -49,6 +49,18 @@ class Caller(Client):
     def vote(self, thing_id, direction, **options):
         return self.api("PUT", f"votes/{thing_id}", {"dir": direction}, **options)
 
+    def write_to(self, username, body="A message", **options):
+        return self.api("POST", "messages", {"to": username, "body": body}, **options)
+
+    def notices(self, **query):
+        """The type, author and text of each, once the badge, the API and the page are seen to agree."""
+        items, page = self.read("inbox", limit=100)["items"], self.page("/inbox/?limit=100")
+        unread = sum(not item["read"] for item in items)
+        badge = re.search(r'data-js-badge.*?class="spoken">(\d+) unread', page)[1]
+        assert (self.read("me")["unread"], int(badge), page.count(">Mark as read<")) == (unread,) * 3
+        assert re.findall(r'id="notice-(\d+)"', page) == [item["noticeId"] for item in items]
+        return [(one["type"], one["author"], one["body"]) for one in self.read("inbox", **query)["items"]]
+
     def upload(self, file):
         return self.post("/v1/media", {"file": file})
 

@@ -69,7 +69,8 @@ def test_a_deleted_comment_stays_only_while_a_reply_needs_it(chain, post_id, aut
     author.post(f"/things/{b}/delete/")
     assert outline(stranger, post_id) == [(0, "deleted"), (1, "deleted"), (2, "C")]
     author.api("DELETE", f"comments/{c}")
-    assert stranger.read(f"posts/{post_id}/comments") == {"tree": [], "more": None, "moreIds": []}
+    left = stranger.read(f"posts/{post_id}/comments")
+    assert left == {"tree": [], "more": None, "moreIds": [], "lastEventId": left["lastEventId"]}
 
 
 def test_a_removed_comment_is_whole_for_its_author_and_moderators(

@@ -15,6 +15,7 @@ from accounts.services import issue_setup_link, issue_token
 from comments.models import Comment
 from communities.models import Community, ModLogEntry
 from core.ids import ThingId
+from inbox.models import Conversation, Notice
 from posts.models import Post
 from posts.previews import keep_preview
 from tests.doors import Caller, work
@@ -28,13 +29,14 @@ REMOVED = {"removedtitle", "removedbody", "removedlink", "removedcomment", "remo
 REMOVED |= {"removedbecause", "removedalt", "removedoption", "removedpreview"}
 DELETED = {"deletedtitle", "deletedbody", "deletedlink", "deletedcomment", "deletedimage"}
 DELETED |= {"deletedalt", "deletedoption", "deletedpreview"}
-SECRETS = PRIVATE | REMOVED | DELETED
+MESSAGE = {"whispered"}
+SECRETS = PRIVATE | REMOVED | DELETED | MESSAGE
 ENTITLED = {
     "visitor": set(),
     "stranger": set(),  # who moderates another community, and so gets into /mod/
     "former": set(),  # a subscriber whose approval was withdrawn
-    "member": PRIVATE,
-    "author": PRIVATE | REMOVED,
+    "member": PRIVATE | MESSAGE,
+    "author": PRIVATE | REMOVED | MESSAGE,
     "moderator": PRIVATE | REMOVED,
     "staff": PRIVATE | REMOVED,
 }
@@ -76,7 +78,7 @@ def world(tea, visitor, stranger, author, moderator, staff):
         }
         text = {
             "title": f"{word}title",
-            "body": f"{word}body",
+            "body": f"{word}body, for u/former u/stranger u/member",
             "flairId": flair if word == "private" else None,
         }
         kinds = ({"url": f"example.org/{word}link"}, {"mediaId": media["mediaId"]})
@@ -90,12 +92,14 @@ def world(tea, visitor, stranger, author, moderator, staff):
         stranger.comment(crossposts[-1], "A reply under a title that was copied")
     open_post = author.submit()["postId"]
     comments = {
-        word: author.comment(open_post, word)["commentId"] for word in ("removedcomment", "deletedcomment")
+        word: author.comment(open_post, f"{word} u/stranger")["commentId"]
+        for word in ("removedcomment", "deletedcomment")
     }
     for parent in list(comments.values()):
         comments[parent] = member.comment(open_post, "A reply that outlives its parent", parent)["commentId"]
-    comments["removedleaf"] = author.comment(open_post, "removedleaf")["commentId"]
-    comments["private"] = author.comment(posts["private"][0], "privatecomment")["commentId"]
+    comments["removedleaf"] = author.comment(open_post, "removedleaf u/former")["commentId"]
+    comments["private"] = author.comment(posts["private"][0], "privatecomment u/former")["commentId"]
+    member.write_to("author", "whispered")
 
     for thing_id in (*comments.values(), *itertools.chain(*posts.values()), *crossposts):
         for caller in (former, member):
@@ -141,6 +145,8 @@ def world(tea, visitor, stranger, author, moderator, staff):
         "thing_id": [*post_ids, *comments.values()],
         "media_id": media_ids,
         "flair_id": [flair],
+        "notice_id": [*Notice.objects.filter(recipient=former.user).values_list("pk", flat=True)[:3]],
+        "conversation_id": [*Conversation.objects.values_list("pk", flat=True)],
         "token_id": [issue_token(actor=author.user)[0].pk],
         "secret": [issue_setup_link()],
         "app_label": ["posts", "comments", "communities", "awards"],

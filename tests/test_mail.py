@@ -10,27 +10,10 @@ from core.events import drain
 from core.models import OutboxEvent
 from tests.doors import Caller, field_errors, work
 from tests.factories import PASSWORD
-from tests.mailbox import Mailbox
 
 pytestmark = pytest.mark.django_db
 
 NEW = "a brand new phrase"
-
-
-@pytest.fixture
-def mail_server(settings):
-    """Configured, and not yet listening."""
-    mailbox = Mailbox()
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT, settings.SENDS_MAIL = "127.0.0.1", mailbox.port, True
-    settings.SITE_URL = "https://forum.example"
-    return mailbox
-
-
-@pytest.fixture
-def mailbox(mail_server):
-    with mail_server:
-        yield mail_server
 
 
 @pytest.fixture

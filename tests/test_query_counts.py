@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from tests.doors import Caller
+from tests.doors import Caller, work
 from tests.factories import CommentFactory, CommunityFactory, PostFactory, image_file
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("no_rate_limits")]
@@ -43,6 +43,18 @@ def test_listings(tea, author, moderator, redis, size):
         moderator.api("PUT", f"communities/{elsewhere.name}/subscription")
     texts = {path: "subscribers" if path == "/v1/communities" else "A tea image" for path in LISTINGS}
     assert {path: cold_and_warm(redis, moderator, path, text) for path, text in texts.items()} == LISTINGS
+
+
+@pytest.mark.parametrize("size", [1, 8])
+def test_the_inbox(post_id, author, redis, size):
+    for _ in range(size):
+        other = Caller.new()
+        other.comment(post_id, "For the author")
+        other.submit(body="u/author")
+        other.write_to("author", "For the author")
+    work()
+    paths = ("/inbox/", "/v1/inbox", "/inbox/messages/")
+    assert [cold_and_warm(redis, author, path, "For the author") for path in paths] == []
 
 
 @pytest.mark.parametrize(("width", "depth"), [(1, 1), (25, 12)])

@@ -13,7 +13,7 @@ from django.utils.functional import Promise
 from communities.admin_site import moderator_site
 
 ROOT = Path(__file__).resolve().parents[1]
-APPS = ("accounts", "awards", "comments", "communities", "core", "listings", "moderation", "posts")
+APPS = ("accounts", "awards", "comments", "communities", "core", "inbox", "listings", "moderation", "posts")
 SPEAKERS = {
     "NotAllowed",
     "NotFound",

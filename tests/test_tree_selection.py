@@ -164,6 +164,6 @@ def test_so_does_following_every_link_without_javascript(wide_and_deep, visitor)
         # The comment that a page continues from heads it again, marked as its focus.
         reached += re.findall(r'<article class="comment" id="(\w+)"', page)
         links += map(html.unescape, re.findall(r'<a class="more"[^>]* href="([^"]+)"', page))
-        continued += page.count("Continue this thread")
+        continued += page.count(">Continue this thread</a>")
     assert sorted(reached) == sorted(ids)
     assert continued == 3

@@ -100,10 +100,11 @@ class Shelf(models.IntegerChoices):
 
     SAVED = 1
     HIDDEN = 2
+    MUTED = 4  # by its author, who then hears of no replies to it
 
 
 class Bookmark(models.Model):
-    """A thing that a user has saved or hidden."""
+    """A thing that a user has saved, hidden or muted."""
 
     user = models.ForeignKey(User, models.CASCADE, db_index=False, related_name="+")
     shelf = models.SmallIntegerField(choices=Shelf)

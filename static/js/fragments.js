@@ -1,10 +1,10 @@
 import { words } from "./toast.js";
 
 // Fetches server-rendered markup. A refusal is thrown with the server's own words.
-export async function fetchFragment(url, body) {
+export async function fetchFragment(url, body, options) {
   let response, text;
   try {
-    response = await fetch(url, { method: body ? "POST" : "GET", body, headers: { "X-Fragment": "1" } });
+    response = await fetch(url, { method: body ? "POST" : "GET", body, headers: { "X-Fragment": "1" }, ...options });
     text = await response.text();
   } catch {
     throw new Error(words.offline);

@@ -3,6 +3,7 @@ import "./place.js";
 import "./drafts.js";
 import "./editor.js";
 import "./gallery.js";
+import "./inbox.js";
 import "./live.js";
 import "./logout.js";
 import "./markdown.js";

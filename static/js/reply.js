@@ -20,24 +20,24 @@ function openForm(link) {
 function reopenDrafts() {
   const notices = [];
   for (const name of threadDrafts()) {
-    const link = document.querySelector(`[data-js-reply][href="${name}"]`);
-    if (link) openForm(link);
     if (document.querySelector(`[data-js-draft="${name}"]`)) continue;
+    const link = document.querySelector(`[data-js-reply][href="${name}"]`);
+    if (link && openForm(link)) continue;
     notices.push(template.content.querySelector(".notice").cloneNode(true));
     notices.at(-1).querySelector("a").href = name;
   }
-  document.querySelector("[data-js-stray-drafts]").replaceChildren(...notices);
+  document.querySelector("[data-js-stray-drafts]")?.replaceChildren(...notices);
 }
 
 // The server words the new count, which is in the reader's own totals at once.
 async function recount() {
   const link = document.querySelector("[data-js-comment-count]");
-  link.replaceChildren(await fetchFragment(link.dataset.jsCommentCount).catch(() => link.textContent));
+  link?.replaceChildren(await fetchFragment(link.dataset.jsCommentCount).catch(() => link.textContent));
 }
 
 async function send(form) {
   const [button, error] = [form.querySelector(".primary"), form.querySelector("[data-js-error]")];
-  const parent = form.closest(".comment");
+  const parent = form.closest(".comment, .note");
   button.disabled = form.elements.body.readOnly = true;
   try {
     const comment = (await fetchFragment(form.action, new FormData(form))).firstElementChild;
@@ -47,7 +47,7 @@ async function send(form) {
     recount();
     error.textContent = "";
     discardDraft(form);
-    form.dispatchEvent(new Event("sent"));
+    form.dispatchEvent(new Event("sent", { bubbles: true }));
     if (parent) form.remove();
     else form.elements.body.value = "";
     comment.tabIndex = -1;

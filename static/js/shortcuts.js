@@ -1,5 +1,5 @@
 // The keys act on the post or comment that holds the focus.
-const ITEMS = ".post, .comment, .lone-comment";
+const ITEMS = ".post, .comment, .lone-comment, .note";
 const help = document.querySelector("[data-js-shortcuts]");
 
 function onScreen(item) {

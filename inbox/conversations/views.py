@@ -1,0 +1,61 @@
+from functools import partial
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from accounts.selectors import actor_of, bare_username
+from core.api.parsing import PageQuery
+from core.jinja import macros
+from core.pages import wants_fragment
+from core.resubmission import once
+from inbox.conversations import services
+from inbox.conversations.selectors import conversation_with, conversations_of, find_conversation, messages_in
+from inbox.forms import ComposeForm, MessageForm
+from posts.views import rehearsed
+
+
+@require_safe
+def conversations(request: HttpRequest) -> HttpResponse:
+    page = conversations_of(actor_of(request), **PageQuery.parse(request.GET))
+    return render(request, "inbox/conversations.html", {"page": page})
+
+
+def compose(request: HttpRequest) -> HttpResponse:
+    actor, to = actor_of(request), bare_username(request.GET.get("to", ""))
+    if request.method == "GET" and (earlier := conversation_with(actor, to)):
+        return redirect(f"{earlier.get_absolute_url()}#answer")
+    form = ComposeForm.for_request(request, initial={"to": to})
+    if form.is_valid() and not rehearsed(form, actor):
+        with form.catching_errors():
+            write = partial(services.write_to, actor=actor, **form.cleaned_data)
+            return redirect(once(request, lambda: write().in_context))
+    return form.respond(request, "inbox/compose.html")
+
+
+def conversation(request: HttpRequest, conversation_id: int) -> HttpResponse:
+    actor, form = actor_of(request), MessageForm.for_request(request)
+    found = find_conversation(actor, conversation_id)
+    if form.is_valid() and not rehearsed(form, actor):
+        with form.catching_errors():
+            write = partial(services.write_in, actor=actor, conversation_id=found.pk, **form.cleaned_data)
+            if wants_fragment(request):
+                return HttpResponse(macros("inbox/_macros.html").message(write()), status=201)
+            return redirect(once(request, lambda: write().in_context))
+    page = messages_in(found, **PageQuery.parse(request.GET))
+    if page.items and not wants_fragment(request):
+        services.mark_conversation_read(actor=actor, conversation_id=found.pk, up_to=page.items[0].pk)
+    return form.respond(request, "inbox/conversation.html", conversation=found, page=page)
+
+
+def delete(request: HttpRequest, conversation_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    if request.method != "POST":
+        return render(
+            request, "inbox/delete.html", {"conversation": find_conversation(actor, conversation_id)}
+        )
+    services.delete_conversation(actor=actor, conversation_id=conversation_id)
+    messages.success(request, _("The conversation has been deleted."))
+    return redirect("conversations")

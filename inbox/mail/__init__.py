@@ -1,0 +1,1 @@
+"""Notices by email, for those who ask for them."""
