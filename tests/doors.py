@@ -134,7 +134,8 @@ def work():
     tally_all()
     while convert_next():
         pass
-    for queue in ("slow", "fast"):  # slow work publishes events of its own
+    # Notices wait for a long backlog of fast work, and slow work publishes events of its own.
+    for queue in ("fast", "slow", "fast"):
         while drain(queue):
             pass
     assert not OutboxEvent.objects.values_list("name", "last_error")

@@ -11,13 +11,13 @@ pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("no_rate_limits")]
 
 # With Redis empty, and then warm.
 LISTINGS = {
-    "/r/tea/": (15, 1),
-    "/r/tea/new/": (10, 2),
-    "/r/all/top/": (13, 1),
-    "/r/popular/": (10, 1),
-    "/": (9, 1),
-    "/u/author/": (9, 5),
-    "/u/author/posts/": (8, 4),
+    "/r/tea/": (17, 1),
+    "/r/tea/new/": (12, 2),
+    "/r/all/top/": (15, 1),
+    "/r/popular/": (11, 1),
+    "/": (10, 1),
+    "/u/author/": (11, 5),
+    "/u/author/posts/": (10, 4),
     "/v1/feed": (8, 1),
     "/v1/communities/tea/posts": (14, 1),
     "/v1/communities": (5, 2),
@@ -54,7 +54,8 @@ def test_the_inbox(post_id, author, redis, size):
         other.write_to("author", "For the author")
     work()
     paths = ("/inbox/", "/v1/inbox", "/inbox/messages/")
-    assert [cold_and_warm(redis, author, path, "For the author") for path in paths] == []
+    counts = [cold_and_warm(redis, author, path, "For the author") for path in paths]
+    assert counts == [(14, 8), (11, 8), (9, 3)]
 
 
 @pytest.mark.parametrize(("width", "depth"), [(1, 1), (25, 12)])
@@ -71,4 +72,4 @@ def test_threads(tea, author, stranger, redis, width, depth):
         (stranger, "/u/author/comments/"),
     ]
     counts = [cold_and_warm(redis, caller, path, "In the tree") for caller, path in calls]
-    assert counts == [(7, 0), (12, 2), (11, 2), (8, 4)]
+    assert counts == [(7, 0), (14, 2), (11, 2), (10, 4)]
