@@ -59,6 +59,15 @@ def pages(site, browser):
         expect(page.locator(".chosen, .save.is-on")).to_have_count(2)
         state = context.storage_state()
 
+    for text in TEXTS:
+        mention = f"u/administrator_no_one {text}"
+        site.api("POST", f"posts/{post['postId']}/comments", writer, body=mention)
+        site.api("POST", "messages", writer, to="administrator_no_one", body=text)
+    admin = {"username": "administrator_no_one", "password": PASSWORD}
+    admin = {"Authorization": f"Bearer {site.api('POST', 'tokens', **admin)['token']}"}
+    eventually(lambda: site.api("GET", "me", admin)["unread"] == 2 * len(TEXTS))
+    talk = site.api("POST", "messages", admin, to="a_rather_long_name_1", body=LONG)["conversationId"]
+
     def demo_posts():
         posts = site.api("GET", "communities/bread+cycling+books+gardening+selfhosting/posts")["posts"]
         return all(media["state"] == "ready" for one in posts for media in one["media"]) and posts
@@ -94,7 +103,9 @@ def pages(site, browser):
         f"{community}{path}/" for path in ("submit", "flair", "about/edit", "about/flair", "about/members")
     ]
     own += [f"{thing}{path}/" for path in ("award", "marks", "reply", "remove")]
-    own += [f"/accounts/settings/{path}" for path in ("", "account/", "filters/", "coins/")]
+    own += [f"/accounts/settings/{path}" for path in ("", "account/", "filters/", "coins/", "notices/")]
+    own += [f"{post['permalink']}?sort=new", "/inbox/", "/inbox/messages/", "/message/compose/"]
+    own += [f"/inbox/messages/{talk}/", f"/inbox/messages/{talk}/delete/", "/inbox/?type=award"]
     return {None: public, "own": [*own, "/accounts/two-factor/on/"]}, {"own": state}, post
 
 
