@@ -59,9 +59,9 @@ def pages(site, browser):
         expect(page.locator(".chosen, .save.is-on")).to_have_count(2)
         state = context.storage_state()
 
+    elsewhere = site.api("POST", f"{route}/posts", writer, title=LONG)["postId"]
     for text in TEXTS:
-        mention = f"u/administrator_no_one {text}"
-        site.api("POST", f"posts/{post['postId']}/comments", writer, body=mention)
+        site.api("POST", f"posts/{elsewhere}/comments", writer, body=f"u/administrator_no_one\n\n{text}")
         site.api("POST", "messages", writer, to="administrator_no_one", body=text)
     admin = {"username": "administrator_no_one", "password": PASSWORD}
     admin = {"Authorization": f"Bearer {site.api('POST', 'tokens', **admin)['token']}"}
