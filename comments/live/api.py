@@ -12,7 +12,7 @@ from rest_framework.views import APIView
 from accounts.credentials import Credentials
 from comments.live import history
 from comments.live.history import Place
-from comments.live.news import bookmark
+from comments.live.news import opening
 from comments.live.rounds import next_round
 from comments.live.watchers import Watcher
 from comments.serializers import StreamQuery
@@ -26,12 +26,11 @@ class EventStream(StreamingHttpResponse):
 
     def __init__(self, watcher: Watcher) -> None:
         self.watcher = watcher
-        self.opening = b"retry: 2000\n" + bookmark(watcher.place.position)
         headers = {"Cache-Control": "private, no-store", "X-Accel-Buffering": "no"}
         super().__init__(self._one_round(), content_type="text/event-stream", headers=headers)
 
     def _one_round(self) -> Iterator[bytes]:
-        yield self.opening
+        yield opening(self.watcher.place.position)
         yield next_round([self.watcher], check_anyway=True).get(self.watcher) or b""
 
 

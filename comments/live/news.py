@@ -39,6 +39,10 @@ def bookmark(position: str) -> bytes:
     return f"id: {position}\n\n".encode()
 
 
+def opening(position: str) -> bytes:
+    return b"retry: 2000\n" + bookmark(position)
+
+
 class News:
     """Of one thread, loaded and drawn once for all of its watchers."""
 

@@ -21,6 +21,8 @@ from django.utils.translation import gettext as _
 
 from comments.live.api import EventStream
 from comments.live.hub import Hub
+from comments.live.news import opening
+from comments.live.watchers import Watcher
 from core.api.problems import problem
 
 SLOWEST_SEND = 30  # seconds
@@ -39,6 +41,12 @@ class LiveServer:
         self.connections: Counter[str] = Counter()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        # In two steps, so that the request and its response are let go before the long wait.
+        if (watcher := await self._answer(scope, send)) and await self._hold_open(watcher, receive, send):
+            await send({"type": "http.response.body"})
+
+    async def _answer(self, scope: Message, send: Send) -> Watcher | None:
+        """Sends the whole answer, or only its head if there is a watcher to stream to."""
         response = await asyncio.get_running_loop().run_in_executor(self.threads, self._ask_django, scope)
         if isinstance(response, EventStream) and self._has_too_many(response.watcher.client):
             message = _("You are watching {most} threads at once, which is the limit. Close one first.")
@@ -47,10 +55,10 @@ class LiveServer:
             )
         headers = [(name.encode(), value.encode("latin-1")) for name, value in response.items()]
         await send({"type": "http.response.start", "status": response.status_code, "headers": headers})
-        if not isinstance(response, EventStream):
-            await send({"type": "http.response.body", "body": response.getvalue()})
-        elif scope["method"] == "HEAD" or await self._hold_open(response, receive, send):
-            await send({"type": "http.response.body"})
+        if isinstance(response, EventStream) and scope["method"] == "GET":
+            return response.watcher
+        await send({"type": "http.response.body", "body": b"" if response.streaming else response.getvalue()})
+        return None
 
     def _ask_django(self, scope: Message) -> HttpResponseBase:
         # Its body is never read, so it has no effect.
@@ -65,11 +73,11 @@ class LiveServer:
     def _has_too_many(self, client: str) -> bool:
         return settings.RATE_LIMITS_ON and self.connections[client] >= settings.LIVE_CONNECTIONS
 
-    async def _hold_open(self, stream: EventStream, receive: Receive, send: Send) -> bool:
+    async def _hold_open(self, watcher: Watcher, receive: Receive, send: Send) -> bool:
         """True if it is for us to end the stream, and False if the client has gone or stopped reading."""
-        client = stream.watcher.client
+        client = watcher.client
         self.connections[client] += 1
-        sending = asyncio.create_task(self._send_news(stream, send))
+        sending = asyncio.create_task(self._send_news(watcher, send))
         leaving = asyncio.create_task(_until_disconnected(receive))
         try:
             await asyncio.wait([sending, leaving], return_when=asyncio.FIRST_COMPLETED)
@@ -83,13 +91,13 @@ class LiveServer:
             if not self.connections[client]:
                 del self.connections[client]
 
-    async def _send_news(self, stream: EventStream, send: Send) -> bool:
-        text: bytes | None = stream.opening
+    async def _send_news(self, watcher: Watcher, send: Send) -> bool:
+        text: bytes | None = opening(watcher.place.position)
         with suppress(TimeoutError):
             while text is not None:
                 async with asyncio.timeout(SLOWEST_SEND):
                     await send({"type": "http.response.body", "body": text, "more_body": True})
-                text = await self.hub.next_for(stream.watcher)
+                text = await self.hub.next_for(watcher)
         return text is None
 
 
