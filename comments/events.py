@@ -8,7 +8,7 @@ from core.events import Event
 class Change(StrEnum):
     """These are the names of the live stream's events too."""
 
-    COMMENT = "comment"  # written, or restored
+    COMMENT = "comment"  # written, restored, or back as a placeholder
     EDIT = "edit"
     REMOVE = "remove"  # by a moderator, or deleted
     SCORE = "score"

@@ -39,7 +39,7 @@ def create_comment(*, actor: User, post_id: int, body: str, parent_id: ThingId |
             parent = _locked_parent(post, parent_id)
             Comment.objects.add_child(parent, instance=comment)
             if parent.audience != Audience.EVERYONE:
-                settle_audience(parent.pk)
+                _announce_returns(post.pk, settle_audience(parent.pk))
         record_own_upvote(comment, actor)
         count_comments(post.pk, 1, actor=actor)
         publish(CommentChanged(post.pk, comment.pk, Change.COMMENT))
@@ -74,16 +74,22 @@ def erase_comment(comment: Comment, *, actor: User | None = None) -> None:
 
 def set_comment_status(comment: Comment, status: Status, *, actor: User | None) -> None:
     """The caller has locked the row and checked who is asking."""
-    if change := (status == Status.VISIBLE) - (comment.status == Status.VISIBLE):
+    before = comment.status
+    if change := (status == Status.VISIBLE) - (before == Status.VISIBLE):
         count_comments(comment.post_id, change, actor=actor)
-        publish(CommentChanged(comment.post_id, comment.pk, Change.COMMENT if change > 0 else Change.REMOVE))
     comment.save_status(status)
-    settle_audience(comment.pk)
+    _announce_returns(comment.post_id, [pk for pk in settle_audience(comment.pk) if pk != comment.pk])
+    if status != before:
+        publish(CommentChanged(comment.post_id, comment.pk, Change.COMMENT if change > 0 else Change.REMOVE))
     invalidate(thread_tag(comment.post_id))
 
 
-def settle_audience(comment_id: int | None) -> None:
-    """Recompute a comment's audience, and its ancestors' for as long as that changes anything."""
+def settle_audience(comment_id: int | None) -> list[int]:
+    """Recompute a comment's audience, and its ancestors' for as long as that changes anything.
+
+    Returns those that everyone can now see again, from the top down.
+    """
+    returned: list[int] = []
     while comment_id:
         this = Comment.objects.filter(pk=comment_id)
         # Locked before its replies are read, so that two siblings leaving at once cannot miss each other.
@@ -95,9 +101,12 @@ def settle_audience(comment_id: int | None) -> None:
             below = Comment.objects.filter(branch=comment_id).aggregate(widest=Max("audience", default=0))
             audience = max(audience, below["widest"])
         if audience == stored:
-            return
+            break
         this.update(audience=audience)
+        if audience == Audience.EVERYONE:
+            returned.append(comment_id)
         comment_id = parent_id
+    return returned[::-1]
 
 
 def count_comments(post_id: int, change: int, *, actor: User | None = None) -> None:
@@ -107,6 +116,12 @@ def count_comments(post_id: int, change: int, *, actor: User | None = None) -> N
 def require_unarchived(post: Post) -> None:
     if post.is_archived:
         raise NotAllowed(_("This post is archived, so its votes and comments are frozen."))
+
+
+def _announce_returns(post_id: int, placeholders: list[int]) -> None:
+    """Watchers need them, for the reply that is about to arrive to stand under."""
+    for pk in placeholders:
+        publish(CommentChanged(post_id, pk, Change.COMMENT))
 
 
 def _require_open(item: Content, post: Post) -> None:

@@ -21,7 +21,7 @@ from core.models import OutboxEvent
 logger = logging.getLogger(__name__)
 
 BATCH_SIZE = 200
-LONG_BACKLOG = 1000  # on the fast queue; beyond it, the consumers that give way do
+LONG_BACKLOG = 1000  # beyond it, the consumers that give way do, to the rest of their queue
 MAX_FAILURES = 3
 RETRY_PAUSE = timedelta(seconds=2)
 POSTPONEMENT, LONGEST_POSTPONEMENT = timedelta(minutes=5), timedelta(days=1)
@@ -55,7 +55,7 @@ def drain(queue: str) -> bool:
     more = False
     for name in _consumers_on(queue):
         try:
-            if not (settings.EVENT_CONSUMERS[name].get("gives_way") and _backlog_is_long()):
+            if not (settings.EVENT_CONSUMERS[name].get("gives_way") and _backlog_is_long(queue)):
                 more |= _drain_batch(name)
         except OUTAGES as error:
             logger.warning("Events for %s are waiting: %s", name, error)
@@ -70,9 +70,9 @@ def _consumers_on(queue: str) -> list[str]:
     return [name for name, consumer in settings.EVENT_CONSUMERS.items() if consumer["queue"] == queue]
 
 
-def _backlog_is_long() -> bool:
-    waiting = OutboxEvent.objects.filter(consumer__in=_consumers_on("fast"), parked=False)
-    return waiting[LONG_BACKLOG:].exists()
+def _backlog_is_long(queue: str) -> bool:
+    urgent = [name for name in _consumers_on(queue) if not settings.EVENT_CONSUMERS[name].get("gives_way")]
+    return OutboxEvent.objects.filter(consumer__in=urgent, parked=False)[LONG_BACKLOG:].exists()
 
 
 @transaction.atomic

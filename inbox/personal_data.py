@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 
 from accounts.deletion import WritingDisowned
 from accounts.export import Part
-from accounts.models import User
+from accounts.models import Block, User
 from core.invalidation import invalidate
 from inbox.conversations.services import lock_pair
 from inbox.mail.choices import mailed_types
@@ -25,6 +25,9 @@ def erase(user: User) -> None:
     """What they sent stays with its recipients, without a name."""
     for other_id in Conversation.objects.filter(owner=user).order_by("other").values_list("other", flat=True):
         lock_pair(user.pk, other_id)
+    # The blocks go with the account, and must not let through what they held back.
+    blockers = Block.objects.filter(blocked=user).values("user")
+    Notice.objects.filter(recipient__in=blockers, author=user).delete()
     Notice.objects.filter(recipient=user).delete()
     Conversation.objects.filter(owner=user).delete()
     MailChoice.objects.filter(user=user).delete()

@@ -42,6 +42,11 @@ def unread_count(user: User) -> int:
     return UNREAD.get(key, lambda: notices_for(user).filter(read=False).count(), tag=inbox_tag(user.pk))
 
 
+def latest_unread(user: User, *, type: str | None) -> int | None:
+    unread = notices_for(user).filter(Q(type=type) if type else Q(), read=False)
+    return unread.values_list("pk", flat=True).order_by("pk").last()
+
+
 def inbox_of(
     user: User, *, type: str | None = None, unread: bool = False, after: str | None, limit: int
 ) -> Page[ShownNotice]:

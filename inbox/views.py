@@ -7,7 +7,7 @@ from accounts.selectors import actor_of
 from core.jinja import macros
 from core.pages import redirect_back, wants_fragment
 from inbox import services
-from inbox.selectors import inbox_of, unread_count
+from inbox.selectors import inbox_of, latest_unread, unread_count
 from inbox.serializers import InboxQuery, Reading
 
 
@@ -19,7 +19,8 @@ def template_context(request: HttpRequest) -> dict[str, object]:
 @require_safe
 def inbox(request: HttpRequest) -> HttpResponse:
     actor, query = actor_of(request), InboxQuery.parse(request.GET.dict())
-    return render(request, "inbox/inbox.html", {"page": inbox_of(actor, **query), "chosen": query})
+    context = {"up_to": latest_unread(actor, type=query["type"]), "page": inbox_of(actor, **query)}
+    return render(request, "inbox/inbox.html", {**context, "chosen": query})
 
 
 @require_POST

@@ -1,4 +1,5 @@
-from dataclasses import dataclass
+import secrets
+from dataclasses import dataclass, field
 
 from core.events import Event
 
@@ -8,6 +9,16 @@ class PostsChanged(Event):
     """They were created, edited, removed, restored or deleted."""
 
     ids: list[int]
+
+
+@dataclass(frozen=True)
+class PostRevised(Event):
+    """Its text or its status has changed."""
+
+    post_id: int
+    is_gone: bool = False
+    # Tells an event that is handled twice from two that are alike.
+    token: str = field(default_factory=lambda: secrets.token_hex(8))
 
 
 @dataclass(frozen=True)

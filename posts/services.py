@@ -9,11 +9,13 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from communities.flair import checked_choice
 from communities.models import FlairKind, ModAction, ModLogEntry
+from core.events import publish
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from posts.authorship import erase, require_author, revise
 from posts.changes import announce_change
 from posts.content import Status
+from posts.events import PostRevised
 from posts.models import Poll, Post, PostKind
 from posts.selectors import find_post
 from posts.uploads import discard
@@ -27,6 +29,7 @@ def edit_post(*, actor: User, post_id: int, body: str | None = None, **marks: An
         raise ValidationError({"body": _("Give the new text, or a mark or flair to change.")})
     if body is not None:
         revise(post, actor=actor, body=body)
+        publish(PostRevised(post.pk))
     if marks:
         _mark(find_post(actor, post_id, lock=True), actor, marks)
     announce_change(post)
@@ -50,6 +53,8 @@ def erase_post(post: Post) -> None:
 
 def set_post_status(post: Post, status: Status) -> None:
     """The caller has locked the row and checked who is asking."""
+    if status != post.status:
+        publish(PostRevised(post.pk, is_gone=status != Status.VISIBLE))
     post.save_status(status)
     announce_change(post)
 

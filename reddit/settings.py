@@ -242,17 +242,17 @@ EVENT_CONSUMERS: dict[str, dict[str, Any]] = {
     },
     "live": {
         "handler": "comments.live.consumers.note_changes",
-        "events": ["CommentChanged", "PostsChanged", "TotalsChanged"],
+        "events": ["CommentChanged", "PostRevised", "TotalsChanged"],
         "queue": "fast",
-    },
-    "inbox": {
-        "handler": "inbox.consumers.notify",
-        "events": ["CommentChanged", "PostsChanged", "Awarded"],
-        "queue": "slow",
-        "gives_way": True,
     },
     "files": {"handler": "posts.consumers.delete_files", "events": ["FilesDiscarded"], "queue": "slow"},
     "flair": {"handler": "posts.consumers.redraw_flair", "events": ["FlairChanged"], "queue": "fast"},
+    "inbox": {
+        "handler": "inbox.consumers.notify",
+        "events": ["CommentChanged", "PostsChanged", "Awarded"],
+        "queue": "fast",
+        "gives_way": True,
+    },
     # One at a time, where a failure must not repeat the work that was done beside it.
     **{
         name: {"handler": handler, "events": events, "queue": "slow", "batch": 1}

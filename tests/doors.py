@@ -134,7 +134,7 @@ def work():
     tally_all()
     while convert_next():
         pass
-    # Notices wait for a long backlog of fast work, and slow work publishes events of its own.
+    # Each publishes events for the other.
     for queue in ("fast", "slow", "fast"):
         while drain(queue):
             pass

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.utils import timezone
 
@@ -53,7 +55,8 @@ def test_a_reply_reaches_only_the_person_who_was_answered(post_id, reply, author
             (text, True)
             for text in ("u/Mira", "Ask /u/MIRA.", "**u/mira**'s tea", "u/mira u/mira", "(u/mira/)")
         ),
-        ("[u/mira](/u/mira)", True),
+        *((text, True) for text in ("[u/mira](/u/mira)", "谢谢u/mira的茶", "u/miraさん")),
+        *((text, False) for text in ("u/miraé", "10 U/mira")),
         *((text, False) for text in ("`u/mira`", "    u/mira", "```\nu/mira\n```", "menu/mira", "u/miranda")),
         *((text, False) for text in ("https://example.org/u/mira", "[her](/u/mira)", "u/mira/posts")),
         ("[u/other](/u/mira)", False),
@@ -221,6 +224,16 @@ def test_filters_pages_and_marks(post_id, reply, author, stranger):
     assert "Nothing unread" in author.page("/inbox/?unread=1")
 
 
+def test_marking_all_as_read_on_a_later_page_marks_the_first_too(post_id, author, stranger):
+    for number in range(3):
+        stranger.comment(post_id, f"Number {number}")
+    work()
+    assert "Mark all as read" not in author.page("/inbox/?type=award")
+    page = author.page(f"/inbox/?after={author.read('inbox', limit=2)['after']}")
+    author.post(re.search(r'formaction="([^"]+)">Mark all as read', page)[1])
+    assert author.notices(unread=1) == []
+
+
 def test_a_visitor_has_no_inbox(visitor):
     visitor.read("inbox", expect=401)
     assert visitor.get("/inbox/").url == "/accounts/login/?next=/inbox/"
@@ -252,7 +265,7 @@ def test_stopped_workers_catch_up_with_none_lost_or_doubled(
     repeats = OutboxEvent.objects.filter(consumer="inbox").values("consumer", "name", "payload")
     OutboxEvent.objects.bulk_create([OutboxEvent(**row) for row in repeats])
     assert author.notices() == []
-    in_threads(lambda _: [drain("slow") for _ in range(4)], range(3))
+    in_threads(lambda _: [drain("fast") for _ in range(4)], range(3))
     work()
     assert sorted(body for _, _, body in author.notices(limit=100)) == sorted(bodies)
 
@@ -261,11 +274,26 @@ def test_notices_wait_while_scores_and_listings_are_behind(post_id, author, stra
     work()
     monkeypatch.setattr(events, "LONG_BACKLOG", 5)
     stranger.comment(post_id)
-    for _ in range(5):
+    for _ in range(events.BATCH_SIZE + 6):
         publish(Invalidated(["site"]))
-    drain("slow")
+    assert drain("fast")
     assert author.notices() == []
     assert OutboxEvent.objects.filter(consumer="inbox", failures=0, due_at__lte=timezone.now()).count() == 1
     drain("fast")
-    drain("slow")
     assert len(author.notices()) == 1
+
+
+def test_notices_wait_neither_for_each_other_nor_for_the_slow_worker(post_id, author, stranger, monkeypatch):
+    monkeypatch.setattr(events, "LONG_BACKLOG", 2)
+    for number in range(5):
+        stranger.comment(post_id, f"Number {number}")
+    drain("fast")
+    assert len(author.notices()) == 5
+
+
+def test_what_a_block_held_back_does_not_arrive_when_that_account_goes(reply, author, stranger):
+    stranger.write_to("author", "Unwanted")
+    author.api("PUT", "users/stranger/block")
+    stranger.api("DELETE", "me", {"password": PASSWORD})
+    author.api("PATCH", "me", {"about": "So that my blocks are read again"})
+    assert author.notices() == []

@@ -5,7 +5,8 @@ import re
 import pytest
 from django.db import transaction
 
-from comments.live import history
+from comments.live import history, watchers
+from comments.live.rounds import next_round
 from core.events import drain
 from tests.doors import Caller, cache_clock, work
 from tests.factories import CommentFactory, PostFactory
@@ -28,6 +29,11 @@ class Watcher(Reader):
         assert (response.status_code, response["Content-Type"]) == (200, "text/event-stream")
         self.text = response.getvalue().decode()
         return list(self.events_in(self.text.splitlines()))
+
+
+def joined(caller, post_id, position=""):
+    """As the live process holds them, to take part in a round together."""
+    return caller.get(f"/v1/posts/{post_id}/comments/subscribe", {"lastEventId": position}).watcher
 
 
 def test_comments_edits_removals_and_scores_arrive_in_order_and_once(post_id, author, stranger, moderator):
@@ -80,7 +86,7 @@ def test_a_long_replay_comes_in_parts(post_id, author, visitor):
 
 @pytest.mark.parametrize("form", [{}, {"for": "page"}])
 def test_a_replay_holds_no_text_that_has_since_gone(post_id, author, moderator, stranger, visitor, form):
-    watchers = [Watcher(caller, post_id, **form) for caller in (visitor, author, moderator)]
+    everyone = [Watcher(caller, post_id, **form) for caller in (visitor, author, moderator)]
     removed, deleted, edited, parent = (author.comment(post_id, "secret")["commentId"] for _ in range(4))
     stranger.comment(post_id, "A reply", parent)
     author.api("PUT", f"comments/{removed}", {"body": "secret too"})
@@ -89,7 +95,7 @@ def test_a_replay_holds_no_text_that_has_since_gone(post_id, author, moderator, 
         moderator.api("PUT", f"removals/{thing_id}")
     author.api("DELETE", f"comments/{deleted}")
     author.api("PUT", f"comments/{edited}", {"body": "Mended"})
-    for watcher in watchers:
+    for watcher in everyone:
         events = [event for event in watcher.news() if event.name != "count"]
         assert "secret" not in watcher.text
         assert [
@@ -109,6 +115,44 @@ def test_a_removal_that_was_undone_is_not_replayed(post_id, author, moderator, v
         moderator.api(method, f"removals/{post_id}")
         work()
     assert gist(watcher.news()) == [("comment", "Back again")]
+
+
+def test_a_placeholder_that_returns_comes_before_its_reply(post_id, author, moderator, visitor):
+    top = author.comment(post_id, "secret")["commentId"]
+    middle = author.comment(post_id, "secret", top)["commentId"]
+    for thing_id in (middle, top):
+        moderator.api("PUT", f"removals/{thing_id}")
+    watcher = Watcher(visitor, post_id)
+    reason = moderator.comment(post_id, "The reason", middle)["commentId"]
+    assert [event.data["commentId"] for event in watcher.news()] == [top, middle, reason]
+    assert "secret" not in watcher.text
+    moderator.api("PUT", f"removals/{reason}")
+    assert gist(watcher.news()) == [("remove", reason)]
+    moderator.api("DELETE", f"removals/{middle}")
+    assert [event.data["commentId"] for event in watcher.news()] == [top, middle]
+
+
+def test_a_moderators_page_loses_a_removed_comment_when_it_is_deleted(post_id, author, moderator):
+    comment_id = author.comment(post_id)["commentId"]
+    moderator.api("PUT", f"removals/{comment_id}")
+    page = Watcher(moderator, post_id, **{"for": "page"})
+    author.api("DELETE", f"comments/{comment_id}")
+    [event] = page.news()
+    assert (event.name, "[deleted]" in event.data["html"]) == ("remove", True)
+
+
+def test_a_post_is_removed_once_and_pages_follow_its_text(post_id, author, moderator, visitor):
+    bot = Watcher(visitor, post_id)
+    page, own = (Watcher(caller, post_id, **{"for": "page"}) for caller in (visitor, author))
+    moderator.api("PUT", f"removals/{post_id}")
+    work()
+    author.api("PATCH", f"posts/{post_id}", {"body": "Mended"})
+    assert gist(bot.news()) == gist(page.news()) == [("remove", post_id)]
+    assert own.news()[-1][:2] == ("post", {"status": "removed"})
+    moderator.api("DELETE", f"removals/{post_id}")
+    assert bot.news() == []
+    [event] = page.news()
+    assert (event.name, event.data["status"], "Mended" in event.data["html"]) == ("post", "visible", True)
 
 
 def test_a_batch_that_the_worker_handles_twice_is_streamed_once(post_id, author, visitor):
@@ -175,6 +219,47 @@ def test_a_private_threads_stream_needs_access(post_id, moderator, stranger, vis
     watcher = Watcher(moderator, post_id)
     moderator.comment(post_id, "Between us")
     assert gist(watcher.news()) == [("comment", "Between us")]
+
+
+def test_a_crowd_that_is_far_behind_takes_turns_and_holds_up_nobody(post_id, author, visitor, monkeypatch):
+    monkeypatch.setattr(history, "ROUND", 20)
+    reader, bodies = Watcher(visitor, post_id), [str(number) for number in range(30)]
+    for body in bodies:
+        author.comment(post_id, body)
+    positions = [event.id for event in reader.news()]
+    crowd = {joined(visitor, post_id, position): [] for position in positions[:15]}
+    quiet = author.submit()["postId"]
+    other = joined(visitor, quiet)
+    author.comment(quiet, "Elsewhere")
+    work()
+    first = next_round([*crowd, other], check_anyway=False)
+    assert (b"Elsewhere" in first.pop(other), len(first)) == (True, 2)
+    for texts in (first, *(next_round(crowd, check_anyway=False) for _ in crowd)):
+        for watcher, text in texts.items():
+            crowd[watcher] += [body for _, body in gist(Reader().events_in(text.decode().splitlines()))]
+    assert list(crowd.values()) == [bodies[start:] for start in range(1, 16)]
+
+
+def test_accounts_that_all_need_looking_up_take_turns(post_id, author, visitor, redis, monkeypatch):
+    monkeypatch.setattr(watchers, "LOOK_UPS", 2)
+    people = [Caller.new() for _ in range(5)]
+    work()
+    members, guest = [joined(person, post_id) for person in people], joined(visitor, post_id)
+    author.comment(post_id)
+    work()
+    assert len(next_round([*members, guest], check_anyway=False)) == 6, "joining has looked them up"
+    redis.flushdb()
+    served = [[*next_round([*members, guest], check_anyway=False)] for _ in range(3)]
+    assert served == [[*members[:2], guest], members[2:4], members[4:]]
+
+
+def test_a_moderator_does_not_share_the_view_of_staff_who_block(post_id, stranger, staff, moderator):
+    for caller in (staff, moderator):
+        caller.api("PUT", "users/stranger/block")
+    both = [joined(caller, post_id) for caller in (staff, moderator)]
+    stranger.comment(post_id, "Loud")
+    work()
+    assert [b"Loud" in text for text in next_round(both, check_anyway=False).values()] == [False, True]
 
 
 def test_each_watcher_gets_their_own_blocks_and_controls(post_id, author, stranger, moderator, visitor):

@@ -23,8 +23,9 @@ def author(db):
 
 
 def deliver():
-    while drain("slow"):
-        pass
+    for queue in ("fast", "slow"):
+        while drain(queue):
+            pass
 
 
 def pass_ten_minutes():

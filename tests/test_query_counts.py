@@ -55,7 +55,7 @@ def test_the_inbox(post_id, author, redis, size):
     work()
     paths = ("/inbox/", "/v1/inbox", "/inbox/messages/")
     counts = [cold_and_warm(redis, author, path, "For the author") for path in paths]
-    assert counts == [(14, 8), (11, 8), (9, 3)]
+    assert counts == [(15, 9), (11, 8), (9, 3)]
 
 
 @pytest.mark.parametrize(("width", "depth"), [(1, 1), (25, 12)])

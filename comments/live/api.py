@@ -46,11 +46,13 @@ class Subscribe(APIView):
         credentials = Credentials.of(request)
         client = str(credentials.user_id if credentials else client_address(request))
         throttle("watch", client)
+        given = request.headers.get("Last-Event-ID", "").strip() or query["last_event_id"]
+        is_page = request.query_params.get("for") == "page"
         try:
-            position = history.present_position(post_id)
+            present = history.present_position(post_id)
+            place = Place(post_id, history.position_named(given) if given else present)
+            watcher = Watcher(place, post.community_id, client, credentials, is_page)
+            watcher.look_up()  # here, so that a crowd that joins takes no time from the rounds
         except redis.RedisError as error:
             raise Unavailable(_("Live threads are paused. Try again in a few seconds.")) from error
-        if given := request.headers.get("Last-Event-ID", "").strip() or query["last_event_id"]:
-            position = history.position_named(given)
-        is_page = request.query_params.get("for") == "page"
-        return EventStream(Watcher(Place(post_id, position), post.community_id, client, credentials, is_page))
+        return EventStream(watcher)

@@ -14,7 +14,9 @@ from comments.events import Change
 from core.ids import ThingId
 
 LENGTH = 2000  # entries
-READ_AT_ONCE = 200
+READ_AT_ONCE = 200  # for one place
+ROUND = 4000  # for all places; past it, only those that are nearly up to date are read
+NEARLY = 10
 AFTER_A_VIEW = 120  # seconds for which a stream is kept; longer than any copy of the page
 AFTER_A_WATCH = 3600
 LOST = "0-0"  # no entry has this id
@@ -35,13 +37,15 @@ OPEN = f"""{FUNCTIONS}
     return position
 """
 READ = f"""{FUNCTIONS}
-    local news = {{}}
+    local news, allowance = {{}}, tonumber(ARGV[#ARGV])
     for index, stream in ipairs(KEYS) do
-        local entries = redis.call('XRANGE', stream, ARGV[index], '+', 'COUNT', {READ_AT_ONCE + 1})
+        local most = allowance > 0 and {READ_AT_ONCE} or {NEARLY}
+        local entries = redis.call('XRANGE', stream, ARGV[index], '+', 'COUNT', most + 1)
         local mark = table.remove(entries, 1)
         if not mark or mark[1] ~= ARGV[index] then
             table.insert(news, {{index, latest(stream)}})
-        elseif #entries > 0 then
+        elseif #entries > 0 and (allowance > 0 or #entries < most) then
+            allowance = allowance - #entries
             table.insert(news, {{index, entries}})
         end
         keep(stream, {AFTER_A_WATCH})
@@ -100,12 +104,13 @@ def append(notes: Iterable[Note]) -> None:
     pipeline.execute()
 
 
-def read(places: Sequence[Place]) -> dict[Place, list[Entry] | Lost]:
-    """In one round trip, what follows each place that is not at the end of its stream."""
+def read(wanted: Iterable[Place]) -> dict[Place, list[Entry] | Lost]:
+    """In one round trip, what follows each place. Of a crowd that is far behind, the latest go first."""
+    places = sorted(set(wanted), key=lambda place: [*map(int, place.position.split("-"))], reverse=True)
     keys, positions = [_key(place.post_id) for place in places], [place.position for place in places]
     return {
         places[index - 1]: Lost(found.decode()) if isinstance(found, bytes) else [*map(_entry, found)]
-        for index, found in get_redis_connection().eval(READ, len(keys), *keys, *positions)
+        for index, found in get_redis_connection().eval(READ, len(keys), *keys, *positions, ROUND)
     }
 
 

@@ -28,6 +28,8 @@ from posts.selectors import post_numbered, with_facts
 from posts.shown import show_post
 from posts.visibility import is_whole
 
+ITS_AUTHORS_UPVOTE = (0, 1)  # as `Own.totals`: on no shelf, and voted up
+
 
 def event(name: str, data: object, position: str) -> bytes:
     # All ASCII: some clients would take a U+2028 in a comment for the end of a line.
@@ -67,7 +69,8 @@ class News:
         key = (
             watcher.place.position,
             watcher.is_page,
-            standing.moderates(watcher.community_id),
+            standing.is_staff,
+            watcher.community_id in standing.moderated,
             standing.user_id in self.authors and standing.user_id,
             standing.blocked and standing.blocked & self.authors,
         )
@@ -86,7 +89,7 @@ class News:
                 continue
             [thing] = entry.things
             if thing.kind == Kind.POST:
-                yield self._post_gone(entry, standing, is_page)
+                yield self._post(entry, standing, is_page)
             elif entry.change != Change.COMMENT or thing not in told:
                 if entry.change == Change.COMMENT:
                     told.add(thing)  # a restoring adds nothing to it
@@ -101,8 +104,13 @@ class News:
         if is_page:
             yield event("count", macros("posts/_macros.html").comment_count(self.post), position)
 
-    def _post_gone(self, entry: Entry, standing: Standing, is_page: bool) -> bytes:
-        if self.post.status == Status.VISIBLE or (is_page and is_whole(self.post, standing)):
+    def _post(self, entry: Entry, standing: Standing, is_page: bool) -> bytes:
+        is_visible = self.post.status == Status.VISIBLE
+        if is_page and is_whole(self.post, standing):
+            is_shown = is_visible and not standing.blocks(self.post.author_id or 0, self.post.community_id)
+            text = {"html": self.post.body_html} if is_shown else {}
+            return event("post", {"status": self.post.status, **text}, entry.position)
+        if is_visible or entry.change != Change.REMOVE:
             return b""
         markup = {"html": head_of_thread(show_post(self.post, VISITOR), shareable=False)} if is_page else {}
         return event(Change.REMOVE, {"thingId": str(self.post.thing_id), **markup}, entry.position)
@@ -115,7 +123,8 @@ class News:
             return b""
         mine = row.author_id is not None and row.author_id == standing.user_id
         blocked = is_visible and standing.blocks(row.author_id or 0, row.community_id)
-        own = Own(mine, standing.moderates(row.community_id), (), blocked)
+        totals = ITS_AUTHORS_UPVOTE if mine and is_page and row.ups else ()
+        own = Own(mine, standing.moderates(row.community_id), totals, blocked)
         if (key := (entry.position, is_page, own)) not in self.texts:
             data: dict[str, Any] = {"thingId": str(row.thing_id)}
             if is_page:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from comments.live import history
 from comments.live.history import Entry, Lost, Place
 from comments.live.news import News, event
-from comments.live.watchers import Watcher, without_access
+from comments.live.watchers import Watcher, check_access
 from core.events import OUTAGES
 
 logger = logging.getLogger(__name__)
@@ -17,17 +17,18 @@ Found = Mapping[Place, list[Entry] | Lost]
 
 def next_round(watchers: Collection[Watcher], *, check_anyway: bool) -> dict[Watcher, bytes | None]:
     """What to send to those who are behind, who are moved past it. None ends a stream."""
-    found = history.read(list({watcher.place for watcher in watchers}))
+    found = history.read(watcher.place for watcher in watchers)
     if not (found or check_anyway):
         return {}
     news = _load(found)
     # After the rows were read, so that nobody gets what was written once they had been shut out.
-    texts: dict[Watcher, bytes | None] = dict.fromkeys(without_access(watchers))
+    access = check_access(watchers)
+    texts: dict[Watcher, bytes | None] = {watcher: None for watcher, has in access.items() if not has}
     ends = {
         place: place._replace(position=(behind if isinstance(behind, Lost) else behind[-1]).position)
         for place, behind in found.items()
     }
-    moving = [watcher for watcher in watchers if watcher.place in found and watcher not in texts]
+    moving = [watcher for watcher, has in access.items() if has and watcher.place in found]
     for watcher in moving:
         entries, loaded = found[watcher.place], news.get(watcher.place.post_id)
         if isinstance(entries, Lost) or not loaded:

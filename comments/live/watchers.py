@@ -11,6 +11,8 @@ from communities.selectors import closed_communities
 from communities.standing import VISITOR, Standing, standing_of
 from core.invalidation import generation_key, open_generations
 
+LOOK_UPS = 100  # in a round. After a restart of Redis every account needs one, and the rest must not wait.
+
 
 @dataclass(eq=False, slots=True)
 class Watcher:
@@ -22,24 +24,30 @@ class Watcher:
     standing: Standing = VISITOR
     generations: list[bytes] | None = None  # of the credentials' tags, when the standing was read
 
+    def look_up(self) -> bool:
+        """Brings their standing up to date. False if they are no longer logged in."""
+        if self.credentials:
+            # Read first, so that a change during the look-up is seen next time.
+            now = open_generations(get_redis_connection().pipeline(), self.credentials.tags).execute()[-1]
+            if not (holder := self.credentials.holder()):
+                return False
+            self.standing, self.generations = standing_of(holder).within(self.community_id), now
+        return True
 
-def without_access(watchers: Collection[Watcher]) -> set[Watcher]:
-    """Brings their standing up to date, and returns those who have lost the thread or their log-in."""
-    lost, closed = set(), closed_communities()
+
+def check_access(watchers: Collection[Watcher]) -> dict[Watcher, bool]:
+    """Whether each may go on. Those for whom there was no time are left out, and wait for the next round."""
+    answers, closed = dict.fromkeys(watchers, True), closed_communities()
     members = [(watcher, watcher.credentials) for watcher in watchers if watcher.credentials]
     keys = [generation_key(tag) for _, credentials in members for tag in credentials.tags]
     generations = get_redis_connection().mget(keys) if keys else []
-    for index, (watcher, credentials) in enumerate(members):
-        if watcher.generations != generations[2 * index : 2 * index + 2]:
-            # Read first, so that a change during the look-up is seen next time.
-            opening = open_generations(get_redis_connection().pipeline(), credentials.tags)
-            now = opening.execute()[-1]
-            if holder := credentials.holder():
-                watcher.standing, watcher.generations = standing_of(holder).within(watcher.community_id), now
-            else:
-                lost.add(watcher)
-    return lost | {
-        watcher
-        for watcher in watchers
-        if watcher.community_id in closed and not watcher.standing.is_let_into(watcher.community_id)
+    outdated = [w for at, (w, _) in enumerate(members) if w.generations != generations[2 * at : 2 * at + 2]]
+    for watcher in outdated[:LOOK_UPS]:
+        answers[watcher] = watcher.look_up()
+    for watcher in outdated[LOOK_UPS:]:
+        del answers[watcher]
+    return {
+        watcher: is_in
+        and (watcher.community_id not in closed or watcher.standing.is_let_into(watcher.community_id))
+        for watcher, is_in in answers.items()
     }

@@ -26,18 +26,22 @@ PREFIXES = (*(f"{scheme}://" for scheme in SCHEMES), "/", "#")
 
 # Chinese and Japanese put no space after an address, so their punctuation has to end it.
 IN_ADDRESS = r"[^\s<。、，！？；「」]"
+# Nor do they, or Korean, put one around a name.
+UNSPACED = r"\u3040-\u9fff\uac00-\ud7af"
+IN_NAME = rf"[^\W{UNSPACED}]"
 BARE = re.compile(
     rf"""(?<![^\W_])(?P<url>(?i:{"|".join(SCHEMES)})://\w{IN_ADDRESS}*+)
     | (?<![\w/.@-])(?P<www>(?i:www)\.\w{IN_ADDRESS}*+)
-    | (?<![\w/])(?P<name>/?r/\w{{2,24}}+(?:\.com\b)?(?:\+\w{{2,24}}+)*+(?:/[\w/-]*+)?
-                        | /?u/[\w-]{{2,24}}+(?:/[\w/-]*+)?)
+    | (?<!{IN_NAME}|/)(?P<name>/?r/{IN_NAME}{{2,24}}+(?:\.com\b)?(?:\+{IN_NAME}{{2,24}}+)*+(?:/[\w/-]*+)?
+                              | /?u/(?:{IN_NAME}|-){{2,24}}+(?:/[\w/-]*+)?)
     | (?<![\w.+-])(?P<email>[^\W_][\w.+-]{{0,63}}+@(?a:[\w-]{{1,63}}+)(?a:\.[\w-]{{1,63}}+){{1,8}}+)""",
     re.VERBOSE,
 )
 # CommonMark's own stopping points, and the start of anything in BARE.
 END_OF_TEXT = re.compile(
     rf"""[\n!\#$%&*+\-:<=>@\[\\\]^_`{{}}~]
-    | (?<![^\W_])(?: (?i:{"|".join(SCHEMES)}):// | (?i:www)\. | /?[ru]/ | [\w.+-]{{1,64}}+@ )""",
+    | (?<![^\W_])(?: (?i:{"|".join(SCHEMES)}):// | (?i:www)\. | /?[ru]/ | [\w.+-]{{1,64}}+@ )
+    | (?<=[{UNSPACED}])/?[ru]/""",
     re.VERBOSE,
 )
 IN_LABEL = r"\\.|`[^`]{1,200}+`|[^\[\]]"
