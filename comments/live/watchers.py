@@ -46,8 +46,7 @@ def check_access(watchers: Collection[Watcher]) -> dict[Watcher, bool]:
         answers[watcher] = watcher.look_up()
     for watcher in outdated[LOOK_UPS:]:
         del answers[watcher]
-    return {
-        watcher: is_in
-        and (watcher.community_id not in closed or watcher.standing.is_let_into(watcher.community_id))
-        for watcher, is_in in answers.items()
-    }
+    for watcher in answers:
+        if watcher.community_id in closed and not watcher.standing.is_let_into(watcher.community_id):
+            answers[watcher] = False
+    return answers

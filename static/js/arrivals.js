@@ -2,7 +2,7 @@
 import { announceInserted } from "./fragments.js";
 import { levelsBelow } from "./more.js";
 import { Shelf } from "./shelf.js";
-import { keepingStill } from "./still.js";
+import { editorInUse, keepingStill } from "./still.js";
 
 const MOST_WAITING = 1000;
 const MOST_IN_LIVE_MODE = 500; // top-level comments; the oldest beyond these go back behind a link
@@ -33,10 +33,13 @@ export class Arrivals {
   }
 
   // One that has no place in this part of the thread is left for the link that leads to it.
-  add(comment, parentId) {
+  hasPlaceUnder(parentId) {
     const parent = parentId && this.find(parentId);
-    const isAboveFocus = parent?.querySelector(".focus");
-    if (parentId ? !parent || isAboveFocus : !("isTheTop" in this.words)) return;
+    return parentId ? parent && !parent.querySelector(".focus") : "isTheTop" in this.words;
+  }
+
+  add(comment, parentId) {
+    if (!this.hasPlaceUnder(parentId)) return;
     if (this.waiting.childElementCount >= MOST_WAITING) return this.offerReload();
     if (parentId) comment.dataset.parent = parentId;
     this.waiting.append(comment);
@@ -62,13 +65,15 @@ export class Arrivals {
 
   #reveal() {
     if (this.offersReload) return location.reload();
-    const inserted = this.#insert().filter((one) => one.isConnected);
+    const inserted = this.#insert().filter((one) => one.isConnected && !one.matches(".is-spare"));
     this.#count();
-    if (document.activeElement.matches("textarea")) return;
-    const first = inserted.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1)).find((one) => one.checkVisibility());
-    first?.setAttribute("tabindex", first.tabIndex);
-    first?.focus({ preventScroll: true });
-    first?.scrollIntoView({ block: "nearest" });
+    if (!inserted.length || editorInUse() || document.activeElement.matches("textarea")) return;
+    inserted.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+    const first = inserted.find((one) => one.checkVisibility()) ?? inserted[0];
+    for (let fold; (fold = first.closest("details:not([open])")); ) fold.open = true;
+    first.setAttribute("tabindex", first.tabIndex);
+    first.focus({ preventScroll: true });
+    first.scrollIntoView({ block: "nearest" });
   }
 
   #insert() {
@@ -76,10 +81,10 @@ export class Arrivals {
     this.waiting.replaceChildren();
     let placed;
     keepingStill(this.tree, () => {
+      // A placeholder is out of sight until it has a reply to hold.
+      for (const comment of comments) comment.classList.add(comment.querySelector(".md") ? "has-arrived" : "is-spare");
       placed = comments.map((comment) => this.#place(comment)).filter(Boolean);
-      // Removed while it waited, and with no reply to hold.
-      for (const comment of comments) if (!comment.querySelector(".md, .more")) comment.remove();
-      if (this.tree.querySelector(".comment")) this.tree.querySelector("[data-js-empty]")?.remove();
+      if (this.tree.querySelector(".md")) this.tree.querySelector("[data-js-empty]")?.remove();
       if (this.liveMode?.checked) this.#trim();
       announceInserted(this.tree);
     });
@@ -96,7 +101,7 @@ export class Arrivals {
       if (more || !comment.querySelector(".md")) return more;
       return siblings.appendChild(this.#link(this.words.continue, parent.querySelector(".when").pathname));
     }
-    return siblings.insertBefore(comment, this.words.sort === "old" ? more : siblings.firstChild);
+    return siblings.insertBefore(comment, this.words.sort === "old" ? null : siblings.firstChild);
   }
 
   #trim() {

@@ -8,10 +8,9 @@ const sent = new Shelf("sent", { store: "sessionStorage", most: 1 });
 const thread = document.querySelector(".post.full")?.id;
 const unsent = new Set(); // the forms that have been typed into on this page
 
-// The names of the drafts that were typed in this thread.
-export function threadDrafts() {
-  return drafts.names().filter((name) => drafts.get(name).thread === thread);
-}
+export const draftNames = () => drafts.names();
+
+export const wasTypedInThisThread = (name) => drafts.get(name).thread === thread;
 
 export function draftOf(form) {
   const draft = drafts.get(form.dataset.jsDraft);

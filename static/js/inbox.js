@@ -1,6 +1,10 @@
 // Marks a notice as read or unread in place, and keeps the badge in step. Opening or answering one reads it.
 import { fetchFragment, signed } from "./fragments.js";
+import { isBack } from "./place.js";
 import { toast } from "./toast.js";
+
+// The browser's copy is from before the notice that was opened had been read.
+if (isBack && document.querySelector(".note")) location.reload();
 
 async function press(button) {
   if (!button || button.ariaBusy) return;

@@ -1,42 +1,24 @@
 // Keeps an open thread up to date: its scores, edits, removals and new comments.
 import { Arrivals } from "./arrivals.js";
+import { fetchPage, mergePage, mergePost, postIn, textOf } from "./catch-up.js";
 import { announceInserted, fragmentOf } from "./fragments.js";
+import { redraw, replacePost, showScore, showText } from "./redraw.js";
 import { keepingStill } from "./still.js";
 import { Stream } from "./stream.js";
+import { toast } from "./toast.js";
 
-const OWN_VOTE_TAKES = 3000; // ms to reach the stream; until then, a score there may be from before it
+const MOST_UNPLACED = 1000;
 
 const button = document.querySelector("[data-js-live]");
 const tree = document.querySelector("[data-js-tree]");
-const own = (item, part) => item.querySelector(`:scope > details > ${part}, :scope > ${part}`);
-const parsed = (html) => fragmentOf(200, "text/html", html).firstElementChild;
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
-function showScore(item, text) {
-  const widget = item && (own(item, ".votes") ?? own(item, ".actions > .votes"));
-  if (!widget) return;
-  clearTimeout(widget.timer);
-  const wait = (widget.votedAt ?? 0) + OWN_VOTE_TAKES - Date.now();
-  if (wait <= 0) widget.querySelector(".score").textContent = text;
-  else widget.timer = setTimeout((votedAt) => votedAt === widget.votedAt && showScore(item, text), wait, widget.votedAt);
-}
-
-// Only its byline and text change, so the reader's vote, an open editor and the replies stay as they are.
-function redraw(comment, fresh) {
-  const [text, newText, byline] = [own(comment, ".md"), fresh && own(fresh, ".md"), own(comment, ".byline")];
-  if (fresh) byline.replaceChildren(...own(fresh, ".byline").childNodes);
-  comment.classList.remove("is-new");
-  if (!newText) {
-    text?.remove();
-    own(comment, ".actions")?.remove();
-  } else if (!text) own(comment, "summary").after(newText, own(fresh, ".actions"));
-  else if (newText.hasChildNodes()) text.replaceWith(newText);
-}
+const parsed = (html) => fragmentOf(200, "text/html", html);
 
 function follow() {
   const arrivals = new Arrivals(tree, button);
-  const countLink = () => document.querySelector("[data-js-comment-count]");
   const changes = [];
+  // About comments that are not loaded. The copy that loads them may be older than these.
+  const unplaced = [];
+  let latestPost;
 
   // A round's events come one by one, and the page is laid out once for them all.
   function soon(change) {
@@ -48,68 +30,62 @@ function follow() {
     arrivals.settle();
   }
 
-  function change({ thingId, html, parentId, after }, isNew) {
-    const [known, fresh] = [arrivals.find(thingId), parsed(html)];
-    if (known?.matches(".post")) known.replaceWith(fresh);
-    else if (known) {
-      redraw(known, fresh);
+  function change(data) {
+    const { thingId, html, parentId, after, isNew } = data;
+    const known = arrivals.find(thingId);
+    if (known?.matches(".post")) {
+      latestPost = null;
+      replacePost(known, parsed(html).firstElementChild);
+    } else if (known) {
+      redraw(known, parsed(html).firstElementChild);
       announceInserted(known);
-    } else if (isNew) {
+    } else if (isNew && arrivals.hasPlaceUnder(parentId)) {
+      const fresh = parsed(html).firstElementChild;
       fresh.dataset.after = after;
       arrivals.add(fresh, parentId);
-    }
+    } else if (unplaced.push(data) > MOST_UNPLACED) unplaced.shift();
   }
 
-  // What happened meanwhile is not known, so the page is fetched again and compared.
-  function merge(page) {
-    const freshTree = page.querySelector("[data-js-tree]");
-    const isWhole = !freshTree.querySelector(".more");
-    const [post, freshPost] = [document, page].map((root) => root.querySelector(".post.full"));
-    const [count, freshCount] = [post, freshPost].map((one) => one.querySelector("[data-js-comment-count]").textContent);
-    if (!isWhole && count !== freshCount) arrivals.offerReload();
-    countLink().textContent = freshCount;
-    showScore(post, freshPost.querySelector(".score").textContent);
-    if (!own(freshPost, ".actions > .save") && own(post, ".actions > .save")) post.replaceWith(freshPost);
-
-    const gone = [tree, arrivals.waiting].flatMap((root) => [...root.querySelectorAll(".comment")]).filter((one) => isWhole && !page.getElementById(one.id));
-    for (const comment of gone.reverse()) {
-      // The copy may be older than the reader's own latest reply.
-      if (comment.querySelector("time").dateTime >= freshTree.dataset.asOf) continue;
-      if (comment.querySelector("form, .comment")) redraw(comment, null);
-      else comment.remove();
+  // Only the page itself has all that a post of another status shows to this reader. Its copy can lag a little.
+  async function changePost(data) {
+    latestPost = data;
+    const fits = (post) => post.dataset.status === data.status && (data.html === undefined || !data.html === !textOf(post));
+    for (let tries = 3; tries && latestPost === data && !fits(postIn(document)); tries--) {
+      const page = await fetchPage();
+      if (page && latestPost === data && fits(postIn(page))) keepingStill(tree, () => mergePost(page));
     }
-    for (const comment of freshTree.querySelectorAll(".comment")) {
-      const [known, parentId] = [arrivals.find(comment.id), comment.parentElement.closest(".comment")?.id];
-      const fresh = comment.cloneNode(true);
-      own(fresh, ".replies").replaceChildren();
-      if (known) {
-        if (own(fresh, ".actions")) showScore(known, fresh.querySelector(".score").textContent);
-        redraw(known, fresh);
-      } else if (isWhole || fresh.querySelector("time").dateTime >= tree.dataset.asOf) arrivals.add(fresh, parentId);
-    }
-    arrivals.mark.dataset.position = freshTree.querySelector("[data-js-waiting]").dataset.position;
-    announceInserted(tree);
+    const text = textOf(postIn(document));
+    if (latestPost !== data || !data.html || !text) return;
+    const fresh = text.cloneNode();
+    fresh.append(parsed(data.html));
+    keepingStill(tree, () => showText(text, fresh));
+    announceInserted(postIn(document));
   }
 
   async function refresh() {
     stream.stop();
-    await pause(500 + Math.random() * 3000);
-    const response = await fetch(location.href).catch(() => null);
-    const page = response?.ok && new DOMParser().parseFromString(await response.text().catch(() => ""), "text/html");
-    if (page && page.querySelector("[data-js-waiting]")) {
-      soon(() => merge(page));
+    const page = await fetchPage();
+    if (page) {
+      unplaced.length = 0;
+      soon(() => mergePage(page, tree, arrivals));
       apply();
     }
     stream.start();
   }
 
   const stream = new Stream(button.dataset.jsLive, arrivals.mark, {
-    comment: (data) => soon(() => change(data, true)),
+    comment: (data) => soon(() => change({ ...data, isNew: true })),
     edit: (data) => soon(() => change(data)),
     remove: (data) => soon(() => change(data)),
+    post: (data) => soon(() => changePost(data)),
     score: (scores) => soon(() => Object.entries(scores).forEach(([id, text]) => showScore(arrivals.find(id), text))),
-    count: (words) => soon(() => countLink().replaceChildren(fragmentOf(200, "text/html", words))),
+    count: (words) => soon(() => document.querySelector("[data-js-comment-count]").replaceChildren(parsed(words))),
     reset: refresh,
+  });
+  stream.onTrouble = () => toast(button.dataset.stopped);
+  tree.addEventListener("loaded", () => {
+    changes.unshift(() => unplaced.splice(0).forEach(change));
+    apply();
   });
   // Before the page's markup is put aside for Back.
   addEventListener("pagehide", apply, { capture: true });

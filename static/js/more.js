@@ -18,15 +18,21 @@ document.addEventListener("click", async (event) => {
   url.searchParams.set("depth", Math.max(levelsBelow(link.parentElement), 1));
   try {
     const loaded = await fetchFragment(url);
-    // The reader's own new reply, or a comment whose rank has since moved, may be here already.
-    for (const comment of loaded.querySelectorAll(".comment")) {
-      if (document.getElementById(comment.id)) comment.remove();
+    // One that is new, restored or has moved in rank may be here already, and takes the replies that it lacks.
+    for (const comment of [...loaded.querySelectorAll(".comment")].reverse()) {
+      const replies = document.getElementById(comment.id)?.querySelector(".replies");
+      if (!replies) continue;
+      const lacking = replies.querySelector(":scope > .more") ? [] : comment.querySelector(".replies").children;
+      replies.append(...lacking);
+      announceInserted(replies);
+      comment.remove();
     }
     const [first, container] = [loaded.firstElementChild, link.parentElement];
     link.replaceWith(loaded);
     first?.setAttribute("tabindex", first.tabIndex);
     first?.focus({ preventScroll: true });
     announceInserted(container);
+    container.dispatchEvent(new Event("loaded", { bubbles: true }));
   } catch (error) {
     link.ariaBusy = null;
     toast(error.message);

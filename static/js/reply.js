@@ -1,11 +1,14 @@
-import { confirmDiscard, discardDraft, restoreDraft, threadDrafts } from "./drafts.js";
+import { confirmDiscard, discardDraft, draftNames, restoreDraft, wasTypedInThisThread } from "./drafts.js";
 import { announceInserted, fetchFragment, onContent } from "./fragments.js";
 
 const template = document.querySelector("[data-js-reply-template]");
 
 function openForm(link) {
   const actions = link.closest(".actions");
-  if (!actions.nextElementSibling?.matches("form")) {
+  // Every message of a conversation has the same answer.
+  const open = document.querySelector(`[data-js-draft="${link.pathname}"]`);
+  if (open && open !== actions.nextElementSibling) actions.after(open);
+  if (!open) {
     const form = template.content.firstElementChild.cloneNode(true);
     form.action = form.dataset.jsDraft = link.pathname;
     form.append(document.forms.act.elements.csrfmiddlewaretoken.cloneNode());
@@ -19,10 +22,10 @@ function openForm(link) {
 // A draft whose comment is not on the page, because it is gone or not loaded yet, gets a link instead.
 function reopenDrafts() {
   const notices = [];
-  for (const name of threadDrafts()) {
+  for (const name of draftNames()) {
     if (document.querySelector(`[data-js-draft="${name}"]`)) continue;
     const link = document.querySelector(`[data-js-reply][href="${name}"]`);
-    if (link && openForm(link)) continue;
+    if ((link && openForm(link)) || !wasTypedInThisThread(name)) continue;
     notices.push(template.content.querySelector(".notice").cloneNode(true));
     notices.at(-1).querySelector("a").href = name;
   }

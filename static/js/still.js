@@ -1,21 +1,22 @@
-const isOnScreen = (element) => {
-  const { top, bottom } = element.getBoundingClientRect();
-  return bottom > 0 && top < innerHeight;
-};
+const topOf = (element) => element.getBoundingClientRect().top;
 
-// The editor that is being written in, or else what is at the top of the window.
-function anchorIn(region) {
-  const editors = [...region.querySelectorAll("textarea")].filter(isOnScreen);
-  const editor = editors.find((one) => one === document.activeElement) ?? editors[0];
-  if (editor || region.getBoundingClientRect().top >= 0) return editor;
-  const parts = [...region.querySelectorAll(".byline, .md, .actions")];
-  return parts.find((part) => isOnScreen(part) && part.checkVisibility())?.closest(".comment");
+function isOnScreen(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight && element.checkVisibility();
 }
 
-// Changes a region without moving what the reader is looking at.
+// The editor that the reader is looking at. The one that is always there counts once it has been touched.
+export function editorInUse() {
+  const hasFocus = (form) => form.contains(document.activeElement);
+  const forms = [...document.querySelectorAll(".reply-form")].filter((form) => isOnScreen(form) && (form.closest(".comment") || hasFocus(form) || form.elements.body.value));
+  return forms.find(hasFocus) ?? forms[0];
+}
+
+// Changes a page without moving that editor, or else the topmost text of the region that outlasts the change.
 export function keepingStill(region, change) {
-  const anchor = anchorIn(region);
-  const before = anchor?.getBoundingClientRect().top;
+  const parts = topOf(region) < 0 ? [...region.querySelectorAll(".byline, .md")].filter(isOnScreen) : [];
+  const anchors = [editorInUse(), ...parts].filter(Boolean).map((anchor) => [anchor, topOf(anchor)]);
   change();
-  if (anchor?.isConnected) scrollBy(0, anchor.getBoundingClientRect().top - before);
+  const [anchor, before] = anchors.find(([one]) => one.checkVisibility()) ?? [];
+  if (anchor) scrollBy(0, topOf(anchor) - before);
 }

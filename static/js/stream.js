@@ -1,5 +1,8 @@
 // Follows a stream of server-sent events from a position, for as long as the tab is visible.
+const FAILURES_TO_TELL = 5; // in a row, which takes longer than a restart
+
 export class Stream {
+  onTrouble;
   #source;
   #timer;
   #failures = 0;
@@ -38,6 +41,7 @@ export class Stream {
     // A browser would give up at a 503. At random, so that a crowd does not come back at once.
     source.onerror = () => {
       source.close();
+      if (this.#failures + 1 === FAILURES_TO_TELL) this.onTrouble();
       this.#timer = setTimeout(() => this.#connect(), Math.min(1000 * 1.5 ** this.#failures++, 30000) * (1 + Math.random()));
     };
   }

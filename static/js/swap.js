@@ -12,6 +12,10 @@ document.addEventListener("submit", async (event) => {
   try {
     const fresh = (await fetchFragment(button.formAction, new FormData(event.target, button))).firstElementChild;
     const hadFocus = part.contains(document.activeElement);
+    // In the inbox, several replies can offer to mute one comment.
+    for (const twin of document.querySelectorAll(".mute")) {
+      if (twin !== button && twin.formAction === button.formAction) twin.replaceWith(fresh.cloneNode(true));
+    }
     part.replaceWith(fresh);
     fresh.setAttribute("tabindex", fresh.tabIndex);
     if (hadFocus) fresh.focus({ preventScroll: true });

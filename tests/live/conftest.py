@@ -28,7 +28,7 @@ def site(browser, tmp_path_factory):
         settings = {"UPTHREAD_RATE_LIMITS": "off", "UPTHREAD_EMAIL_URL": f"smtp://127.0.0.1:{mailbox.port}"}
         with Site(tmp_path_factory.mktemp("site"), **settings) as site:
             site.setup_link = re.search(r"/accounts/setup/\S+", site.start("--demo"))[0]
-            site.host, site.mailbox = site.sign_up("host"), mailbox
+            site.host, site.mailbox, site.community = site.sign_up("host"), mailbox, "bread"
             yield site
 
 
@@ -61,6 +61,6 @@ def join(browser, site):
 
 @pytest.fixture
 def thread(site):
-    post = site.api("POST", "communities/bread/posts", site.host, title="A thread")
+    post = site.api("POST", f"communities/{site.community}/posts", site.host, title="A thread")
     comment = site.api("POST", f"posts/{post['postId']}/comments", site.host, body="A comment")
     return post | comment | {"permalink": post["permalink"]}

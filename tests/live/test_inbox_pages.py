@@ -49,6 +49,28 @@ def test_a_reply_is_found_answered_and_muted_without_leaving_the_inbox(join, sit
     expect(page.locator(".note .md")).to_have_text([f"Heard, u/{page.username}"])
     page.get_by_role("link", name="host mentioned you").click()
     wait_for_unread(page, 0)
+    page.go_back()
+    expect(page.get_by_text("Nothing unread")).to_be_visible()
+
+
+def test_notices_about_one_thing_share_its_mute_and_its_draft(join, site, thread):
+    page = join()
+    question = comment_on(page, thread)
+    for body in ("One", "Two"):
+        site.api("POST", f"posts/{thread['postId']}/comments", site.host, body=body, parentId=question)
+        site.api("POST", "messages", site.host, to=page.username, body=f"Message {body}")
+    wait_for_unread(page, 4)
+    page.goto("/inbox/")
+    page.get_by_role("button", name="Mute replies").first.click()
+    expect(page.get_by_role("button", name="Unmute replies")).to_have_count(2)
+    for message in page.locator(".note", has_text="sent you").all():
+        message.get_by_role("link", name="Reply").click()
+        expect(message.get_by_label("Your reply")).to_be_focused()
+    expect(page.get_by_label("Your reply")).to_have_count(1)
+    (note := page.locator(".note", has_text="replied").first).get_by_role("link", name="Reply").click()
+    note.get_by_label("Your reply").fill("Begun in the inbox")
+    page.goto(thread["permalink"])
+    expect(page.get_by_label("Your reply")).to_have_value("Begun in the inbox")
 
 
 def test_two_people_hold_a_conversation(join):

@@ -1,14 +1,26 @@
 """A thread that moves by itself, in real browsers."""
 
 import uuid
+from functools import partial
 
 import pytest
+import redis
 from playwright.sync_api import expect
+
+from tests.factories import PASSWORD
+from tests.live.site import eventually
 
 SET_HIDDEN = """hidden => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
     document.dispatchEvent(new Event("visibilitychange"));
 }"""
+
+
+@pytest.fixture(scope="module")
+def site(site):
+    site.moderator = site.sign_up("keeper")
+    site.community = site.api("POST", "communities", site.moderator, name="news")["name"]
+    return site
 
 
 @pytest.fixture
@@ -154,3 +166,162 @@ def test_a_page_carries_on_across_a_restart(join, site, thread, say, process):
     button.click()
     expect(page.locator(".comment .md")).to_have_text(["Afterwards", word, "Edited meanwhile"])
     expect(page.get_by_label("Your comment")).to_have_value("Unsent")
+
+
+def miss_and_reset(page, site, thread, *calls):
+    page.evaluate(SET_HIDDEN, True)
+    for call in calls:
+        call()
+    with redis.from_url(site.store("REDIS_URL").strip("'")) as store:
+        assert store.delete(f"live:{int(thread['postId'][3:], 36)}")
+    page.evaluate(SET_HIDDEN, False)
+
+
+def test_the_button_leaves_an_editor_in_view_and_else_shows_what_it_brought(join, thread, say):
+    ids = [say(f"Comment {number}") for number in range(30)]
+    page = join()
+    button = watch(page, f"{thread['permalink']}?sort=new")
+    page.locator(f"#{ids[3]}").get_by_role("link", name="Reply").click()
+    page.locator(f"#{ids[4]} .up").click()
+    place = top_of(editor := page.get_by_label("Your reply"))
+    say("At the top")
+    button.click()
+    expect(page.get_by_text("At the top")).to_be_attached()
+    assert abs(top_of(editor) - place) <= 1
+
+    page.get_by_role("button", name="Cancel").click()
+    page.locator(f"#{ids[20]} summary").click()
+    folded = page.locator(f"#{say('Under a fold', ids[20])}")
+    button.click()
+    expect(folded).to_be_in_viewport()
+    expect(folded).to_be_focused()
+    expect(folded.locator(".chip.teal")).to_have_text("new")
+
+
+def test_replies_stay_still_while_their_parent_grows_above_them(join, site, thread, say):
+    parent = thread["commentId"]
+    replies = [say(f"Reply {number}", parent) for number in range(20)]
+    page = join(as_visitor=True)
+    watch(page, f"{thread['permalink']}?sort=new")
+    page.get_by_role("switch", name="Live").check()
+    page.locator(f"#{parent} .actions").first.evaluate(
+        "row => scrollBy(0, row.getBoundingClientRect().bottom - 3)"
+    )
+    place = top_of(read := page.locator(f"#{replies[-2]}"))
+    say("Another", parent)
+    site.api("PUT", f"comments/{parent}", site.host, body="Much\n\nlonger\n\nnow")
+    expect(page.get_by_text("longer")).to_be_attached()
+    assert abs(top_of(read) - place) <= 1
+
+
+def test_what_happens_while_more_is_loading_is_not_lost(join, site, thread, say):
+    ids = [say(f"Comment {number}") for number in range(205)]
+    hidden_reply = say("Under the restored one", ids[-3])
+    site.api("PUT", f"removals/{ids[-3]}", site.moderator)
+    page, held = join(as_visitor=True), []
+    eventually(lambda: "Load 6 more" in site.http.get(f"{thread['permalink']}?sort=old").text)
+    button = watch(page, f"{thread['permalink']}?sort=old")
+    page.route("**/*after=*", lambda route: held.append((route, route.fetch())))
+    page.locator(".more").click()
+    eventually(lambda: page.wait_for_timeout(1) or held)
+    site.api("DELETE", f"comments/{ids[-1]}", site.host)
+    say("A reply meanwhile", ids[-2])
+    site.api("DELETE", f"removals/{ids[-3]}", site.moderator)
+    say("The newest")
+    expect(button).to_have_text("2 new comments")
+    button.click()
+    [(route, stale)] = held
+    route.fulfill(response=stale)
+    expect(button).to_have_text("1 new comment")
+    button.click()
+    expect(page.locator(f"#{ids[-2]} .comment .md")).to_have_text("A reply meanwhile")
+    expect(page.locator(f"#{ids[-3]} #{hidden_reply}")).to_be_attached()
+    expect(page.locator(".comment .md").last).to_have_text("The newest")
+    expect(page.get_by_text("Comment 204")).to_have_count(0)
+
+
+def test_a_reset_clears_what_has_gone(join, site, thread, say):
+    gone, answered = say("Gone"), say("Being answered")
+    page = join()
+    watch(page, thread["permalink"])
+    page.locator(f"#{answered}").get_by_role("link", name="Reply").click()
+    page.get_by_label("Your reply").fill("Unsent")
+    deletions = [partial(site.api, "DELETE", f"comments/{one}", site.host) for one in (gone, answered)]
+    miss_and_reset(page, site, thread, *deletions)
+    expect(page.locator("details > .md")).to_have_text(["A comment"])
+    expect(page.locator(f"#{answered} .author")).to_have_text("[unavailable]")
+    expect(page.get_by_label("Your reply")).to_have_value("Unsent")
+
+
+def test_a_reset_of_a_large_thread_offers_a_reload_whatever_the_count(join, site, thread, say):
+    parent = thread["commentId"]
+    reply, ids = say("Gone", parent), [say(f"Comment {number}") for number in range(205)]
+    page = join()
+    eventually(lambda: "207 comments" in site.http.get(thread["permalink"]).text)
+    button = watch(page, f"{thread['permalink']}?sort=old")
+    deletions = [partial(site.api, "DELETE", f"comments/{one}", site.host) for one in (reply, ids[0])]
+    miss_and_reset(page, site, thread, partial(say, "One"), partial(say, "Two"), *deletions)
+    expect(page.locator(f"#{reply}")).to_have_count(0)
+    button.click()  # two that were written lately have moved up onto the first page
+    expect(button).to_have_text("Reload to catch up")
+
+
+def test_a_removal_and_a_restoring_keep_the_readers_vote_and_change_the_controls(join, site, thread):
+    reader, moderator = join(), join(as_visitor=True)
+    moderator.goto("/accounts/login/")
+    moderator.get_by_label("Username").fill("keeper")
+    moderator.get_by_label("Password").fill(PASSWORD)
+    moderator.get_by_role("button", name="Log in").click()
+    moderator.wait_for_url("/")
+    theirs, comment = (page.locator(f"#{thread['commentId']}") for page in (moderator, reader))
+    for page in (reader, moderator):
+        watch(page, thread["permalink"])
+    comment.locator(".up").click()
+    expect(theirs.locator(".score")).to_have_text("2")
+    site.api("PUT", f"removals/{thread['commentId']}", site.moderator)
+    expect(theirs.get_by_role("button", name="Restore")).to_be_visible()
+    expect(theirs.locator(".md")).to_have_text("A comment")
+    expect(comment.locator(".md")).to_have_count(0)
+    site.api("DELETE", f"removals/{thread['commentId']}", site.moderator)
+    expect(theirs.get_by_role("link", name="Remove")).to_be_visible()
+    expect(comment.locator(".up")).to_have_attribute("aria-pressed", "true")
+
+
+def test_the_post_itself_is_followed_and_the_box_under_it_stays(join, site, thread):
+    page, path = join(), f"posts/{thread['postId']}"
+    watch(page, thread["permalink"])
+    (box := page.get_by_label("Your comment")).fill("Half a thought")
+    for update in ("First\n\nwords", "UPDATE:\n\none\n\ntwo"):
+        site.api("PATCH", path, site.host, body=update)
+        expect(page.locator(".post .md")).to_have_text(update)
+    place = top_of(box)
+    site.api("PUT", f"removals/{thread['postId']}", site.moderator)
+    expect(page.locator("h1")).to_have_text("[removed]")
+    assert abs(top_of(box) - place) <= 1
+    site.api("DELETE", f"removals/{thread['postId']}", site.moderator)
+    expect(page.locator("h1")).to_have_text("A thread")
+
+
+def test_a_reply_to_a_blocked_persons_new_comment_still_arrives(join, site, thread, say):
+    page = join()
+    page.goto("/u/host/")
+    page.get_by_role("button", name="Block").click()
+    watch(page, f"{thread['permalink']}?sort=new")
+    page.get_by_role("switch", name="Live").check()
+    expect(placeholder := page.locator(f"#{(blocked := say('Unwanted'))}")).to_be_attached()
+    expect(placeholder).to_be_hidden()
+    site.api("POST", f"posts/{thread['postId']}/comments", site.moderator, body="Wanted", parentId=blocked)
+    expect(placeholder.locator(".md")).to_have_text(["Wanted"])
+    expect(placeholder).to_be_visible()
+
+
+def test_live_mode_keeps_500_and_the_rest_are_a_click_away(join, thread, say):
+    page = join(as_visitor=True)
+    watch(page, f"{thread['permalink']}?sort=new")
+    page.get_by_role("switch", name="Live").check()
+    for number in range(505):
+        say(f"Comment {number}")
+    expect(page.locator(".comment .md").first).to_have_text("Comment 504")
+    expect(page.locator(".comment")).to_have_count(500)
+    page.get_by_role("link", name="Load older comments").click()
+    expect(page.locator(".comment")).to_have_count(506)
