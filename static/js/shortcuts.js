@@ -8,7 +8,7 @@ function onScreen(item) {
 }
 
 function move(from, step) {
-  const items = [...document.querySelectorAll(ITEMS)].filter((item) => !item.parentElement.closest("details:not([open])"));
+  const items = [...document.querySelectorAll(ITEMS)].filter((item) => item.checkVisibility());
   // With nothing chosen, start from what is on the screen.
   const to = from ? items[items.indexOf(from) + step] : items.find((item) => item.getBoundingClientRect().top >= 0);
   if (!to) return;
