@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import pytest
 from django.db import connection
@@ -75,6 +76,16 @@ class Live:
             pool.submit(lambda: connection.close()).result()
             pool.shutdown()
 
+    @contextmanager
+    def between_rounds(self):
+        both = threading.Barrier(2)
+        self.app.hub.thread.submit(lambda: (both.wait(), both.wait()))
+        both.wait()
+        try:
+            yield
+        finally:
+            both.wait()
+
 
 @pytest.fixture
 def live(db, monkeypatch):
@@ -134,7 +145,9 @@ def test_losing_access_ends_the_stream_before_it_says_more(
         "token": lambda: stranger.api("DELETE", f"me/tokens/{token.pk}"),
         "password": lambda: Caller(stranger.user).api("PUT", "me/password", change),
     }[loss]()
-    say(moderator, post_id, "After")
+    # A round ends an outdated session, and the event of that must not turn up while `work` counts them.
+    with live.between_rounds():
+        say(moderator, post_id, "After")
     eventually(lambda: client.call.done() and len(staying.events) == 2)
     assert client.events == [("comment", "Before")]
 
