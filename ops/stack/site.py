@@ -33,19 +33,18 @@ def serve(folder: DataFolder, *, host: str, port: int, demo: bool, live_processe
             web_socket = Path(private) / "web.sock"
             live_sockets = live.sockets_in(Path(private), live_processes)
             front = nginx.service(folder, host=host, port=port, web=web_socket, live=live_sockets)
+            behind = [web.service(web_socket), *map(live.service, live_sockets)]
             with step("Preparing the database and starting the web server"):
-                # Side by side, to save seconds: nothing reaches gunicorn until nginx is up.
+                # Side by side, to save seconds: nothing reaches these servers until nginx is up.
                 with _preparing(demo=demo) as preparation:
-                    supervisor.launch(gunicorn := web.service(web_socket))
+                    supervisor.launch(*behind)
                     setup_path = preparation.communicate()[0].strip()
                 if preparation.returncode:
                     raise CannotStart("Could not prepare the site; the reason is above.")
-                supervisor.wait_for(gunicorn)
+                supervisor.wait_for(*behind)
             announce_stores(folder)
             with step("Starting nginx and the workers"):
-                supervisor.start(
-                    front, *map(live.service, live_sockets), _worker("fast"), _worker("slow"), _beat()
-                )
+                supervisor.start(front, _worker("fast"), _worker("slow"), _beat())
             _welcome(
                 folder, nginx.authority("localhost" if host in EVERY_INTERFACE else host, port), setup_path
             )
