@@ -17,6 +17,7 @@ from core.invalidation import invalidate
 # A registered name cannot hold a colon, so nobody can take or be blocked by an imported one.
 IMPORTED_PREFIX = "reddit:"
 ERASED_PREFIX = "deleted:"
+ROBOT_NAME = "AutoModerator"
 SITE_TAG = "site"
 
 
@@ -125,6 +126,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     @property
     def is_erased(self) -> bool:
         return self.username.startswith(ERASED_PREFIX)
+
+    @property
+    def is_robot(self) -> bool:
+        return self.username == ROBOT_NAME
 
     @property
     def karma(self) -> int:

@@ -12,6 +12,7 @@ from comments.models import Comment, thread_tag
 from comments.services import require_unarchived
 from comments.things import find_thing
 from communities.models import ModAction, ModLogEntry
+from communities.restrictions import require_unbanned
 from core.events import publish
 from core.ids import ThingId
 from core.invalidation import expire
@@ -26,6 +27,7 @@ from posts.models import Post, post_tag
 def awardable(actor: User, thing_id: ThingId, *, lock: bool = False) -> Post | Comment:
     thing = find_thing(actor, thing_id, lock=lock)
     require_unarchived(thing if isinstance(thing, Post) else thing.post)
+    require_unbanned(actor, thing.community_id)
     if thing.status != Status.VISIBLE:
         raise thing.refusal_for_status()
     if thing.author_id == actor.pk:

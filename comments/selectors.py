@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User, Viewer
 from comments.models import Comment
 from comments.shown import Context, ShownComment, show_comment
+from communities.models import Permission
 from communities.standing import standing_of
 from core.cursors import NEWEST, Page
 from core.lookups import Lookup
@@ -50,7 +51,7 @@ def shown_when_written(author: User, comment: Comment) -> ShownComment:
     standing, comment.author_name = standing_of(author), author.username
     worn = comment.post.community.about.flair_with(standing.flair.get(comment.community_id))
     comment.author_flair, comment.by_moderator = worn and worn[:3], comment.community_id in standing.moderated
-    own = Own(mine=True, moderated=standing.moderates(comment.community_id), totals=(0, 1))
+    own = Own(mine=True, moderated=standing.may(Permission.POSTS, comment.community_id), totals=(0, 1))
     return own.laid_over(show_comment(comment, standing, Context.of(comment.post)))
 
 

@@ -8,6 +8,8 @@ from comments.events import Change, CommentChanged
 from comments.models import MAX_DEPTH, Audience, Comment, thread_tag
 from comments.selectors import BARE_ROWS, find_comment
 from comments.tree import DEFAULT_LIMIT
+from communities.models import Permission
+from communities.restrictions import require_unbanned
 from core import sql
 from core.events import publish
 from core.ids import Kind, ThingId
@@ -17,6 +19,7 @@ from core.refusals import NotAllowed
 from posts.authorship import erase, require_author, revise
 from posts.content import Content, Status
 from posts.models import Post
+from posts.screening import Occasion, screened
 from posts.selectors import find_post
 from posts.shown import takes_replies
 from votes.services import record_own_upvote
@@ -26,27 +29,36 @@ COUNT = f"INSERT INTO votes_delta (kind, thing_id, actor_id, comment_count) VALU
 
 def create_comment(*, actor: User, post_id: int, body: str, parent_id: ThingId | None = None) -> Comment:
     post = find_post(actor, post_id)
+    require_unbanned(actor, post.community_id)
     require_unarchived(post)
     _require_open(post, post)
+    parent_id = None if parent_id == post.thing_id else parent_id
     comment = Comment(post=post, community_id=post.community_id, author=actor, ups=1)
+    comment.parent_id = parent_id.pk if parent_id else None
     comment.set_body(body)
     throttle("comment", actor.pk)
     comment.render_body()
-    with transaction.atomic():
-        if parent_id is None or parent_id == post.thing_id:
-            Comment.objects.add_root(instance=comment)
-        else:
-            parent = _locked_parent(post, parent_id)
-            Comment.objects.add_child(parent, instance=comment)
-            if parent.audience != Audience.EVERYONE:
-                _announce_returns(post.pk, settle_audience(parent.pk))
-        record_own_upvote(comment, actor)
-        count_comments(post.pk, 1, actor=actor)
+    with screened(comment, Occasion.NEW):
+        insert_comment(comment, actor, _locked_parent(post, parent_id) if parent_id else None)
+    return comment
+
+
+def insert_comment(comment: Comment, author: User, parent: Comment | None) -> None:
+    """Inside a transaction, in which the caller has locked the parent and checked who is asking."""
+    post, comment.audience = comment.post, Audience.of(comment.status)
+    if parent is None:
+        Comment.objects.add_root(instance=comment)
+    else:
+        Comment.objects.add_child(parent, instance=comment)
+        if parent.audience != Audience.EVERYONE:
+            _announce_returns(post.pk, settle_audience(parent.pk))
+    record_own_upvote(comment, author)
+    if comment.status == Status.VISIBLE:
+        count_comments(post.pk, 1, actor=author)
         publish(CommentChanged(post.pk, comment.pk, Change.COMMENT))
     # A thread that fits on a page is cheap to build again. A larger one shows it within seconds.
     if post.comment_count < DEFAULT_LIMIT:
         expire(thread_tag(post.pk))
-    return comment
 
 
 @transaction.atomic
@@ -125,10 +137,9 @@ def _announce_returns(post_id: int, placeholders: list[int]) -> None:
 
 
 def _require_open(item: Content, post: Post) -> None:
-    if not takes_replies(item.status, moderated=post.community.is_moderated):
-        raise NotAllowed(
-            _("That has been {status}, so it takes no new replies.").format(status=item.get_status_display())
-        )
+    if not takes_replies(item.status, item.locked, moderated=Permission.POSTS in post.community.permissions):
+        state = _("locked") if item.status == Status.VISIBLE else item.get_status_display()
+        raise NotAllowed(_("That has been {status}, so it takes no new replies.").format(status=state))
 
 
 def _locked_parent(post: Post, parent_id: ThingId) -> Comment:

@@ -22,6 +22,8 @@ class Context:
     author_id: int | None
     status: str
     archived: bool
+    locked: bool
+    pinned_id: int | None
 
     @classmethod
     def of(cls, post: Post) -> "Context":
@@ -34,6 +36,8 @@ class Context:
             author_id=post.author_id if public else None,
             status=post.status,
             archived=post.is_archived,
+            locked=post.locked,
+            pinned_id=post.pinned_comment_id,
         )
 
 
@@ -62,9 +66,8 @@ class ShownComment(Shown):
 
     @property
     def takes_comments(self) -> bool:
-        statuses = (self.status, self.post.status)
         return not self.archived and all(
-            takes_replies(status, moderated=self.moderated) for status in statuses
+            takes_replies(one.status, one.locked, moderated=self.moderated) for one in (self, self.post)
         )
 
 
@@ -75,6 +78,7 @@ def show_comment(
         **shared_facts(comment),
         permalink=f"{post.permalink}{int_to_base36(comment.pk)}/",
         archived=post.archived,
+        pinned=comment.pk == post.pinned_id and comment.status == Status.VISIBLE,
         post=post,
         parent_id=ThingId(Kind.COMMENT, comment.parent_id) if comment.parent_id else None,
         depth=comment.depth - 1,

@@ -8,6 +8,7 @@ from comments import services as comments
 from comments.models import Comment
 from comments.selectors import find_comment, shown_comment
 from comments.shown import ShownComment
+from communities.restrictions import require_unbanned
 from communities.standing import standing_of
 from core.ids import Kind, ThingId
 from core.ratelimits import throttle
@@ -37,6 +38,8 @@ def vote(*, actor: User, thing_id: ThingId, direction: int) -> None:
     comments.require_unarchived(thing if isinstance(thing, Post) else thing.post)
     if direction and not is_whole(thing, standing_of(actor)):
         raise thing.refusal_for_status()
+    if direction:
+        require_unbanned(actor, thing.community_id)
     throttle("vote", actor.pk)
     cast_vote(voter=actor, thing=thing, direction=direction)
 

@@ -44,7 +44,8 @@ def read_thread(
         builder = standing
 
     readers = (int(in_tree.audience), builder.user_id, max(just_written, default=0))
-    key = (post.pk, post.status, post.slug, post.is_archived, notation.name, *vars(part).values(), *readers)
+    state = (post.status, post.slug, post.is_archived, post.locked, post.pinned_comment_id)
+    key = (post.pk, *state, notation.name, *vars(part).values(), *readers)
 
     def draw() -> DrawnTree:
         position = breaker.attempt(history.present_position, post.pk) or history.LOST

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from comments.models import Comment
 from comments.selectors import COMMENT_ROWS, comments_to_show, no_such_comment
 from comments.shown import Context, More, ShownComment, show_comment
-from comments.walk import SORTS, InTree, count_left_out, walk
+from comments.walk import SORTS, InTree, count_left_out, count_replies, walk
 from communities.standing import Standing
 from core.cursors import Position
+from posts.content import Status
 from posts.models import Post
 from posts.selectors import with_facts
 
@@ -43,6 +44,8 @@ def build_tree(post: Post, part: Part, in_tree: InTree, standing: Standing) -> T
     if part.focus_id is None:
         if part.parent_id is not None:
             _in_thread(post, part.parent_id)
+        elif post.pinned_comment_id:
+            return _under_pinned(_in_thread(post, post.pinned_comment_id), post, part, in_tree, standing)
         return _replies(post, part, in_tree, standing, first_level=1)
     focus = _in_thread(post, part.focus_id)
     ancestors = Comment.objects.get_ancestors(focus, nearest=part.context).values("pk")
@@ -54,6 +57,20 @@ def build_tree(post: Post, part: Part, in_tree: InTree, standing: Standing) -> T
         for level, row in enumerate(line, 1)
     ]
     return Tree(above + replies.comments, None)
+
+
+def _under_pinned(pinned: Comment, post: Post, part: Part, in_tree: InTree, standing: Standing) -> Tree:
+    """Its replies stay folded, so that pinning gives them no prominence."""
+    if pinned.status != Status.VISIBLE:
+        return _replies(post, part, in_tree, standing, first_level=1)
+    leading = []
+    if not part.after:
+        replies = count_replies([pinned.pk], in_tree)[pinned.pk]
+        more = More(replies, None) if replies else None
+        leading = [show_comment(with_facts([pinned])[0], standing, Context.of(post), more=more)]
+    rest = replace(part, limit=max(1, part.limit - len(leading)))
+    others = _replies(post, rest, replace(in_tree, apart=pinned.pk), standing, first_level=1)
+    return Tree(leading + others.comments, others.more)
 
 
 def _in_thread(post: Post, comment_id: int) -> Comment:

@@ -41,7 +41,8 @@ def thread(request: HttpRequest, post_id: int, comment_id: int | None = None, **
     """The community and the slug in the address are for people; the ids alone find the thread."""
     standing = standing_of(viewer := viewer_of(request))
     post = find_post(viewer, post_id)
-    query = ThreadQuery.parse({"sort": getattr(viewer, "comment_sort", ""), **request.GET.dict()})
+    usual = post.suggested_sort or getattr(viewer, "comment_sort", "")
+    query = ThreadQuery.parse({"sort": usual, **request.GET.dict()})
     if wants_fragment(request):
         part = Part(query["sort"], query["after"], depth=query["depth"], parent_id=comment_id)
         template, thread, page = "comments/_tree.html", read_thread(post, part, standing, HTML), {}
@@ -50,6 +51,7 @@ def thread(request: HttpRequest, post_id: int, comment_id: int | None = None, **
         is_the_top = comment_id is None and not part.after
         template, thread = "comments/thread.html", read_thread(post, part, standing, HTML, pin=is_the_top)
         shown = thread.overlay.laid_over(show_post(post, standing))
+        may_write = viewer.is_authenticated and not post.community.is_banned
         page = {
             "post": shown,
             "head": head_of_thread(shown, shareable=post.community.access in OPEN_TO_READ),
@@ -57,7 +59,7 @@ def thread(request: HttpRequest, post_id: int, comment_id: int | None = None, **
             "sorts": SORT_NAMES,
             "as_of": (timezone.now() - OLDEST_COPY).isoformat("T", "seconds"),
             "is_empty": not any(thread.pieces),
-            "offers_comment_box": viewer.is_authenticated and shown.takes_comments and comment_id is None,
+            "offers_comment_box": may_write and shown.takes_comments and comment_id is None,
             "unsent": take_unsent_comment(request),
         }
     response = render_around(request, template, {"tree": thread.shared, "part": part, **page}, thread.pieces)

@@ -21,7 +21,7 @@ SORTS = {
     "controversial": Order("controversy", float),
 }
 
-IN_TREE = "(audience >= %(audience)s OR id = ANY(%(own)s::bigint[]))"
+IN_TREE = "(audience >= %(audience)s OR id = ANY(%(own)s::bigint[])) AND id <> %(apart)s"
 
 WALK = """
     WITH RECURSIVE walk (step, keys, ids, branches, levels) AS (
@@ -70,6 +70,7 @@ class InTree:
 
     audience: Audience
     own: list[int]
+    apart: int = 0  # a pinned comment, which has its place whatever the sort
 
 
 def walk(
@@ -102,5 +103,5 @@ def _run(
         key=order.column, beyond=beyond, direction=direction, in_tree=IN_TREE, start=start
     )
     params |= {"key": after.value, "id": after.pk} if after else {}
-    viewer = {"audience": int(in_tree.audience), "own": sql.id_array(in_tree.own)}
+    viewer = {"audience": int(in_tree.audience), "own": sql.id_array(in_tree.own), "apart": in_tree.apart}
     return sql.prepared_rows(statement, params | viewer)

@@ -1,30 +1,101 @@
 """The admin site at /mod/, and the base of every admin that is limited to a moderator's communities."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import URLPattern, URLResolver, path, reverse
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from accounts.admin_site import StaffSite
-from communities.selectors import moderated_communities
+from communities.models import Community, Permission
+from communities.selectors import find_moderated_community, moderated_communities
 from communities.standing import standing_of
+from core.forms import ServiceForm
 from core.refusals import Refusal
 
 M = TypeVar("M", bound=Model)
+View = Callable[..., HttpResponse]
+
+
+class Tool(NamedTuple):
+    """A tab of a community in /mod/."""
+
+    url_name: str
+    label: StrOrPromise
+    permission: Permission | None
+    place: int
 
 
 class ModeratorSite(StaffSite):
+    """Beside its models it has pages of its own, which the apps' `admin` modules register."""
+
     site_header = site_title = _("Upthread moderation")
     index_title = _("Your communities")
     refusal = _("This area is for moderators. Create a community to become one.")
+    enable_nav_sidebar = False
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.pages: list[URLPattern] = []
+        self.tools = [
+            Tool("edit-community", _("Settings"), Permission.CONFIG, 80),
+            Tool("manage-flair", _("Flair"), Permission.FLAIR, 81),
+        ]
 
     def has_permission(self, request: HttpRequest) -> bool:
         return standing_of(request.user).moderates_anything
+
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        return [*self.pages, *super().get_urls()]
+
+    def page(self, route: str, name: str) -> Callable[[View], View]:
+        def register(view: View) -> View:
+            self.pages.append(path(route, self.admin_view(view), name=name))
+            return view
+
+        return register
+
+    def community_page(self, route: str, name: str, permission: Permission | None) -> Callable[[View], View]:
+        """For a `view(request, community, ...)` under /mod/r/<name>/, which only its moderators reach."""
+
+        def register(view: View) -> View:
+            @self.page(f"r/<name:name>/{route}", name)
+            def checked(request: HttpRequest, name: str, **rest: Any) -> HttpResponse:
+                return view(request, find_moderated_community(request.user, name, permission), **rest)
+
+            return view
+
+        return register
+
+    def tool(
+        self, slug: str, label: StrOrPromise, permission: Permission | None, *, place: int = 50
+    ) -> Callable[[View], View]:
+        """A `community_page` with a tab."""
+        self.tools.append(Tool(f"{self.name}:{slug}", label, permission, place))
+        return self.community_page(f"{slug}/", slug, permission)
+
+    def tabs_of(self, community: Community) -> list[tuple[str, StrOrPromise]]:
+        tools = sorted(self.tools, key=lambda tool: (tool.place, tool.url_name))
+        allowed = (tool for tool in tools if tool.permission in {None, *community.permissions})
+        return [(reverse(tool.url_name, args=[community.name]), tool.label) for tool in allowed]
+
+    def render(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+        """Give it a `title`. With a `community` the page has its tabs, and a `form` decides its status."""
+        if community := context.get("community"):
+            tabs = self.tabs_of(community)
+            context["tabs"] = [(url, label, request.path.startswith(url)) for url, label in tabs]
+        request.current_app = self.name
+        response = render(request, template, self.each_context(request) | context)
+        return (
+            form.with_status(response) if isinstance(form := context.get("form"), ServiceForm) else response
+        )
 
 
 moderator_site = ModeratorSite(name="mod")

@@ -5,21 +5,25 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.selectors import find_user
 from communities.events import FlairChanged
+from communities.log import record
 from communities.models import (
+    Colour,
     Community,
     Flair,
     FlairKind,
     FlairTemplate,
     ModAction,
-    ModLogEntry,
+    Permission,
     UserFlair,
     community_tag,
 )
+from communities.restrictions import require_unbanned
 from communities.selectors import find_community, find_moderated_community
 from core import sql
 from core.events import publish
@@ -35,7 +39,8 @@ HOLD = "SELECT 1 FROM communities_flairtemplate WHERE id = %s FOR KEY SHARE"
 
 def on_offer(community: Community, kind: FlairKind) -> list[Flair]:
     """To the viewer that the community was found for."""
-    return [f for f in community.about.flair_of(kind) if community.is_moderated or not f.moderators_only]
+    gives_any = Permission.FLAIR in community.permissions
+    return [flair for flair in community.about.flair_of(kind) if gives_any or not flair.moderators_only]
 
 
 def checked_choice(community: Community, kind: FlairKind, flair_id: UUID | None) -> UUID | None:
@@ -48,14 +53,21 @@ def checked_choice(community: Community, kind: FlairKind, flair_id: UUID | None)
 
 
 @transaction.atomic
-def save_template(*, actor: User, name: str, flair_id: UUID | None = None, **fields: Any) -> FlairTemplate:
-    """Add one to the list or, with `flair_id`, change it."""
+def save_template(
+    *, actor: User, name: str, flair_id: UUID | None = None, reddit_id: UUID | None = None, **fields: Any
+) -> FlairTemplate:
+    """Add one to the list or, with `flair_id`, change it. AutoModerator's rules know it by `reddit_id`."""
     community = _locked(actor, name)
     template = _template(community, flair_id) if flair_id else FlairTemplate(community=community)
+    if reddit_id and not flair_id:
+        if FlairTemplate.objects.filter(pk=reddit_id).exists():
+            raise ValidationError({"reddit_id": _("Another flair has that id.")})
+        template.pk = reddit_id
     for field, value in fields.items():
         setattr(template, field, value)
     template.text = checked(tidy_line(template.text), field="text", limit=64, required=True)
-    others = community.flair_templates.filter(kind=template.kind).exclude(pk=template.pk)
+    template.css_class = checked(tidy_line(template.css_class), field="css_class", limit=100)
+    others = community.flair_templates.filter(kind=template.kind, listed=True).exclude(pk=template.pk)
     if others.filter(text__iexact=template.text).exists():
         raise ValidationError({"text": _("The list already has that flair.")})
     if others.count() >= MAX_TEMPLATES:
@@ -78,34 +90,52 @@ def delete_template(*, actor: User, name: str, flair_id: UUID) -> None:
 @transaction.atomic
 def set_user_flair(*, actor: User, name: str, username: str, flair_id: UUID | None = None) -> None:
     community, user = find_community(actor, name), find_user(username)
-    if user != actor and not community.is_moderated:
+    require_unbanned(actor, community.pk)
+    if user != actor and Permission.FLAIR not in community.permissions:
         raise NotAllowed(_("Only moderators can change another person's flair."))
     throttle("edit", actor.pk)
-    if chosen := checked_choice(community, FlairKind.USER, flair_id):
-        UserFlair.objects.update_or_create(community=community, user=user, defaults={"flair_id": chosen})
-    else:
-        UserFlair.objects.filter(community=community, user=user).delete()
+    wear(user, community.pk, checked_choice(community, FlairKind.USER, flair_id))
     if user != actor:
-        ModLogEntry.objects.create(
-            community=community, actor=actor, action=ModAction.EDIT_FLAIR, target_user=user
-        )
+        record(actor, community.pk, ModAction.EDIT_FLAIR, user_id=user.pk)
+
+
+def wear(user: User, community_id: int, flair_id: UUID | None) -> None:
+    """The caller has checked who is asking."""
+    whose: dict[str, Any] = {"community_id": community_id, "user": user}
+    if flair_id:
+        UserFlair.objects.update_or_create({"flair_id": flair_id}, **whose)
+    else:
+        UserFlair.objects.filter(**whose).delete()
     user.forget_facts()
-    publish(FlairChanged(community.pk, user.pk))
+    publish(FlairChanged(community_id, user.pk))
+
+
+def flair_saying(
+    community_id: int, kind: FlairKind, text: str, css_class: str = "", colour: str = Colour.GREY
+) -> FlairTemplate:
+    """The listed flair with these words, or else one that is made for them and stays off the lists."""
+    text, css_class = tidy_line(text)[:64], tidy_line(css_class)[:100]
+    words = {"community_id": community_id, "kind": kind, "text": text}
+    alike = FlairTemplate.objects.filter(Q(css_class=css_class) | Q(css_class="", listed=True), **words)
+    found = alike.order_by("-listed").first()
+    if found and sql.rows(HOLD, [found.pk]):
+        return found
+    return FlairTemplate.objects.create(**words, css_class=css_class, colour=colour, listed=False)
 
 
 def _locked(actor: User, name: str) -> Community:
-    community = find_moderated_community(actor, name)
+    community = find_moderated_community(actor, name, Permission.FLAIR)
     throttle("moderate", actor.pk)
     return Community.objects.select_for_update(no_key=True).get(pk=community.pk)
 
 
 def _template(community: Community, flair_id: UUID) -> FlairTemplate:
-    if template := community.flair_templates.select_for_update().filter(pk=flair_id).first():
+    if template := community.flair_templates.select_for_update().filter(pk=flair_id, listed=True).first():
         return template
     raise NotFound(_("There is no such flair."))
 
 
 def _record(actor: User, community: Community, details: str) -> None:
-    ModLogEntry.objects.create(community=community, actor=actor, action=ModAction.EDIT_FLAIR, details=details)
+    record(actor, community.pk, ModAction.EDIT_FLAIR, details=details)
     invalidate(community_tag(community.name))
     publish(FlairChanged(community.pk))

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from accounts.selectors import actor_of
 from communities import flair
 from communities.forms import FlairForm, UserFlairForm
-from communities.models import FlairKind
+from communities.models import FlairKind, Permission
 from communities.selectors import find_community, find_moderated_community
 from communities.standing import standing_of
 from core.refusals import NotFound
@@ -19,13 +19,13 @@ from core.refusals import NotFound
 
 def manage(request: HttpRequest, name: str, flair_id: UUID | None = None) -> HttpResponse:
     actor = actor_of(request)
-    community = find_moderated_community(actor, name)
+    community = find_moderated_community(actor, name, Permission.FLAIR)
     current = community.about.flair_with(flair_id)
     if flair_id and not current:
         raise NotFound(_("There is no such flair."))
     form = FlairForm.for_request(request, initial=current._asdict() if current else {})
     if current:
-        del form.fields["kind"]
+        del form.fields["kind"], form.fields["reddit_id"]
     if form.is_valid():
         with form.catching_errors():
             flair.save_template(actor=actor, name=name, flair_id=flair_id, **form.cleaned_data)
@@ -45,7 +45,7 @@ def choose(request: HttpRequest, name: str) -> HttpResponse:
     initial = {"flair_id": standing_of(actor).flair.get(community.pk, ""), "username": actor.username}
     form = UserFlairForm.for_request(request, initial=initial)
     form.offer(flair.on_offer(community, FlairKind.USER))
-    if not community.is_moderated:
+    if Permission.FLAIR not in community.permissions:
         del form.fields["username"]
     if form.is_valid():
         with form.catching_errors():

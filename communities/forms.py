@@ -2,7 +2,7 @@ from django import forms
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from communities.models import Access, Colour, Flair, FlairKind
+from communities.models import MODERATORS_CHOOSE, Access, Colour, Flair, FlairKind
 from communities.services import MAX_RULES
 from core.forms import ServiceForm, TypedField
 
@@ -16,12 +16,16 @@ class DescriptionForm(ServiceForm):
         help_text=_("Markdown works here."),
     )
     access = forms.ChoiceField(
-        label=_("Access"), choices=Access, initial=Access.PUBLIC, widget=forms.RadioSelect
+        label=_("Access"),
+        choices=[(access.value, access.label) for access in MODERATORS_CHOOSE],
+        initial=Access.PUBLIC,
+        widget=forms.RadioSelect,
     )
 
 
 class SettingsForm(DescriptionForm):
     flair_required = forms.BooleanField(label=_("Every post needs a flair"), required=False)
+    public_log = forms.BooleanField(label=_("Readers can see the mod log"), required=False)
 
 
 class NewCommunityForm(DescriptionForm):
@@ -51,6 +55,14 @@ class FlairForm(ServiceForm):
     text = TypedField(label=_("Text"))
     colour = forms.ChoiceField(label=_("Colour"), choices=Colour)
     moderators_only = forms.BooleanField(label=_("Only moderators can give it"), required=False)
+    css_class = TypedField(
+        label=_("CSS class (optional)"), required=False, help_text=_("Only AutoModerator's rules look at it.")
+    )
+    reddit_id = forms.UUIDField(
+        label=_("Template id on Reddit (optional)"),
+        required=False,
+        help_text=_("With it, AutoModerator rules that you bring from Reddit find this flair."),
+    )
 
 
 class FlairChoiceForm(ServiceForm):

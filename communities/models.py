@@ -1,8 +1,9 @@
 import uuid
 from typing import NamedTuple
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.db.models.functions import Upper
+from django.db.models.functions import Now, Upper
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -23,15 +24,26 @@ class Access(models.TextChoices):
     PUBLIC = "public", _("Public: anyone can read and post")
     RESTRICTED = "restricted", _("Restricted: anyone can read and comment, approved users post")
     PRIVATE = "private", _("Private: only approved users can read")
+    CLOSED = "closed", _("Closed by the site's staff")
 
 
 OPEN_TO_READ = (Access.PUBLIC, Access.RESTRICTED)
+MODERATORS_CHOOSE = (*OPEN_TO_READ, Access.PRIVATE)
 IS_CLOSED = ~models.Q(access__in=OPEN_TO_READ)
 
 
 class Role(models.TextChoices):
     MODERATOR = "moderator", _("Moderator")
     APPROVED = "approved", _("Approved user")
+
+
+class Permission(models.TextChoices):
+    POSTS = "posts", _("Posts and comments: the queue, removing, locking and pinning")
+    USERS = "users", _("People: bans, mutes, notes and approved users")
+    MAIL = "mail", _("Modmail")
+    FLAIR = "flair", _("Flair")
+    CONFIG = "config", _("Settings, rules, AutoModerator and screening")
+    TEAM = "team", _("The team: inviting moderators, and changing junior ones")
 
 
 class FlairKind(models.TextChoices):
@@ -59,6 +71,7 @@ class Flair(NamedTuple):
     colour: str
     kind: str = ""
     moderators_only: bool = False
+    css_class: str = ""
 
 
 class About(NamedTuple):
@@ -83,11 +96,16 @@ class Community(models.Model):
     access = models.CharField(_("access"), max_length=10, choices=Access, default=Access.PUBLIC)
     is_imported = models.BooleanField("imported", default=False)
     flair_required = models.BooleanField(default=False, db_default=False)
+    public_log = models.BooleanField(default=False, db_default=False)
+    # While staff keep it closed: why, and the access that it returns to.
+    closed_because = models.TextField(blank=True, default="", db_default="")
+    former_access = models.CharField(max_length=10, blank=True, default="", db_default="")
     subscriber_count = models.IntegerField(_("subscribers"), default=0)
     created_at = models.DateTimeField(_("created"), default=timezone.now)
 
     # Set by `selectors.with_standing`.
-    is_subscribed = is_muted = is_moderated = is_approved = False
+    is_subscribed = is_muted = is_moderated = is_approved = is_banned = False
+    permissions: frozenset[str] = frozenset()
     # Set by `selectors.community_named`.
     about: About
 
@@ -107,7 +125,7 @@ class Community(models.Model):
 
     @property
     def accepts_posts_from_viewer(self) -> bool:
-        return self.access == Access.PUBLIC or self.is_approved or self.is_moderated
+        return not self.is_banned and (self.access == Access.PUBLIC or self.is_approved or self.is_moderated)
 
 
 class Rule(models.Model):
@@ -147,13 +165,23 @@ class Mute(models.Model):
 
 
 class FlairTemplate(models.Model):
+    """One that is not `listed` holds words that AutoModerator gave, and is on offer to nobody."""
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     community = models.ForeignKey(Community, models.CASCADE, related_name="flair_templates")
     kind = models.CharField(max_length=4, choices=FlairKind, default=FlairKind.POST)
     text = models.CharField(max_length=64)
     colour = models.CharField(max_length=10, choices=Colour, default=Colour.GREY)
     moderators_only = models.BooleanField(default=False)
+    css_class = models.CharField(max_length=100, blank=True, default="", db_default="")
+    listed = models.BooleanField(default=True, db_default=True)
     created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["community"], condition=models.Q(listed=True), name="flair_listed"),
+            models.Index(fields=["community", "text"], name="flair_by_text"),
+        ]
 
     def __str__(self) -> str:
         return self.text
@@ -170,11 +198,15 @@ class UserFlair(models.Model):
 
 
 class Membership(models.Model):
-    """A role in a community. A moderator who is also an approved user has two."""
+    """A role in a community. A moderator who is also an approved user has two.
+
+    The earlier of two moderators is the senior. The most senior of all has no permission withheld.
+    """
 
     user = models.ForeignKey(User, models.CASCADE, db_index=False, verbose_name=_("user"))
     community = models.ForeignKey(Community, models.CASCADE, verbose_name=_("community"))
     role = models.CharField(_("role"), max_length=10, choices=Role)
+    withheld = ArrayField(models.CharField(max_length=10, choices=Permission), default=list, db_default=[])
     created_at = models.DateTimeField(_("since"), default=timezone.now)
 
     class Meta:
@@ -185,6 +217,69 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.community}"
+
+    @property
+    def permissions(self) -> list[str]:
+        return [name for name in Permission.values if name not in self.withheld]
+
+
+class TeamInvitation(models.Model):
+    community = models.ForeignKey(Community, models.CASCADE, db_index=False, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    inviter = models.ForeignKey(User, models.CASCADE, related_name="+")
+    permissions = ArrayField(models.CharField(max_length=10, choices=Permission))
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["community", "user"], name="team_invitation_unique")]
+
+    def __str__(self) -> str:
+        return f"{self.user} to {self.community}"
+
+
+class JoinRequest(models.Model):
+    """A declined one stays, so that it cannot be made again at once."""
+
+    community = models.ForeignKey(Community, models.CASCADE, db_index=False, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    message = models.TextField(blank=True)
+    declined_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["community", "user"], name="join_request_unique")]
+
+    def __str__(self) -> str:
+        return f"{self.user} to {self.community}"
+
+
+class Sanction(models.TextChoices):
+    BAN = "ban", _("Banned")  # from taking part
+    MUTE = "mute", _("Muted")  # from writing to the moderators
+
+
+IN_FORCE = models.Q(until=None) | models.Q(until__gt=Now())
+
+
+class Restriction(models.Model):
+    """A ban or a mute. A ban with no community is a suspension from the site."""
+
+    community = models.ForeignKey(Community, models.CASCADE, null=True, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, db_index=False, related_name="+")
+    kind = models.CharField(max_length=4, choices=Sanction)
+    reason = models.TextField(blank=True)
+    until = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["user", "community", "kind"], nulls_distinct=False, name="restriction_unique"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} of {self.user}"
 
 
 class ModAction(models.TextChoices):
@@ -203,6 +298,35 @@ class ModAction(models.TextChoices):
     GRANT_COINS = "grant_coins", _("Grant coins")
     EDIT_ACCOUNT = "edit_account", _("Edit account")
     REPLAY_EVENTS = "replay_events", _("Replay events")
+    APPROVE = "approve", _("Approve")
+    SPAM = "spam", _("Remove as spam")
+    HOLD = "hold", _("Hold for review")
+    LOCK = "lock", _("Lock")
+    UNLOCK = "unlock", _("Unlock")
+    PIN = "pin", _("Pin")
+    UNPIN = "unpin", _("Unpin")
+    DISTINGUISH = "distinguish", _("Distinguish")
+    UNDISTINGUISH = "undistinguish", _("Stop distinguishing")
+    SUGGEST_SORT = "suggest_sort", _("Suggest a sort")
+    BAN = "ban", _("Ban")
+    UNBAN = "unban", _("Lift ban")
+    MUTE = "mute", _("Mute")
+    UNMUTE = "unmute", _("Lift mute")
+    SUSPEND = "suspend", _("Suspend account")
+    UNSUSPEND = "unsuspend", _("Lift suspension")
+    ADD_NOTE = "add_note", _("Add note")
+    DELETE_NOTE = "delete_note", _("Delete note")
+    INVITE_MODERATOR = "invite_moderator", _("Invite moderator")
+    END_INVITATION = "end_invitation", _("Withdraw or decline invitation")
+    SET_PERMISSIONS = "set_permissions", _("Change permissions")
+    DECLINE_REQUEST = "decline_request", _("Decline request to join")
+    CLOSE_COMMUNITY = "close_community", _("Close community")
+    REOPEN_COMMUNITY = "reopen_community", _("Reopen community")
+    MODMAIL = "modmail", _("Modmail")
+    EDIT_AUTOMOD = "edit_automod", _("Edit AutoModerator")
+    EDIT_SCREENING = "edit_screening", _("Edit screening")
+    DISCOUNT_VOTES = "discount_votes", _("Discount votes")
+    RESTORE_VOTES = "restore_votes", _("Restore votes")
 
 
 class ModLogEntry(models.Model):

@@ -9,10 +9,12 @@ from communities.models import (
     ACCESS_TAG,
     IS_CLOSED,
     About,
+    Access,
     Community,
     Flair,
     Membership,
     Mute,
+    Permission,
     Role,
     community_tag,
 )
@@ -37,8 +39,8 @@ ABOUT = f"""
         SELECT (SELECT username FROM accounts_user WHERE id = user_id) FROM communities_membership
         WHERE community_id = %(community)s AND role = '{Role.MODERATOR}' ORDER BY id
     ), ARRAY(
-        SELECT ARRAY[id::text, text, colour, kind, moderators_only::text] FROM communities_flairtemplate
-        WHERE community_id = %(community)s ORDER BY created_at
+        SELECT ARRAY[id::text, text, colour, kind, moderators_only::text, css_class]
+        FROM communities_flairtemplate WHERE community_id = %(community)s AND listed ORDER BY created_at
     )
 """
 
@@ -71,17 +73,35 @@ def community_named(name: str) -> Community:
 def find_community(viewer: Viewer, name: str) -> Community:
     community, standing = community_named(name), standing_of(viewer)
     if not standing.can_read(community):
+        require_unclosed(community)
         # Its name is no secret, so that people can ask to join.
         message = _("{community} is private: only users approved by its moderators can see it.")
         raise NotAllowed(message.format(community=community), name=community.name)
     return with_standing(community, standing)
 
 
-def find_moderated_community(viewer: Viewer, name: str) -> Community:
+def require_unclosed(community: Community) -> None:
+    if community.access == Access.CLOSED:
+        message = _("{community} has been closed by the site's staff. {reason}")
+        reason = community.closed_because
+        raise NotAllowed(message.format(community=community, reason=reason).strip(), name=community.name)
+
+
+def find_moderated_community(viewer: Viewer, name: str, permission: Permission | None = None) -> Community:
     community = find_community(viewer, name)
     if not community.is_moderated:
         raise NotAllowed(_("Only the moderators of {community} can do that.").format(community=community))
+    if permission:
+        require_permission(viewer, permission, community.pk)
     return community
+
+
+def require_permission(viewer: Viewer, permission: Permission, community_id: int) -> None:
+    if not (standing := standing_of(viewer)).moderates(community_id):
+        raise NotAllowed(_("Only this community's moderators can do that."))
+    if not standing.may(permission, community_id):
+        message = _("That needs the “{name}” permission, which a senior moderator can give you.")
+        raise NotAllowed(message.format(name=permission.value))
 
 
 def with_standing(community: Community, standing: Standing) -> Community:
@@ -89,6 +109,8 @@ def with_standing(community: Community, standing: Standing) -> Community:
     community.is_muted = community.pk in standing.muted
     community.is_approved = community.pk in standing.approved
     community.is_moderated = standing.moderates(community.pk)
+    community.is_banned = standing.is_banned_from(community.pk)
+    community.permissions = standing.permissions_in(community.pk)
     return community
 
 
@@ -133,6 +155,6 @@ def _load(name: str) -> Community:
     community.about = About(
         tuple(map(tuple, rules)),
         tuple(moderators),
-        tuple(Flair._make([*row[:4], row[4] == "true"]) for row in flair),
+        tuple(Flair._make([*row[:4], row[4] == "true", row[5]]) for row in flair),
     )
     return community

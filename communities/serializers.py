@@ -1,6 +1,6 @@
 from rest_framework import serializers
 
-from communities.models import Access, Colour, FlairKind
+from communities.models import MODERATORS_CHOOSE, Access, Colour, FlairKind
 from core.api.parsing import Input, KeywordField, PageQuery, TextField
 from core.api.schema import Output
 
@@ -17,7 +17,7 @@ class RuleInput(Input):
 class Settings(Input):
     title = TextField(required=False)
     description = TextField(required=False)
-    access = KeywordField(Access.values, required=False)
+    access = KeywordField([*map(str, MODERATORS_CHOOSE)], required=False)
 
 
 class NewCommunity(Settings):
@@ -26,6 +26,7 @@ class NewCommunity(Settings):
 
 class CommunityChange(Settings):
     flairRequired = serializers.BooleanField(source="flair_required", required=False)
+    publicLog = serializers.BooleanField(source="public_log", required=False)
     rules = serializers.ListField(
         child=RuleInput(), required=False, max_length=100, help_text="Replaces the list."
     )
@@ -47,6 +48,8 @@ class Community(Output):
     subscribed = serializers.BooleanField(source="is_subscribed")
     muted = serializers.BooleanField(source="is_muted")
     flairRequired = serializers.BooleanField(source="flair_required")
+    publicLog = serializers.BooleanField(source="public_log")
+    banned = serializers.BooleanField(source="is_banned", help_text="The caller is banned or suspended.")
     canPost = serializers.BooleanField(source="accepts_posts_from_viewer")
     canModerate = serializers.BooleanField(source="is_moderated")
     createdAt = serializers.DateTimeField(source="created_at")
@@ -81,11 +84,15 @@ class FlairChange(Input):
     text = TextField(required=False)
     colour = KeywordField(Colour.values, {"gray": Colour.GREY}, required=False)
     moderatorsOnly = serializers.BooleanField(source="moderators_only", required=False)
+    cssClass = TextField(source="css_class", required=False)
 
 
 class NewFlair(FlairChange):
     text = TextField()
     kind = KeywordField(FlairKind.values, default=FlairKind.POST)
+    redditId = serializers.UUIDField(
+        source="reddit_id", required=False, help_text="It becomes its `flairId`."
+    )
 
 
 class FlairChoice(Input):
@@ -101,6 +108,7 @@ class Flair(Output):
 class FlairTemplate(Flair):
     kind = serializers.ChoiceField(FlairKind.values)
     moderatorsOnly = serializers.BooleanField(source="moderators_only")
+    cssClass = serializers.CharField(source="css_class")
 
 
 class FlairList(Output):

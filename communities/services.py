@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.selectors import find_user
 from communities.events import CommunityAccessChanged
+from communities.log import record
 from communities.models import (
     ACCESS_TAG,
     OPEN_TO_READ,
@@ -17,14 +18,15 @@ from communities.models import (
     Community,
     Membership,
     ModAction,
-    ModLogEntry,
     Mute,
+    Permission,
     Role,
     Rule,
     Subscription,
     community_tag,
 )
-from communities.selectors import community_named, find_community, find_moderated_community
+from communities.restrictions import require_unbanned
+from communities.selectors import community_named, find_community, find_moderated_community, require_unclosed
 from core.events import publish
 from core.hooks import hooks
 from core.invalidation import expire, invalidate
@@ -44,6 +46,7 @@ MAX_MUTES = 1000
 def create_community(
     *, actor: User, name: str, title: str = "", description: str = "", access: str = Access.PUBLIC
 ) -> Community:
+    require_unbanned(actor)
     name = re.sub("(?i)^/?r/", "", tidy_line(name))
     if not NAME.fullmatch(name):
         raise ValidationError(
@@ -77,33 +80,37 @@ def update_community(
     description: str | None = None,
     access: str | None = None,
     flair_required: bool | None = None,
+    public_log: bool | None = None,
     rules: Sequence[Mapping[str, str]] | None = None,
 ) -> Community:
-    community = find_moderated_community(actor, name)
+    community = find_moderated_community(actor, name, Permission.CONFIG)
     throttle("moderate", actor.pk)
     community.refresh_from_db(from_queryset=Community.objects.select_for_update(no_key=True))
-    before = {
-        field: getattr(community, field) for field in ("title", "description", "access", "flair_required")
-    }
+    require_unclosed(community)
+    fields = ("title", "description", "access", "flair_required", "public_log")
+    before = {field: getattr(community, field) for field in fields}
     _describe(community, title=title, description=description)
     community.access = access or community.access
     community.flair_required = community.flair_required if flair_required is None else flair_required
+    community.public_log = community.public_log if public_log is None else public_log
     community.save(update_fields=[*before, "description_html"])
     changed = [field for field, value in before.items() if getattr(community, field) != value]
     if rules is not None and _replace_rules(community, rules):
         changed.append("rules")
     if "access" in changed:
-        publish(CommunityAccessChanged(community.pk))
-        invalidate(ACCESS_TAG)
-        for follow in hooks("ACCESS_FOLLOWERS"):
-            follow(community)
+        announce_access(community)
     if changed:
         invalidate(community_tag(community.name))
         details = ", ".join(f"access: {access}" if field == "access" else field for field in changed)
-        ModLogEntry.objects.create(
-            community=community, actor=actor, action=ModAction.EDIT_SETTINGS, details=details
-        )
+        record(actor, community.pk, ModAction.EDIT_SETTINGS, details=details)
     return community
+
+
+def announce_access(community: Community) -> None:
+    publish(CommunityAccessChanged(community.pk))
+    invalidate(ACCESS_TAG, community_tag(community.name))
+    for follow in hooks("ACCESS_FOLLOWERS"):
+        follow(community)
 
 
 @transaction.atomic
@@ -179,7 +186,7 @@ def _revoke(actor: User, community: Community, username: str, role: Role, action
 
 
 def _record_role_change(actor: User, community: Community, user: User, action: ModAction) -> None:
-    ModLogEntry.objects.create(community=community, actor=actor, action=action, target_user=user)
+    record(actor, community.pk, action, user_id=user.pk)
     user.forget_facts()
     invalidate(community_tag(community.name))
 

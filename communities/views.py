@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.selectors import actor_of, blocks_of
 from communities import selectors, services
 from communities.forms import MemberForm, NewCommunityForm, RuleFormSet, SettingsForm
-from communities.models import ACCESS_TAG, Role, community_tag
+from communities.models import ACCESS_TAG, Permission, Role, community_tag
 from communities.serializers import DirectoryQuery
 from core.api.parsing import PageQuery
 from core.cursors import NEWEST
@@ -37,7 +37,7 @@ def create(request: HttpRequest) -> HttpResponse:
 
 def edit(request: HttpRequest, name: str) -> HttpResponse:
     actor = actor_of(request)
-    community = selectors.find_moderated_community(actor, name)
+    community = selectors.find_moderated_community(actor, name, Permission.CONFIG)
     form = SettingsForm.for_request(request, initial=vars(community))
     current_rules = [vars(rule) for rule in community.rules.all()]
     rules = RuleFormSet(request.POST or None, initial=current_rules, prefix="rules")
@@ -52,7 +52,7 @@ def edit(request: HttpRequest, name: str) -> HttpResponse:
 
 def members(request: HttpRequest, name: str) -> HttpResponse:
     actor = actor_of(request)
-    community = selectors.find_moderated_community(actor, name)
+    community = selectors.find_moderated_community(actor, name, Permission.USERS)
     form = MemberForm.for_request(request)
     if form.is_valid():
         with form.catching_errors():

@@ -48,12 +48,13 @@ class ServiceForm(forms.Form):
             self.add_error(None, refusal.message)
 
     def respond(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
-        status = self.refusal.status if self.refusal else 400 if self.errors else 200
         if self.errors and wants_fragment(request):
             reasons = " ".join(str(message) for messages in self.errors.values() for message in messages)
-            response = HttpResponse(reasons, "text/plain; charset=utf-8", status)
-        else:
-            response = render(request, template, {"form": self, **context}, status=status)
+            return self.with_status(HttpResponse(reasons, "text/plain; charset=utf-8"))
+        return self.with_status(render(request, template, {"form": self, **context}))
+
+    def with_status(self, response: HttpResponse) -> HttpResponse:
+        response.status_code = self.refusal.status if self.refusal else 400 if self.errors else 200
         for name, value in self.refusal.headers.items() if self.refusal else ():
             response[name] = value
         return response

@@ -48,15 +48,30 @@ class Message(models.Model):
         return f"Message {self.pk}"
 
 
+class Letter(models.Model):
+    """What a community's moderators, or with no community the staff, have to tell one person."""
+
+    community = models.ForeignKey(Community, models.PROTECT, null=True, db_index=False, related_name="+")
+    subject = models.TextField()
+    body = models.TextField()
+    body_html = models.TextField()
+    address = models.TextField()  # of the page that it is about
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Letter {self.pk}"
+
+
 class NoticeType(models.TextChoices):
     REPLY = "reply", _("Replies")
     MENTION = "mention", _("Mentions")
     AWARD = "award", _("Awards")
     MESSAGE = "message", _("Messages")
+    MODERATION = "moderation", _("From moderators")
 
 
 class Notice(models.Model):
-    """Points at one post, comment or message. It copies no text, so it cannot outlive any."""
+    """Points at one post, comment, message or letter. It copies no text, so it cannot outlive any."""
 
     recipient = models.ForeignKey(User, models.CASCADE, db_index=False, related_name="+")
     type = models.CharField(max_length=10, choices=NoticeType)
@@ -65,6 +80,7 @@ class Notice(models.Model):
     post = models.ForeignKey(Post, models.PROTECT, null=True, db_index=False, related_name="+")
     comment = models.ForeignKey(Comment, models.PROTECT, null=True, db_index=False, related_name="+")
     message = models.OneToOneField(Message, models.CASCADE, null=True, related_name="notice")
+    letter = models.OneToOneField(Letter, models.CASCADE, null=True, related_name="notice")
     # An award's entry in the ledger, and its `slug`, `name` and `icon`. Its giver is not named.
     gift = models.BigIntegerField(null=True)
     award = models.JSONField(null=True)
@@ -76,7 +92,7 @@ class Notice(models.Model):
         constraints = [
             # Without the type: a reply that also mentions its recipient is one notice.
             models.UniqueConstraint(
-                fields=["comment", "post", "recipient", "gift", "message"],
+                fields=["comment", "post", "recipient", "gift", "message", "letter"],
                 nulls_distinct=False,
                 name="notice_unique",
             )

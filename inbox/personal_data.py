@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef
 
 from accounts.deletion import WritingDisowned
 from accounts.export import Part
@@ -11,13 +11,15 @@ from accounts.models import Block, User
 from core.invalidation import invalidate
 from inbox.conversations.services import lock_pair
 from inbox.mail.choices import mailed_types
-from inbox.models import Conversation, MailChoice, Message, Notice, inbox_tag
+from inbox.models import Conversation, Letter, MailChoice, Message, Notice, inbox_tag
 from inbox.shown import name_of
 
 
 def export(user: User) -> Iterator[Part]:
     messages = Message.objects.filter(conversation__owner=user).select_related("conversation__other")
     yield "messages.json", map(_message, messages.order_by("conversation", "pk").iterator())
+    letters = Letter.objects.filter(notice__recipient=user).order_by("pk")
+    yield "from-moderators.json", letters.values("subject", "body", createdAt=F("created_at"))
     yield "email-notices.json", ({"type": name} for name in mailed_types(user))
 
 
@@ -28,6 +30,7 @@ def erase(user: User) -> None:
     # The blocks go with the account, and must not let through what they held back.
     blockers = Block.objects.filter(blocked=user).values("user")
     Notice.objects.filter(recipient__in=blockers, author=user).delete()
+    Letter.objects.filter(notice__recipient=user).delete()
     Notice.objects.filter(recipient=user).delete()
     Conversation.objects.filter(owner=user).delete()
     MailChoice.objects.filter(user=user).delete()

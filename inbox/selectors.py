@@ -9,8 +9,8 @@ from communities.standing import standing_of
 from core.caching import Cache
 from core.cursors import Order, Page
 from core.ids import ThingId
-from inbox.models import Message, Notice, NoticeType, inbox_tag
-from inbox.shown import ShownMessage, ShownNotice
+from inbox.models import Letter, Message, Notice, NoticeType, inbox_tag
+from inbox.shown import ShownLetter, ShownMessage, ShownNotice
 from posts.content import Status
 from posts.selectors import as_shown_to, whole_posts, with_attachments
 from votes.models import Bookmark, Shelf
@@ -24,7 +24,7 @@ def notices_for(user: User) -> QuerySet[Notice]:
     """The one gate for the inbox, its badge and its mail. Nobody's rank shows them a removed thing here."""
     standing = standing_of(user)
     stands = Q(post__status=Status.VISIBLE) | Q(comment__status=Status.VISIBLE)
-    may_see = Q(message__isnull=False) | (stands & standing.readable("community__"))
+    may_see = Q(message__isnull=False) | Q(letter__isnull=False) | (stands & standing.readable("community__"))
     return Notice.objects.filter(may_see, recipient=user).exclude(author__in=standing.blocked)
 
 
@@ -65,13 +65,16 @@ def notices_shown_to(user: User, notices: Collection[Notice]) -> list[ShownNotic
         one.pk: ShownMessage.of(one, one.conversation)
         for one in message_rows.select_related("conversation__other")
     }
+    letter_rows = Letter.objects.filter(pk__in=[notice.letter_id for notice in notices])
+    letters = {one.pk: ShownLetter.of(one) for one in letter_rows.select_related("community")}
     parents = {row.pk: row.answers for row in comment_rows}
     muted = muted_among(parents.values(), users=[user.pk])
     shown = []
     for notice in notices:
         comment_id, post_id, message_id = notice.comment_id or 0, notice.post_id or 0, notice.message_id or 0
         # None if it went between the two reads.
-        if subject := comments.get(comment_id) or posts.get(post_id) or messages.get(message_id):
+        written = messages.get(message_id) or letters.get(notice.letter_id or 0)
+        if subject := comments.get(comment_id) or posts.get(post_id) or written:
             parent = parents[comment_id] if notice.type == NoticeType.REPLY else None
             own = notice.pk, notice.type, notice.read, notice.created_at
             shown.append(ShownNotice(*own, subject, notice.award, parent, parent in muted))

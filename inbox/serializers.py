@@ -40,7 +40,7 @@ class Notice(Output):
     noticeId = serializers.CharField(source="pk")
     type = serializers.ChoiceField(NoticeType.values)
     read = serializers.BooleanField()
-    author = serializers.CharField(allow_null=True, help_text="Null for an award, or a deleted account.")
+    author = serializers.CharField(allow_null=True, help_text="Null unless a person's name goes with it.")
     body = serializers.CharField(source="subject.body", help_text="For an award, of what received it.")
     bodyHtml = serializers.CharField(source="subject.body_html")
     permalink = serializers.CharField(source="subject.in_context")
@@ -49,7 +49,8 @@ class Notice(Output):
     parentId = serializers.CharField(source="answers", allow_null=True, help_text="What a reply answers.")
     postId = serializers.CharField(source="place.post_id", allow_null=True)
     title = serializers.CharField(source="place.title", allow_null=True)
-    community = serializers.CharField(source="place.community", allow_null=True)
+    community = serializers.CharField(allow_null=True)
+    subject = serializers.CharField(source="letter.subject", allow_null=True, help_text="From moderators.")
     award = ReceivedAward(allow_null=True)
     conversationId = serializers.CharField(source="message.conversation_id", allow_null=True)
 

@@ -12,7 +12,7 @@ from accounts.models import User
 from comments.shown import ShownComment
 from core.ids import Kind, ThingId
 from core.markdown import excerpt
-from inbox.models import Conversation, Message, NoticeType
+from inbox.models import Conversation, Letter, Message, NoticeType
 from posts.shown import ShownPost
 
 
@@ -46,6 +46,20 @@ class ShownMessage(NamedTuple):
         return excerpt(self.body_html)
 
 
+class ShownLetter(NamedTuple):
+    community: str | None
+    subject: str
+    body: str
+    body_html: SafeString
+    in_context: str
+    created_at: datetime
+
+    @classmethod
+    def of(cls, letter: Letter) -> Self:
+        sender, html = letter.community.name if letter.community else None, SafeString(letter.body_html)
+        return cls(sender, letter.subject, letter.body, html, letter.address, letter.created_at)
+
+
 class ShownConversation(NamedTuple):
     pk: int
     other: str | None
@@ -65,7 +79,7 @@ class ShownNotice:
     type: str
     read: bool
     created_at: datetime
-    subject: ShownPost | ShownComment | ShownMessage
+    subject: ShownPost | ShownComment | ShownMessage | ShownLetter
     award: dict[str, str] | None
     # For a reply: the recipient's post or comment, and whether they have muted it since.
     answers: ThingId | None
@@ -73,17 +87,25 @@ class ShownNotice:
 
     @property
     def thing(self) -> ShownPost | ShownComment | None:
-        return None if isinstance(self.subject, ShownMessage) else self.subject
+        return self.subject if isinstance(self.subject, ShownPost | ShownComment) else None
 
     @property
     def message(self) -> ShownMessage | None:
         return self.subject if isinstance(self.subject, ShownMessage) else None
 
     @property
+    def letter(self) -> ShownLetter | None:
+        return self.subject if isinstance(self.subject, ShownLetter) else None
+
+    @property
+    def community(self) -> str | None:
+        return source.community if (source := self.letter or self.place) else None
+
+    @property
     def author(self) -> str | None:
         if isinstance(self.subject, ShownMessage):
             return self.subject.author
-        return self.subject.author.name if self.subject.author and not self.award else None
+        return self.thing.author.name if self.thing and self.thing.author and not self.award else None
 
     @property
     def place(self) -> Place | None:
@@ -93,6 +115,8 @@ class ShownNotice:
 
     @property
     def headline(self) -> str:
+        if self.letter:
+            return self.letter.subject
         name = self.author or _("A deleted account")
         is_about = self.answers or (self.thing and self.thing.thing_id)
         on_a_post = bool(is_about and is_about.kind == Kind.POST)

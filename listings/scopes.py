@@ -1,14 +1,16 @@
 """Which communities a listing draws on."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
+from uuid import UUID
 
 from django.db.models import Q
 from django.db.models.functions import Upper
 from django.utils.translation import gettext as _
 
 from accounts.models import Viewer
-from communities.models import SITE_LISTINGS, Community, Flair, FlairKind
+from communities.models import SITE_LISTINGS, Community, Flair, FlairKind, FlairTemplate
 from communities.selectors import find_community, readable_among, readable_communities
 from communities.standing import IN_OPEN_COMMUNITY, standing_of
 from core.refusals import NotFound
@@ -24,6 +26,7 @@ class Scope:
     community_ids: frozenset[int] | None = None  # None for every community that is open to read
     community: Community | None = None
     flair: Flair | None = None
+    pinned: tuple[int, ...] = ()  # they lead the listing, and so are not in it
     unwanted: Unwanted | None = None  # with it, the listing is one reader's alone
 
     @property
@@ -41,6 +44,8 @@ class Scope:
         within = Q(IN_OPEN_COMMUNITY) if ids is None else Q(community__in=ids)
         if self.flair:
             within &= Q(flair=self.flair.id)
+        if self.pinned:
+            within &= ~Q(pk__in=self.pinned)
         if self.unwanted:
             within &= self.unwanted.the_rest
         return within if self.shows_nsfw else within & Q(nsfw=False)
@@ -77,4 +82,8 @@ def _flair(community: Community, named: str) -> Flair | None:
     for flair in community.about.flair_of(FlairKind.POST):
         if named in {flair.id, flair.text.casefold()}:
             return flair
+    # What AutoModerator gave in words of its own is on no list.
+    with suppress(ValueError, FlairTemplate.DoesNotExist):
+        given = community.flair_templates.get(pk=UUID(named), kind=FlairKind.POST)
+        return Flair(str(given.pk), given.text, given.colour)
     raise NotFound(_("There is no such flair."))

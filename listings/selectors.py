@@ -16,6 +16,7 @@ from listings.scopes import Scope
 from listings.unwanted import Unwanted
 from posts.cards import Cards
 from posts.overlay import Drawing, Overlay, Own
+from posts.selectors import announcements_of
 from posts.shown import ShownPost
 
 T = TypeVar("T")
@@ -38,6 +39,10 @@ def listing(
     viewer: Viewer, scope: Scope, cards: Cards[T], *, sort: str, t: str, after: str | None, limit: int
 ) -> Listing[T]:
     standing, ranking = standing_of(viewer), Ranking.of(sort, t)
+    if sort == "hot" and scope.community and not scope.flair and (ids := announcements_of(scope.community)):
+        scope = replace(scope, pinned=ids, key=f"{scope.key} {ids}")
+    leading = [] if after else list(scope.pinned)
+    limit = max(1, limit - len(leading))
     afresh = partial(choose, scope, ranking, after, limit)
     # Few readers share a later page, and `new` shows a post the moment that it is made.
     if after or sort == "new":
@@ -52,7 +57,11 @@ def listing(
     if len(rows) < len(page.items) or any(unwanted.covers(card.item, own) for card, own in rows):
         page = choose(replace(scope, unwanted=unwanted) if standing.user_id else scope, ranking, after, limit)
         rows = _rows(page.items, cards, standing)
-    return Listing([card.with_own(own, cards.draw) for card, own in rows], page.after, page.items)
+    if leading:
+        rows[:0] = [
+            row for row in _rows(leading, cards, standing) if not unwanted.covers(row[0].item, row[1])
+        ]
+    return Listing([card.with_own(own, cards.draw) for card, own in rows], page.after, leading + page.items)
 
 
 def _epoch() -> str:

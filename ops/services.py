@@ -65,10 +65,8 @@ def replay_events(*, actor: User, parked: QuerySet[OutboxEvent]) -> int:
 def _require_authority(actor: User, user: User, *, administrators_only: bool = False) -> None:
     if not (actor.is_superuser or (actor.is_staff and not administrators_only and not user.is_staff)):
         raise NotAllowed(_("Only an administrator can do that, or change a staff account."))
-    if user == actor or user.is_imported or user.is_erased:
-        message = _(
-            "{user} was left as it is: that is your own account, an imported author or a deleted account."
-        )
+    if user == actor or user.is_imported or user.is_erased or user.is_robot:
+        message = _("{user} was left as it is: that is your own account, or one that nobody can log in to.")
         raise NotAllowed(message.format(user=user))
 
 

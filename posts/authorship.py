@@ -1,15 +1,19 @@
 """What an author can do to their own post or comment."""
 
+from contextlib import nullcontext
+
 from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from communities.restrictions import require_unbanned
 from core.api.idempotency import forget_answer
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from posts.content import Content, Status
 from posts.models import Post
+from posts.screening import Occasion, screened
 
 
 def require_author(item: Content, actor: User) -> None:
@@ -26,14 +30,18 @@ def preview(*, actor: User, body: str) -> SafeString:
 
 def revise(item: Content, *, actor: User, body: str) -> None:
     require_author(item, actor)
+    require_unbanned(actor, item.community_id)
+    before = item.body
     item.set_body(body)
     throttle("edit", actor.pk)
     item.render_body()
+    item.edited_at = timezone.now()
     # Checked in the statement itself, so that an edit racing a deletion cannot bring text back.
     undeleted = type(item)._base_manager.filter(pk=item.pk).exclude(status=Status.DELETED)
-    changes = {"body": item.body, "body_html": item.body_html, "edited_at": timezone.now()}
-    if not (undeleted.exclude(body=item.body).update(**changes) or undeleted.exists()):
-        raise NotAllowed(_("This has been deleted, so it cannot be edited."))
+    changes = {"body": item.body, "body_html": item.body_html, "edited_at": item.edited_at}
+    with screened(item, Occasion.EDIT) if item.body != before else nullcontext():
+        if not (undeleted.exclude(body=item.body).update(**changes) or undeleted.exists()):
+            raise NotAllowed(_("This has been deleted, so it cannot be edited."))
 
 
 def erase(item: Content, *, fields: tuple[str, ...] = ()) -> None:

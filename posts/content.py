@@ -67,6 +67,8 @@ class Content(Votable):
     body = models.TextField(_("text"), blank=True)
     body_html = models.TextField(blank=True)
     removal_reason = models.TextField(blank=True)
+    locked = models.BooleanField(default=False, db_default=False)
+    distinguished = models.BooleanField(default=False, db_default=False)
     edited_at = models.DateTimeField("edited", null=True, blank=True)
     award_count = models.IntegerField(default=0, db_default=0)  # maintained by `awards.services`
 

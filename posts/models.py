@@ -11,6 +11,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from accounts.preferences import CommentSort
 from communities.models import FlairTemplate
 from core.ids import Kind, ThingId
 from core.jinja import url
@@ -67,6 +68,11 @@ class Post(Content):
     has_preview = models.BooleanField(default=False, db_default=False)
     original = models.ForeignKey("self", models.PROTECT, null=True, db_index=False, related_name="+")
     borrows_title = models.BooleanField(default=False, db_default=False)
+    pin_slot = models.SmallIntegerField(null=True)  # among its community's announcements
+    pinned_comment_id = models.BigIntegerField(null=True)
+    suggested_sort = models.CharField(
+        max_length=16, choices=CommentSort, blank=True, default="", db_default=""
+    )
     comment_count = models.IntegerField(_("comments"), default=0)
     hot = ranking_column(HOT)
 
@@ -78,6 +84,13 @@ class Post(Content):
 
     class Meta:
         verbose_name, verbose_name_plural = _("post"), _("posts")
+        constraints = [
+            models.UniqueConstraint(
+                fields=["community", "pin_slot"],
+                condition=models.Q(pin_slot__isnull=False),
+                name="post_pinned",
+            )
+        ]
         indexes = [
             *_listing_indexes(),
             models.Index(fields=["author", "created_at", "id"], name="post_by_author"),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
+from communities.models import Permission
 from communities.standing import Standing
 from core import sql
 from core.ids import Kind
@@ -85,7 +86,7 @@ class Overlay:
         standing, author_id = self.standing, item.author.pk if item.author else 0
         own = (
             author_id == standing.user_id,
-            standing.moderates(item.community_id),
+            standing.may(Permission.POSTS, item.community_id),
             self.totals[kind].get(pk, ()) if self.totals else (),
             standing.blocks(author_id, item.community_id),
             self.poll_choices.get(pk) if self.poll_choices and kind == Kind.POST else None,

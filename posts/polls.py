@@ -9,6 +9,7 @@ from django.db.models import Count, F
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from communities.restrictions import require_unbanned
 from core.invalidation import expire
 from core.ratelimits import throttle
 from core.recount import Difference
@@ -46,6 +47,7 @@ def open_poll(post: Post, options: Sequence[str], days: int = USUAL_DAYS) -> Non
 @transaction.atomic
 def vote_in_poll(*, actor: User, post_id: int, option_id: int) -> None:
     post = find_post(actor, post_id, lock=True)  # or its deletion could take the options away meanwhile
+    require_unbanned(actor, post.community_id)
     if post.status != Status.VISIBLE:
         raise post.refusal_for_status()
     if not (poll := post.shown_poll):

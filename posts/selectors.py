@@ -9,7 +9,7 @@ from django.db.models.fields.files import FieldFile
 from django.utils.translation import gettext as _
 
 from accounts.models import User, Viewer
-from communities.models import Community
+from communities.models import Community, community_tag
 from communities.selectors import community_named, with_standing
 from communities.standing import IN_OPEN_COMMUNITY, standing_of
 from core.caching import Cache
@@ -27,6 +27,7 @@ from posts.shown import ShownPost, show_post
 from posts.visibility import C, is_whole, whole_for
 
 POSTS: Cache[Post] = Cache("post", seconds=60)
+ANNOUNCEMENTS: Cache[tuple[int, ...]] = Cache("announcements", seconds=60, shared=True)
 WORN_FLAIR = {"worn_flair": look_up(FLAIR, "flair", output=ArrayField(TextField()))}
 MEDIA_ROWS = Lookup(Media.objects.all)
 WITH_FILES = (PostKind.IMAGE, PostKind.VIDEO)
@@ -97,6 +98,14 @@ def shown_post(viewer: Viewer, post_id: int) -> ShownPost:
 def as_shown_to(viewer: Viewer, posts: Iterable[Post]) -> list[ShownPost]:
     standing = standing_of(viewer)
     return personalised([show_post(post, standing) for post in posts], standing)
+
+
+def announcements_of(community: Community) -> tuple[int, ...]:
+    def load() -> tuple[int, ...]:
+        pinned = Post.objects.filter(community=community, pin_slot__isnull=False)
+        return tuple(pinned.order_by("pin_slot").values_list("pk", flat=True))
+
+    return ANNOUNCEMENTS.get(community.pk, load, tag=community_tag(community.name))
 
 
 def whole_posts(viewer: Viewer) -> QuerySet[Post]:

@@ -128,6 +128,9 @@ class Content(Output):
     createdAt = serializers.DateTimeField(source="created_at")
     edited = serializers.BooleanField()
     archived = serializers.BooleanField()
+    locked = serializers.BooleanField(help_text="Only moderators can answer it.")
+    pinned = serializers.BooleanField()
+    distinguished = serializers.BooleanField(help_text="Its author speaks as a moderator.")
     status = serializers.ChoiceField(Status.values)
     removalReason = serializers.CharField(source="removal_reason", allow_null=True)
 
@@ -149,6 +152,7 @@ class Original(Content):
 
 class Post(Original):
     hidden = serializers.BooleanField(source="dismissed")
+    suggestedSort = serializers.CharField(source="suggested_sort", allow_null=True)
     crosspostOf = serializers.CharField(source="crosspost_of", allow_null=True)
     original = Original(
         allow_null=True, help_text="As a visitor sees it; null while its community is private."

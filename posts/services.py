@@ -8,15 +8,18 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from communities.flair import checked_choice
-from communities.models import FlairKind, ModAction, ModLogEntry
+from communities.log import record
+from communities.models import FlairKind, ModAction, Permission, community_tag
+from communities.restrictions import require_unbanned
 from core.events import publish
+from core.invalidation import invalidate
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from posts.authorship import erase, require_author, revise
 from posts.changes import announce_change
 from posts.content import Status
 from posts.events import PostRevised
-from posts.models import Poll, Post, PostKind
+from posts.models import Poll, Post, PostKind, post_tag
 from posts.selectors import find_post
 from posts.uploads import discard
 
@@ -55,13 +58,23 @@ def set_post_status(post: Post, status: Status) -> None:
     """The caller has locked the row and checked who is asking."""
     if status != post.status:
         publish(PostRevised(post.pk, is_gone=status != Status.VISIBLE))
+    if status != Status.VISIBLE and post.pin_slot:
+        set_pin_slot(post, None)
     post.save_status(status)
     announce_change(post)
 
 
+def set_pin_slot(post: Post, slot: int | None) -> None:
+    """The caller has locked the row and checked who is asking."""
+    post.pin_slot = slot
+    post.save(update_fields=["pin_slot"])
+    invalidate(post_tag(post.pk), community_tag(post.community_name))
+
+
 def require_may_mark(post: Post, actor: User) -> None:
-    if not post.community.is_moderated:
+    if not post.community.permissions & {Permission.POSTS, Permission.FLAIR}:
         require_author(post, actor)
+    require_unbanned(actor, post.community_id)
     if post.status == Status.DELETED:
         raise NotAllowed(_("This has been deleted, so it cannot be edited."))
 
@@ -78,13 +91,16 @@ def _mark(post: Post, actor: User, marks: dict[str, Any]) -> None:
     throttle("edit", actor.pk)
     Post.objects.filter(pk=post.pk).update(**changed)
     if changed and post.author_id != actor.pk:
-        ModLogEntry.objects.create(
-            community=post.community,
-            actor=actor,
-            action=ModAction.MARK_POST,
-            target_user_id=post.author_id,
-            target_thing=str(post.thing_id),
-            details=", ".join(
-                f"{name.removesuffix('_id')}: {value or 'no'}" for name, value in changed.items()
-            ),
-        )
+        log_marks(post, actor, changed)
+
+
+def log_marks(post: Post, actor: User, marks: dict[str, Any]) -> None:
+    details = ", ".join(f"{name.removesuffix('_id')}: {value or 'no'}" for name, value in marks.items())
+    record(
+        actor,
+        post.community_id,
+        ModAction.MARK_POST,
+        user_id=post.author_id,
+        thing_id=post.thing_id,
+        details=details,
+    )

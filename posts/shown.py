@@ -51,12 +51,15 @@ class Shown:
     created_at: datetime
     edited: bool
     archived: bool
+    locked: bool
+    pinned: bool
+    distinguished: bool
     awards: tuple[AwardCount, ...]
     # Set by `posts.overlay`.
     shelves: int = 0
     my_vote: int = 0
     mine: bool = False
-    moderated: bool = False
+    moderated: bool = False  # the viewer may remove, lock and pin it
     blocked: bool = False
 
     # What a placeholder has in place of its content.
@@ -64,6 +67,7 @@ class Shown:
         **dict.fromkeys(["author", "body", "body_html", "removal_reason"]),
         "whole": False,
         "edited": False,
+        "distinguished": False,
         "awards": (),
     }
 
@@ -117,6 +121,7 @@ class ShownPost(Shown):
     nsfw: bool
     spoiler: bool
     comment_count: int
+    suggested_sort: str | None
 
     BLANK = Shown.BLANK | dict.fromkeys(
         ["title", "url", "media", "preview", "poll", "crosspost_of", "original", "flair"]
@@ -149,12 +154,12 @@ class ShownPost(Shown):
 
     @property
     def takes_comments(self) -> bool:
-        return not self.archived and takes_replies(self.status, moderated=self.moderated)
+        return not self.archived and takes_replies(self.status, self.locked, moderated=self.moderated)
 
 
-def takes_replies(status: str, *, moderated: bool) -> bool:
-    # A moderator may answer a removed item, to say why it was removed.
-    return status == Status.VISIBLE or (moderated and status in HIDDEN)
+def takes_replies(status: str, locked: bool, *, moderated: bool) -> bool:
+    # A moderator may answer a removed or locked item, to say why.
+    return status != Status.DELETED if moderated else status == Status.VISIBLE and not locked
 
 
 def shared_facts(row: Content) -> dict[str, Any]:
@@ -175,6 +180,8 @@ def shared_facts(row: Content) -> dict[str, Any]:
         "downs": row.downs,
         "created_at": row.created_at,
         "edited": row.edited_at is not None,
+        "locked": row.locked,
+        "distinguished": row.distinguished,
         "awards": row.awards,
     }
 
@@ -203,9 +210,11 @@ def show_post(post: Post, standing: Standing) -> ShownPost:
         nsfw=post.nsfw,
         spoiler=post.spoiler,
         comment_count=post.comment_count,
+        pinned=post.pin_slot is not None,
+        suggested_sort=post.suggested_sort or None,
     )
     return as_allowed(shown, post, standing)
 
 
 def _flair(row: Sequence[str] | None) -> Flair | None:
-    return Flair(row[0], row[1], row[2]) if row else None
+    return Flair(row[0], row[1], row[2]) if row and row[1] else None

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from communities.flair import checked_choice
 from communities.models import Community, FlairKind
+from communities.restrictions import require_unbanned
 from communities.selectors import find_community
 from core.events import publish
 from core.ids import ThingId
@@ -19,14 +20,17 @@ from core.refusals import NotAllowed
 from core.text import checked, tidy_line
 from core.validation import Problems
 from posts import crossposts, polls, uploads
+from posts.attachments import ShownMedia, ShownOption, ShownPoll
 from posts.events import LinkPosted, PostsChanged
 from posts.links import link_key, tidy_link
 from posts.models import Media, Post, PostKind
+from posts.screening import Occasion, screened
 from votes.services import record_own_upvote
 
 
 def community_to_post_in(actor: User, name: str) -> Community:
     community = find_community(actor, name)
+    require_unbanned(actor, community.pk)
     if not community.accepts_posts_from_viewer:
         message = _("{community} is restricted: only users approved by its moderators can post.")
         raise NotAllowed(message.format(community=community))
@@ -70,24 +74,28 @@ def create_post(
     with problems.of("flair_id"):
         post.flair_id = checked_choice(post.community, FlairKind.POST, flair_id)
     files: list[Media] = []
+    # The screeners find its attachments where they would on a post that had been saved.
     with problems.of(subjects[0] if subjects else ""):
         if url:
             post.kind, post.url = PostKind.LINK, tidy_link(url)
             post.link_key = link_key(post.url)
         elif poll:
             post.kind = PostKind.POLL
-            polls.checked_options(**poll)
+            options = [ShownOption(0, text, 0) for text in polls.checked_options(**poll)]
+            post.shown_poll = ShownPoll(tuple(options), post.created_at)
         elif crosspost_of:
             crossposts.share(crossposts.find_original(actor, crosspost_of, lock=True), post)
         elif ids := [media_id] if media_id else media_ids:
             post.kind = uploads.kind_of_post(files := uploads.claim(actor, ids))
+            post.shown_media = tuple(map(ShownMedia.of, files))
     problems.raise_if_any()
     throttle("post", actor.pk)
     post.render_body()
-    post.save()
-    uploads.attach(post, files)
-    if poll:
-        polls.open_poll(post, **poll)
+    with screened(post, Occasion.NEW):
+        post.save()
+        uploads.attach(post, files)
+        if poll:
+            polls.open_poll(post, **poll)
     if url:
         publish(LinkPosted(post.pk))
     record_own_upvote(post, actor)

@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "ops",
     "interop",
     "moderation",
+    "moderation.modmail",
     "awards",
     "inbox",
     "listings",
@@ -169,6 +170,7 @@ ARCHIVE_AFTER_DAYS = environment.whole_number("UPTHREAD_ARCHIVE_AFTER_DAYS", mos
 LINK_PREVIEWS_ON = environment.switch("UPTHREAD_LINK_PREVIEWS", "on")
 PREVIEW_NETWORKS = environment.networks("UPTHREAD_PREVIEW_NETWORKS")
 LIVE_CONNECTIONS = environment.whole_number("UPTHREAD_LIVE_CONNECTIONS", default=30, least=1, most=100_000)
+SCREENING_ON = environment.switch("UPTHREAD_SCREENING", "on")
 RATE_LIMITS_ON = environment.switch("UPTHREAD_RATE_LIMITS", "on")
 RATE_LIMITS = {
     action: environment.allowance(f"UPTHREAD_RATE_LIMIT_{action.upper()}", default)
@@ -190,6 +192,8 @@ RATE_LIMITS = {
         "read": "300 per minute",
         "edit": "120 per minute",
         "watch": "300 per minute",
+        "report": "60 per 10 minutes",
+        "modmail": "20 per hour",
         "moderate": "600 per minute",
     }.items()
 }
@@ -200,7 +204,11 @@ VOTABLE_MODELS = ["posts.Post", "comments.Comment"]
 VIEWER_FACTS = {"standing": "communities.standing.load_standing"}
 ITEM_FACTS = ["awards.selectors.add_awards"]
 ACCESS_FOLLOWERS = ["posts.crossposts.follow_community"]
-STATUS_FOLLOWERS = ["inbox.services.follow_status"]
+STATUS_FOLLOWERS = ["inbox.services.follow_status", "moderation.cases.follow_status"]
+SCREENERS = ["moderation.intake.screen"]
+CONTENT_CHECKS: list[str] = []
+
+CONTENT_JUDGES: list[str] = []
 UNREAD_COUNTERS = ["inbox.selectors.unread_count"]
 ACCOUNT_OPENERS = ["awards.allowance.pay_first_allowance"]
 ACCOUNT_EXPORTERS = [

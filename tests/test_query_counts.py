@@ -11,7 +11,7 @@ pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("no_rate_limits")]
 
 # With Redis empty, and then warm.
 LISTINGS = {
-    "/r/tea/": (17, 1),
+    "/r/tea/": (18, 1),
     "/r/tea/new/": (12, 2),
     "/r/all/top/": (15, 1),
     "/r/popular/": (11, 1),
@@ -19,7 +19,7 @@ LISTINGS = {
     "/u/author/": (11, 5),
     "/u/author/posts/": (10, 4),
     "/v1/feed": (8, 1),
-    "/v1/communities/tea/posts": (14, 1),
+    "/v1/communities/tea/posts": (15, 1),
     "/v1/communities": (5, 2),
 }
 

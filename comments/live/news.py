@@ -16,6 +16,7 @@ from comments.models import Audience, Comment
 from comments.selectors import COMMENT_ROWS
 from comments.shown import Context, ShownComment, show_comment
 from comments.tree import Part
+from communities.models import Permission
 from communities.standing import VISITOR, Standing
 from core.cursors import NEWEST
 from core.display import abbreviated
@@ -71,6 +72,7 @@ class News:
             watcher.is_page,
             standing.is_staff,
             watcher.community_id in standing.moderated,
+            standing.may(Permission.POSTS, watcher.community_id),
             standing.user_id in self.authors and standing.user_id,
             standing.blocked and standing.blocked & self.authors,
         )
@@ -124,8 +126,8 @@ class News:
         mine = row.author_id is not None and row.author_id == standing.user_id
         blocked = is_visible and standing.blocks(row.author_id or 0, row.community_id)
         totals = ITS_AUTHORS_UPVOTE if mine and is_page and row.ups else ()
-        own = Own(mine, standing.moderates(row.community_id), totals, blocked)
-        if (key := (entry.position, is_page, own)) not in self.texts:
+        own = Own(mine, standing.may(Permission.POSTS, row.community_id), totals, blocked)
+        if (key := (entry.position, is_page, own, standing.moderates(row.community_id))) not in self.texts:
             data: dict[str, Any] = {"thingId": str(row.thing_id)}
             if is_page:
                 data |= self._markup(row, own.laid_over(show_comment(row, standing, self.context)))

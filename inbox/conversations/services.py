@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Block, User
 from accounts.selectors import find_user
+from communities.restrictions import require_unbanned
 from communities.standing import standing_of
 from core import sql
 from core.api.idempotency import forget_answer
@@ -72,6 +73,7 @@ def _checked_body(typed: str) -> str:
 
 
 def _send(actor: User, recipient: User, body: str) -> ShownMessage:
+    require_unbanned(actor)
     if not recipient.is_active:
         raise NotAllowed(_("That account is closed, so it takes no messages."))
     if recipient.pk in standing_of(actor).blocked:

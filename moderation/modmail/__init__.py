@@ -1,0 +1,1 @@
+"""Conversations between one person and a community's moderators, or among the moderators."""
