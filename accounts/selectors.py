@@ -2,6 +2,7 @@ import hashlib
 
 from django.contrib.auth.middleware import get_user
 from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -37,6 +38,19 @@ def find_user(name: str) -> User:
     if (user := named.order_by("is_imported").first()) and not user.is_erased:
         return user
     raise NotFound(_("There is nobody with that name."))
+
+
+def find_local_user(name: str, *, field: str = "username") -> User:
+    """For a name that was typed, of someone who can log in."""
+    try:
+        user = find_user(name)
+    except NotFound as refusal:
+        raise ValidationError({field: refusal.message}) from refusal
+    if user.is_imported:
+        raise ValidationError({field: _("That is an imported author, who cannot log in here.")})
+    if user.is_robot:
+        raise ValidationError({field: _("That account is the site's own.")})
+    return user
 
 
 def digest_of(secret: str) -> str:

@@ -14,6 +14,8 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from accounts.admin_site import StaffSite
+from accounts.models import User
+from accounts.selectors import actor_of
 from communities.models import Community, Permission
 from communities.selectors import find_moderated_community, moderated_communities
 from communities.standing import standing_of
@@ -33,6 +35,14 @@ class Tool(NamedTuple):
     place: int
 
 
+class Section(NamedTuple):
+    """A page across all of a moderator's communities, with how much is waiting there."""
+
+    url_name: str
+    label: StrOrPromise
+    waiting: Callable[[User], int]
+
+
 class ModeratorSite(StaffSite):
     """Beside its models it has pages of its own, which the apps' `admin` modules register."""
 
@@ -44,6 +54,7 @@ class ModeratorSite(StaffSite):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.pages: list[URLPattern] = []
+        self.sections: list[Section] = []
         self.tools = [
             Tool("edit-community", _("Settings"), Permission.CONFIG, 80),
             Tool("manage-flair", _("Flair"), Permission.FLAIR, 81),
@@ -55,12 +66,21 @@ class ModeratorSite(StaffSite):
     def get_urls(self) -> list[URLPattern | URLResolver]:
         return [*self.pages, *super().get_urls()]
 
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        sections = self.sections if self.has_permission(request) else []
+        waiting = [(reverse(name), label, count(actor_of(request))) for name, label, count in sections]
+        return super().each_context(request) | {"sections": waiting}
+
     def page(self, route: str, name: str) -> Callable[[View], View]:
         def register(view: View) -> View:
             self.pages.append(path(route, self.admin_view(view), name=name))
             return view
 
         return register
+
+    def section(self, slug: str, label: StrOrPromise, count: Callable[[User], int]) -> Callable[[View], View]:
+        self.sections.append(Section(f"{self.name}:all-{slug}", label, count))
+        return self.page(f"{slug}/", f"all-{slug}")
 
     def community_page(self, route: str, name: str, permission: Permission | None) -> Callable[[View], View]:
         """For a `view(request, community, ...)` under /mod/r/<name>/, which only its moderators reach."""
@@ -101,6 +121,16 @@ class ModeratorSite(StaffSite):
 moderator_site = ModeratorSite(name="mod")
 
 
+@contextmanager
+def showing_refusals(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+
+
 class CommunityFilter(admin.RelatedFieldListFilter):
     """The stock filter would list the name of every community on the site."""
 
@@ -134,15 +164,6 @@ class ReadOnlyAdmin(admin.ModelAdmin[M]):
         # Django lets the address filter on any column, and so spell out a password hash.
         offered = {entry[0] if isinstance(entry, tuple) else entry for entry in self.list_filter}
         return lookup.removesuffix("__exact").removesuffix("__id").removesuffix("__isnull") in offered
-
-    @contextmanager
-    def showing_refusals(self, request: HttpRequest) -> Iterator[None]:
-        try:
-            yield
-        except Refusal as refusal:
-            self.message_user(request, refusal.message, messages.ERROR)
-        except ValidationError as error:
-            self.message_user(request, " ".join(error.messages), messages.ERROR)
 
 
 class ModeratedAdmin(ReadOnlyAdmin[M]):

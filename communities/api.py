@@ -81,10 +81,14 @@ class MyMutes(APIView):
 
 
 class Moderators(APIView):
-    @extend_schema(summary="Its moderators", parameters=[PageQuery], responses=serializers.MemberPage)
+    @extend_schema(
+        summary="Its moderators, junior first", parameters=[PageQuery], responses=serializers.ModeratorPage
+    )
     def get(self, request: Request, name: str) -> Response:
         team = selectors.members(selectors.find_community(request.user, name), Role.MODERATOR)
-        return Response(serializers.MemberPage.of(NEWEST.page(team, **PageQuery.parse(request.query_params))))
+        return Response(
+            serializers.ModeratorPage.of(NEWEST.page(team, **PageQuery.parse(request.query_params)))
+        )
 
 
 class Members(APIView):

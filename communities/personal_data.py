@@ -6,7 +6,18 @@ from django.db.models import F
 
 from accounts.export import Part
 from accounts.models import User
-from communities.models import Community, Membership, Mute, Subscription, UserFlair, community_tag
+from communities.models import (
+    Community,
+    JoinRequest,
+    Membership,
+    Mute,
+    Restriction,
+    Subscription,
+    TeamInvitation,
+    UserFlair,
+    community_tag,
+)
+from communities.services import promote_head
 from core.invalidation import invalidate
 
 
@@ -16,13 +27,21 @@ def export(user: User) -> Iterator[Part]:
     yield "mutes.json", Mute.objects.filter(user=user).values(name=name, createdAt=since)
     yield "roles.json", Membership.objects.filter(user=user).values("role", name=name, createdAt=since)
     yield "flair.json", UserFlair.objects.filter(user=user).values(name=name, text=F("flair__text"))
+    yield (
+        "requests-to-join.json",
+        JoinRequest.objects.filter(user=user).values("message", name=name, createdAt=since),
+    )
+    yield "bans.json", Restriction.objects.filter(user=user).values("kind", "reason", "until", name=name)
 
 
 def erase(user: User) -> None:
     subscribed = Community.objects.filter(subscription__user=user).order_by("pk")
     names = [*subscribed.select_for_update(no_key=True).values_list("name", flat=True)]
     subscribed.update(subscriber_count=F("subscriber_count") - 1)
-    names += Membership.objects.filter(user=user).values_list("community__name", flat=True)
-    for model in (Subscription, Membership, Mute, UserFlair):
+    joined = list(Community.objects.filter(membership__user=user))
+    for model in (Subscription, Membership, Mute, UserFlair, JoinRequest, TeamInvitation, Restriction):
         model.objects.filter(user=user).delete()
-    invalidate(*map(community_tag, names))
+    TeamInvitation.objects.filter(inviter=user).delete()
+    for community in joined:
+        promote_head(community)
+    invalidate(*map(community_tag, [*names, *(community.name for community in joined)]))

@@ -22,9 +22,13 @@ def ban_on(viewer: Viewer, community_id: int = WHOLE_SITE) -> Restriction | None
     return bans.order_by(F("community").asc(nulls_first=True)).first()
 
 
+def explained_ban(viewer: Viewer, community_id: int = WHOLE_SITE) -> str:
+    return explained(ban) if (ban := ban_on(viewer, community_id)) else ""
+
+
 def require_unbanned(actor: User, community_id: int = WHOLE_SITE) -> None:
-    if ban := ban_on(actor, community_id):
-        raise NotAllowed(explained(ban))
+    if words := explained_ban(actor, community_id):
+        raise NotAllowed(words)
 
 
 def require_unmuted(actor: User, community_id: int) -> None:

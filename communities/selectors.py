@@ -1,7 +1,8 @@
 from collections.abc import Iterable
 from functools import partial
 
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, QuerySet, When
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from accounts.models import User, Viewer
@@ -18,6 +19,7 @@ from communities.models import (
     Role,
     community_tag,
 )
+from communities.restrictions import explained_ban
 from communities.standing import SIDEBAR_LENGTH, VISITOR, Standing, standing_of
 from core import sql
 from core.caching import Cache
@@ -83,8 +85,7 @@ def find_community(viewer: Viewer, name: str) -> Community:
 def require_unclosed(community: Community) -> None:
     if community.access == Access.CLOSED:
         message = _("{community} has been closed by the site's staff. {reason}")
-        reason = community.closed_because
-        raise NotAllowed(message.format(community=community, reason=reason).strip(), name=community.name)
+        raise NotAllowed(message.format(community=community, reason=community.closed_because).strip())
 
 
 def find_moderated_community(viewer: Viewer, name: str, permission: Permission | None = None) -> Community:
@@ -134,6 +135,16 @@ def largest_communities() -> list[Community]:
 
 def members(community: Community, role: Role) -> QuerySet[Membership]:
     return Membership.objects.filter(community=community, role=role).select_related("user").order_by("pk")
+
+
+def moderated_alone(user: User) -> QuerySet[Community]:
+    others = Membership.objects.filter(role=Role.MODERATOR, community=OuterRef("pk")).exclude(user=user)
+    return Community.objects.filter(~Exists(others), membership__user=user, membership__role=Role.MODERATOR)
+
+
+def template_context(request: HttpRequest) -> dict[str, object]:
+    # The functions, since few pages call them.
+    return {"moderated_alone": moderated_alone, "explained_ban": explained_ban}
 
 
 def mutes_of(user: User) -> QuerySet[Mute]:

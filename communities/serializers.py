@@ -70,6 +70,14 @@ class MemberPage(Output):
     after = serializers.CharField(allow_null=True)
 
 
+class Moderator(Member):
+    permissions = serializers.ListField(child=serializers.CharField())
+
+
+class ModeratorPage(MemberPage):
+    members = Moderator(many=True, source="items")
+
+
 class Muted(Output):
     name = serializers.CharField(source="community.name")
     createdAt = serializers.DateTimeField(source="created_at")

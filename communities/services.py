@@ -7,7 +7,7 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.selectors import find_user
+from accounts.selectors import find_local_user, find_user
 from communities.events import CommunityAccessChanged
 from communities.log import record
 from communities.models import (
@@ -16,6 +16,7 @@ from communities.models import (
     SITE_LISTINGS,
     Access,
     Community,
+    JoinRequest,
     Membership,
     ModAction,
     Mute,
@@ -26,7 +27,13 @@ from communities.models import (
     community_tag,
 )
 from communities.restrictions import require_unbanned
-from communities.selectors import community_named, find_community, find_moderated_community, require_unclosed
+from communities.selectors import (
+    community_named,
+    find_community,
+    find_moderated_community,
+    members,
+    require_unclosed,
+)
 from core.events import publish
 from core.hooks import hooks
 from core.invalidation import expire, invalidate
@@ -146,20 +153,43 @@ def set_muted(*, actor: User, name: str, muted: bool) -> None:
     actor.forget_facts()
 
 
+@transaction.atomic
 def approve_user(*, actor: User, name: str, username: str) -> None:
-    _grant(actor, find_moderated_community(actor, name), username, Role.APPROVED, ModAction.APPROVE_USER)
+    """That settles their request to join too."""
+    community = find_moderated_community(actor, name, Permission.USERS)
+    JoinRequest.objects.filter(community=community, user=find_user(username)).delete()
+    _grant(actor, community, username, Role.APPROVED, ModAction.APPROVE_USER)
 
 
+@transaction.atomic
 def unapprove_user(*, actor: User, name: str, username: str) -> None:
-    _revoke(actor, find_moderated_community(actor, name), username, Role.APPROVED, ModAction.UNAPPROVE_USER)
+    community, user = find_moderated_community(actor, name, Permission.USERS), find_user(username)
+    throttle("moderate", actor.pk)
+    if Membership.objects.filter(community=community, user=user, role=Role.APPROVED).delete()[0]:
+        announce_role(actor, community, user, ModAction.UNAPPROVE_USER)
 
 
+@transaction.atomic
 def appoint_moderator(*, actor: User, name: str, username: str) -> None:
-    _grant(actor, _as_staff(actor, name), username, Role.MODERATOR, ModAction.ADD_MODERATOR)
+    if not actor.is_staff:
+        raise NotAllowed(_("Only site staff can appoint a moderator without an invitation."))
+    _grant(actor, find_community(actor, name), username, Role.MODERATOR, ModAction.ADD_MODERATOR)
 
 
-def dismiss_moderator(*, actor: User, name: str, username: str) -> None:
-    _revoke(actor, _as_staff(actor, name), username, Role.MODERATOR, ModAction.REMOVE_MODERATOR)
+def promote_head(community: Community) -> None:
+    """The most senior moderator has every permission, so that no team can lock itself out."""
+    if (head := members(community, Role.MODERATOR).first()) and head.withheld:
+        head.withheld = []
+        head.save(update_fields=["withheld"])
+        head.user.forget_facts()
+
+
+def announce_role(
+    actor: User, community: Community, user: User, action: ModAction, details: str = ""
+) -> None:
+    record(actor, community.pk, action, user_id=user.pk, details=details)
+    user.forget_facts()
+    invalidate(community_tag(community.name))
 
 
 def imported_community(name: str) -> Community:
@@ -167,40 +197,17 @@ def imported_community(name: str) -> Community:
     return Community.objects.get_or_create(name__iexact=name, defaults={"name": name, "is_imported": True})[0]
 
 
-@transaction.atomic
 def _grant(actor: User, community: Community, username: str, role: Role, action: ModAction) -> None:
-    user = find_user(username)
-    if user.is_imported:
-        raise ValidationError({"username": _("That is an imported author, who cannot log in here.")})
+    user = find_local_user(find_user(username).username)
     throttle("moderate", actor.pk)
     if Membership.objects.get_or_create(community=community, user=user, role=role)[1]:
-        _record_role_change(actor, community, user, action)
-
-
-@transaction.atomic
-def _revoke(actor: User, community: Community, username: str, role: Role, action: ModAction) -> None:
-    user = find_user(username)
-    throttle("moderate", actor.pk)
-    if Membership.objects.filter(community=community, user=user, role=role).delete()[0]:
-        _record_role_change(actor, community, user, action)
-
-
-def _record_role_change(actor: User, community: Community, user: User, action: ModAction) -> None:
-    record(actor, community.pk, action, user_id=user.pk)
-    user.forget_facts()
-    invalidate(community_tag(community.name))
+        announce_role(actor, community, user, action)
 
 
 def _count_subscriber(user: User, name: str, change: int) -> None:
     Community.objects.filter(name__iexact=name).update(subscriber_count=F("subscriber_count") + change)
     user.forget_facts()
     expire(community_tag(name))
-
-
-def _as_staff(actor: User, name: str) -> Community:
-    if not actor.is_staff:
-        raise NotAllowed(_("Only site staff can change who moderates a community."))
-    return find_community(actor, name)
 
 
 def _describe(community: Community, *, title: str | None, description: str | None) -> None:

@@ -1,5 +1,7 @@
 """Errors, in the form that the caller can read: a problem document, a line of text or a page."""
 
+from typing import Any
+
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
@@ -10,11 +12,16 @@ from django.utils.translation import gettext as _
 from core.api.problems import problem
 from core.pages import wants_fragment
 
-TYPED_FIELDS = ("title", "url", "body", "description")
+TYPED_FIELDS = ("title", "url", "body", "description", "reason", "config")
 
 
 def error_response(
-    request: HttpRequest, status: int, message: str, *, headers: dict[str, str] | None = None
+    request: HttpRequest,
+    status: int,
+    message: str,
+    *,
+    headers: dict[str, str] | None = None,
+    facts: dict[str, Any] | None = None,
 ) -> HttpResponse:
     if request.path.startswith("/v1/"):
         return problem(status, message, headers=headers)
@@ -23,6 +30,7 @@ def error_response(
     context = {
         "status": status,
         "message": message,
+        "facts": facts or {},
         "typed": _typed_text(request),
     }
     # A server error may be the database, so its page does not look the reader up.

@@ -1,9 +1,37 @@
+from django import forms
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
+from accounts.preferences import CommentSort
+from communities.models import Community
+from communities.rules import rule_titles
 from core.forms import ServiceForm, TypedField
 
 
-class RemovalForm(ServiceForm):
+class CitingForm(ServiceForm):
+    rule = TypedField(label=_("Which rule does it break?"), required=False, widget=forms.RadioSelect)
+
+    def offer_rules(self, community: Community, otherwise: StrOrPromise) -> None:
+        if titles := rule_titles(community):
+            self.fields["rule"].widget.choices = [*((title, title) for title in titles), ("", otherwise)]
+        else:
+            del self.fields["rule"]
+
+
+class RemovalForm(CitingForm):
     reason = TypedField(
         label=_("Reason (optional)"), required=False, help_text=_("Its author will see this.")
+    )
+    spam = forms.BooleanField(label=_("It is spam: do not tell its author"), required=False)
+
+
+class ReportForm(CitingForm):
+    reason = TypedField(label=_("What is wrong?"), required=False)
+
+
+class SortForm(ServiceForm):
+    sort = forms.ChoiceField(
+        label=_("Its comments open sorted by"),
+        choices=[("", _("Each reader's choice")), *CommentSort.choices],
+        required=False,
     )

@@ -40,8 +40,6 @@ class Case(models.Model):
     decided_at = models.DateTimeField(null=True)
     is_automatic = models.BooleanField(default=False)  # AutoModerator made the decision
 
-    urgency: float  # annotated
-
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["post", "comment"], nulls_distinct=False, name="case_unique")

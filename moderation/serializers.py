@@ -1,23 +1,20 @@
 from rest_framework import serializers
 
-from communities.models import ModAction
-from core.api.parsing import Input, TextField
-from core.api.schema import Output
+from accounts.preferences import CommentSort
+from core.api.parsing import Input, KeywordField, TextField
 
 
-class Decision(Input):
+class Reason(Input):
     reason = TextField(required=False)
 
 
-class LogEntry(Output):
-    action = serializers.ChoiceField(ModAction.values)
-    moderator = serializers.CharField(source="actor.display_name")
-    targetUser = serializers.CharField(source="target_user.display_name", allow_null=True)
-    targetId = serializers.CharField(source="target_thing", help_text="A post or comment id, or empty.")
-    details = serializers.CharField()
-    createdAt = serializers.DateTimeField(source="created_at")
+class Citation(Reason):
+    rule = TextField(required=False, help_text="One of the community's rules: its number, or its title.")
 
 
-class LogPage(Output):
-    items = LogEntry(many=True)
-    after = serializers.CharField(allow_null=True)
+class Removal(Citation):
+    spam = serializers.BooleanField(required=False, help_text="Its author is then not told.")
+
+
+class Suggestion(Input):
+    sort = KeywordField(CommentSort.values, {"confidence": "best"})

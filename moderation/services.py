@@ -1,57 +1,122 @@
+"""A moderator's acts on one post or comment."""
+
 from django.db import transaction
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from comments.things import find_thing, set_status
-from communities.models import ModAction, ModLogEntry
-from communities.standing import standing_of
-from core.ids import Kind, ThingId
+from comments.models import Comment
+from comments.things import find_thing
+from communities.models import Community, Permission
+from communities.rules import cited_rule
+from communities.selectors import require_permission
+from core import sql
+from core.ids import ThingId
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from core.text import checked, tidy_line
-from posts.content import Status
+from inbox.letters import send_letter, withdraw_letters
+from moderation import acts
+from moderation.cases import Thing
+from posts.authorship import require_author
+from posts.content import HIDDEN, Status
+from posts.selectors import find_post
 
-LOGGED_AS = {
-    (Kind.POST, Status.REMOVED): ModAction.REMOVE_POST,
-    (Kind.POST, Status.VISIBLE): ModAction.RESTORE_POST,
-    (Kind.COMMENT, Status.REMOVED): ModAction.REMOVE_COMMENT,
-    (Kind.COMMENT, Status.VISIBLE): ModAction.RESTORE_COMMENT,
-}
-
-
-def remove(*, actor: User, thing_id: ThingId, reason: str = "") -> bool:
-    return _decide(actor, thing_id, Status.REMOVED, reason)
+REASON_LIMIT = 500
 
 
-def restore(*, actor: User, thing_id: ThingId, reason: str = "") -> bool:
-    return _decide(actor, thing_id, Status.VISIBLE, reason)
+def checked_reason(typed: str) -> str:
+    return checked(tidy_line(typed), field="reason", limit=REASON_LIMIT)
 
 
-def require_moderator(*, moderated: bool) -> None:
-    if not moderated:
-        raise NotAllowed(_("Only this community's moderators can do that."))
+def community_of(thing: Thing) -> Community:
+    return (thing.post if isinstance(thing, Comment) else thing).community
 
 
 @transaction.atomic
-def _decide(actor: User, thing_id: ThingId, status: Status, reason: str) -> bool:
-    """True if that changed anything. A repeat adds no log entry, and what its author deleted stays so."""
-    thing = find_thing(actor, thing_id, lock=True)
-    require_moderator(moderated=standing_of(actor).moderates(thing.community_id))
-    reason = checked(tidy_line(reason), field="reason", limit=500)
+def remove(*, actor: User, thing_id: ThingId, reason: str = "", rule: str = "", spam: bool = False) -> bool:
+    """Each of these returns whether it changed anything. A spammer is not told."""
+    thing = _moderated(actor, thing_id)
+    why = " — ".join(filter(None, [cited_rule(community_of(thing), rule), checked_reason(reason)]))
+    if spam:
+        return acts.remove(thing, actor, note=why, spam=True)
+    if changed := acts.remove(thing, actor, reason=why):
+        subject = _("Your post in {community} was removed")
+        if isinstance(thing, Comment):
+            subject = _("Your comment in {community} was removed")
+        send_letter(
+            thing.author_id if thing.author_id != actor.pk else None,
+            thing.community_id,
+            subject=subject.format(community=community_of(thing)),
+            body=why or _("The moderators gave no reason."),
+            address=reverse("thing", args=[thing_id]),
+        )
+    return changed
+
+
+@transaction.atomic
+def approve(*, actor: User, thing_id: ThingId, reason: str = "") -> bool:
+    return _approve(_moderated(actor, thing_id), actor, checked_reason(reason))
+
+
+@transaction.atomic
+def restore(*, actor: User, thing_id: ThingId, reason: str = "") -> bool:
+    """An approval of what is held or removed, and of nothing else."""
+    thing, reason = _moderated(actor, thing_id), checked_reason(reason)
+    return thing.status in HIDDEN and _approve(thing, actor, reason)
+
+
+@transaction.atomic
+def set_locked(*, actor: User, thing_id: ThingId, on: bool) -> bool:
+    return acts.set_locked(_moderated(actor, thing_id), actor, on)
+
+
+@transaction.atomic
+def set_distinguished(*, actor: User, thing_id: ThingId, on: bool) -> bool:
+    thing = _moderated(actor, thing_id)
+    if on:
+        require_author(thing, actor)
+    return acts.distinguish(thing, actor, on)
+
+
+@transaction.atomic
+def set_pinned(*, actor: User, thing_id: ThingId, on: bool) -> bool:
+    thing = _moderated(actor, thing_id, lock=False)
+    if isinstance(thing, Comment):
+        if on and thing.parent_id:
+            raise NotAllowed(_("Only a comment on the post itself can be pinned, not a reply."))
+        if on and thing.status != Status.VISIBLE:
+            raise thing.refusal_for_status()
+        return acts.pin_comment(find_post(actor, thing.post_id, lock=True), thing, actor, on)
+    sql.lock_for_many_posts()
+    post = find_post(actor, thing.pk, lock=True)
+    if not on:
+        return acts.pin_post(post, actor, None)
+    if post.status != Status.VISIBLE:
+        raise post.refusal_for_status()
+    if not (slot := post.pin_slot or acts.free_pin_slot(post.community_id)):
+        raise NotAllowed(_("A community can have two announcements. Unpin one of them first."))
+    return acts.pin_post(post, actor, slot)
+
+
+@transaction.atomic
+def suggest_sort(*, actor: User, post_id: int, sort: str = "") -> bool:
+    post = find_post(actor, post_id, lock=True)
+    _authorise(actor, post)
+    return acts.suggest_sort(post, actor, sort)
+
+
+def _moderated(actor: User, thing_id: ThingId, *, lock: bool = True) -> Thing:
+    _authorise(actor, thing := find_thing(actor, thing_id, lock=lock))
+    return thing
+
+
+def _authorise(actor: User, thing: Thing) -> None:
+    require_permission(actor, Permission.POSTS, thing.community_id)
     throttle("moderate", actor.pk)
-    if thing.status in {status, Status.DELETED}:
-        return False
-    if status == Status.VISIBLE and thing.text_is_lost:
-        raise NotAllowed(_("That was removed before it was imported, so there is no text to restore."))
-    thing.removal_reason = reason if status == Status.REMOVED else ""
-    thing.save(update_fields=["removal_reason"])
-    set_status(thing, status, actor=actor)
-    ModLogEntry.objects.create(
-        community_id=thing.community_id,
-        actor=actor,
-        action=LOGGED_AS[thing_id.kind, status],
-        target_user_id=thing.author_id,
-        target_thing=str(thing_id),
-        details=reason,
-    )
-    return True
+
+
+def _approve(thing: Thing, actor: User, note: str) -> bool:
+    if thing.status == Status.REMOVED:  # so that a slip of the thumb leaves nothing behind
+        withdraw_letters(thing.author_id, reverse("thing", args=[thing.thing_id]))
+    return acts.approve(thing, actor, note=note)

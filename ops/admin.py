@@ -1,13 +1,14 @@
 """The parts of /admin/ that belong to no community."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.contrib.admin.helpers import ActionForm
 from django.contrib.auth.models import Group
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -17,29 +18,56 @@ from accounts.models import Invitation, User
 from accounts.selectors import actor_of
 from accounts.site import invite, withdraw_invitations
 from awards.services import grant_coins
-from communities.admin_site import ReadOnlyAdmin
+from communities.admin_site import ReadOnlyAdmin, showing_refusals
+from communities.models import Sanction
+from communities.restrictions import in_force
 from core.models import OutboxEvent
 from core.pages import absolute
+from moderation.people.sanctions import impose, lift
 from ops import services, settings_admin  # noqa: F401 - it registers its own models
 
 
-class CoinsActionForm(ActionForm):
+class AccountActionForm(ActionForm):
+    days = forms.IntegerField(label=_("Days:"), required=False)
+    reason = forms.CharField(label=_("Reason:"), required=False)
     coins = forms.IntegerField(label=_("Coins:"), required=False)
 
 
 @admin.register(User)
 class UserAdmin(ReadOnlyAdmin[User]):
-    list_display = ("username", "email", "is_active", "is_staff", "karma", "coins", "created_at")
+    list_display = ("username", "email", "is_active", "suspended", "is_staff", "karma", "coins", "created_at")
     fields = (*list_display, "is_superuser", "is_imported", "last_login")
     list_filter = ("is_imported", "is_active", "is_staff")
     search_fields = ("username", "email")
-    actions = ("deactivate", "activate", "make_staff", "unmake_staff")
+    actions = ("suspend", "unsuspend", "deactivate", "activate", "make_staff", "unmake_staff")
     actions += ("grant_coins", "issue_reset_link", "drop_second_factor")  # type: ignore[assignment]
-    action_form = CoinsActionForm
+    action_form = AccountActionForm
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        suspension = in_force(Sanction.BAN).filter(community=None, user=OuterRef("pk"))
+        return super().get_queryset(request).annotate(is_suspended=Exists(suspension))
+
+    @admin.display(description=_("Suspended"), boolean=True, ordering="is_suspended")
+    def suspended(self, user: User) -> bool:
+        return bool(vars(user)["is_suspended"])
 
     @admin.display(description=_("Karma"))
     def karma(self, user: User) -> int:
         return user.karma
+
+    @admin.action(description=_("Suspend them for that many days, or for good"))
+    def suspend(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        days, reason = (
+            forms.IntegerField(required=False).clean(request.POST.get("days")),
+            request.POST.get("reason", ""),
+        )
+        act = partial(impose, name=None, kind=Sanction.BAN, reason=reason, days=days)
+        self._each(request, users, lambda actor, user: act(actor=actor, username=user.username))
+
+    @admin.action(description=_("Lift their suspensions"))
+    def unsuspend(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        act = partial(lift, name=None, kind=Sanction.BAN)
+        self._each(request, users, lambda actor, user: act(actor=actor, username=user.username))
 
     @admin.action(description=_("Deactivate the selected accounts"))
     def deactivate(self, request: HttpRequest, users: QuerySet[User]) -> None:
@@ -90,7 +118,7 @@ class UserAdmin(ReadOnlyAdmin[User]):
     def _each(self, request: HttpRequest, users: QuerySet[User], act: Callable[[User, User], object]) -> None:
         done = 0
         for user in users:
-            with self.showing_refusals(request):
+            with showing_refusals(request):
                 act(actor_of(request), user)
                 done += 1
         self.message_user(request, _("Done for {done} of {selected}.").format(done=done, selected=len(users)))

@@ -79,6 +79,10 @@ class Shown:
         return self.permalink
 
     @property
+    def excerpt(self) -> str:
+        return excerpt(self.body_html or "")
+
+    @property
     def status_name(self) -> str:
         return str(Status(self.status).label)
 
@@ -126,10 +130,6 @@ class ShownPost(Shown):
     BLANK = Shown.BLANK | dict.fromkeys(
         ["title", "url", "media", "preview", "poll", "crosspost_of", "original", "flair"]
     )
-
-    @property
-    def excerpt(self) -> str:
-        return excerpt(self.body_html or "")
 
     @property
     def dismissed(self) -> bool:

@@ -89,6 +89,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "accounts.site.template_context",
                 "communities.standing.template_context",
+                "communities.selectors.template_context",
                 "inbox.views.template_context",
             ],
         },
@@ -98,11 +99,12 @@ TEMPLATES = [
         "DIRS": [ASSETS / "templates/django"],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["core.admin_filters"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
         },
     },
 ]
@@ -219,6 +221,7 @@ ACCOUNT_EXPORTERS = [
     "comments.personal_data.export",
     "inbox.personal_data.export",
     "awards.personal_data.export",
+    "moderation.personal_data.export",
 ]
 ACCOUNT_ERASERS = [  # in the order in which every writer takes its locks
     "communities.personal_data.erase",
@@ -226,6 +229,7 @@ ACCOUNT_ERASERS = [  # in the order in which every writer takes its locks
     "comments.personal_data.erase",
     "votes.personal_data.erase",
     "inbox.personal_data.erase",
+    "moderation.personal_data.erase",
 ]
 RECOUNTERS = [
     "communities.recount.subscribers",
@@ -270,6 +274,7 @@ EVENT_CONSUMERS: dict[str, dict[str, Any]] = {
             ("previews", "posts.previews.fetch_previews", ["LinkPosted"]),
             ("erasure", "comments.personal_data.erase_writing", ["WritingDisowned"]),
             ("message erasure", "inbox.personal_data.erase_sent_messages", ["WritingDisowned"]),
+            ("modmail erasure", "moderation.personal_data.erase_modmail", ["WritingDisowned"]),
         ]
     },
 }
@@ -326,6 +331,13 @@ SPECTACULAR_SETTINGS = {
         "KindEnum": "posts.models.PostKind.values",
         "MediaKindEnum": "posts.models.MediaKind.values",
         "NoticeTypeEnum": "inbox.models.NoticeType.values",
+        "MailKindEnum": "moderation.modmail.models.MailKind.values",
+        "ModmailStateEnum": "moderation.modmail.models.State.values",
+        "StateEnum": "posts.models.MediaState.values",
+        "ActionEnum": "communities.models.ModAction.values",
+        "AccessEnum": "communities.models.Access.values",
+        "ChosenAccessEnum": ["public", "restricted", "private"],
+        "CommentSortEnum": "accounts.preferences.CommentSort.values",
         "FlairKindEnum": "communities.models.FlairKind.values",
     },
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -30,16 +30,20 @@ REMOVED |= {"removedbecause", "removedalt", "removedoption", "removedpreview"}
 DELETED = {"deletedtitle", "deletedbody", "deletedlink", "deletedcomment", "deletedimage"}
 DELETED |= {"deletedalt", "deletedoption", "deletedpreview"}
 MESSAGE = {"whispered"}
-SECRETS = PRIVATE | REMOVED | DELETED | MESSAGE
+MODMAIL = {"appealed"}
+TEAM = {"teamreport", "teamnote", "teamaside"}
+SECRETS = PRIVATE | REMOVED | DELETED | MESSAGE | MODMAIL | TEAM
 ENTITLED = {
     "visitor": set(),
     "stranger": set(),  # who moderates another community, and so gets into /mod/
     "former": set(),  # a subscriber whose approval was withdrawn
-    "member": PRIVATE | MESSAGE,
+    "member": PRIVATE | MESSAGE | MODMAIL,
     "author": PRIVATE | REMOVED | MESSAGE,
-    "moderator": PRIVATE | REMOVED,
-    "staff": PRIVATE | REMOVED,
+    "moderator": PRIVATE | REMOVED | MODMAIL | TEAM,
+    "staff": PRIVATE | REMOVED | MODMAIL | TEAM,
 }
+# Values for the parameters that stand for rows which the walk has no secret in.
+NUMBERED = {}
 PARAMETER = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
 FORM = {"title": "x", "body": "x", "dir": 1, "access": "private", "username": "member"}
 WRITES = ("POST", "PUT", "PATCH", "DELETE")
@@ -100,6 +104,16 @@ def world(tea, visitor, stranger, author, moderator, staff):
     comments["removedleaf"] = author.comment(open_post, "removedleaf u/former")["commentId"]
     comments["private"] = author.comment(posts["private"][0], "privatecomment u/former")["commentId"]
     member.write_to("author", "whispered")
+    for thing_id in (
+        posts["private"][0],
+        comments["private"],
+        posts["deleted"][0],
+        comments["deletedcomment"],
+    ):
+        member.api("POST", f"reports/{thing_id}", {"reason": "teamreport"})
+    note = moderator.api("POST", "communities/tea/people/author/notes", {"text": "teamnote"})
+    modmail = member.api("POST", "communities/tea/modmail", {"subject": "appealed", "body": "appealed"})
+    moderator.api("POST", f"modmail/{modmail['modmailId']}/messages", {"body": "teamaside", "note": True})
 
     for thing_id in (*comments.values(), *itertools.chain(*posts.values()), *crossposts):
         for caller in (former, member):
@@ -136,6 +150,7 @@ def world(tea, visitor, stranger, author, moderator, staff):
     cellar = Community.objects.get(name="cellar")
     rows = [*Post.objects.all(), *Comment.objects.all(), cellar, ModLogEntry.objects.latest("pk")]
     values = {
+        **NUMBERED,
         "name": names,
         "username": ["author", "member", "stranger"],
         "sort": ["new", "top", "rising", "controversial"],
@@ -147,6 +162,8 @@ def world(tea, visitor, stranger, author, moderator, staff):
         "flair_id": [flair],
         "notice_id": [*Notice.objects.filter(recipient=former.user).values_list("pk", flat=True)[:3]],
         "conversation_id": [*Conversation.objects.values_list("pk", flat=True)],
+        "note_id": [note["noteId"]],
+        "thread_id": [modmail["modmailId"]],
         "token_id": [issue_token(actor=author.user)[0].pk],
         "secret": [issue_setup_link()],
         "app_label": ["posts", "comments", "communities", "awards"],

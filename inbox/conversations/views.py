@@ -1,8 +1,10 @@
+import re
 from functools import partial
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
@@ -25,6 +27,9 @@ def conversations(request: HttpRequest) -> HttpResponse:
 
 def compose(request: HttpRequest) -> HttpResponse:
     actor, to = actor_of(request), bare_username(request.GET.get("to", ""))
+    if request.method == "GET" and (team := re.fullmatch(r"(?i)/?r/(\w+)/?", to, re.ASCII)):
+        # That is how Reddit's links address moderators.
+        return redirect(f"{reverse('write-modmail', args=[team[1]])}?{request.GET.urlencode()}")
     if request.method == "GET" and (earlier := conversation_with(actor, to)):
         return redirect(f"{earlier.get_absolute_url()}#answer")
     form = ComposeForm.for_request(request, initial={"to": to})

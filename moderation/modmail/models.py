@@ -22,8 +22,6 @@ class Thread(models.Model):
     state = models.CharField(max_length=8, choices=State, default=State.WAITING)
     updated_at = models.DateTimeField(default=timezone.now)  # by anything but a note
 
-    latest: "Mail"  # set by `selectors.with_latest`
-
     class Meta:
         indexes = [models.Index(fields=["community", "state", "updated_at"], name="modmail_by_state")]
 

@@ -15,7 +15,7 @@ from django_stubs_ext import StrOrPromise
 
 from accounts.selectors import actor_of
 from comments.models import Comment
-from communities.admin_site import CommunityFilter, ModeratedAdmin, moderator_site
+from communities.admin_site import CommunityFilter, ModeratedAdmin, moderator_site, showing_refusals
 from communities.standing import standing_of
 from moderation import services
 from posts.content import Content
@@ -53,7 +53,7 @@ class ContentAdmin(ModeratedAdmin[Content]):
         self, service: Callable[..., bool], done: StrOrPromise, request: HttpRequest, items: QuerySet[Content]
     ) -> None:
         changed, reason = 0, request.POST.get("reason", "")
-        with self.showing_refusals(request):
+        with showing_refusals(request):
             for item in items:
                 changed += service(actor=actor_of(request), thing_id=item.thing_id, reason=reason)
         self.message_user(request, done.format(changed=changed, selected=len(items)))

@@ -126,7 +126,8 @@ def test_approving_users_in_mod_and_appointing_moderators_in_admin(tea, moderato
     act(staff, "/admin/communities/community/", "appoint_moderator", tea, username="stranger")
     assert stranger.read("communities/tea")["canModerate"] is True
     appointed = Membership.objects.get(user=stranger.user)
-    assert "Only site staff" in act(moderator, "/mod/communities/membership/", "revoke", appointed).text
+    founder = Membership.objects.get(user=moderator.user)
+    assert "after you" in act(stranger, "/mod/communities/membership/", "revoke", founder).text
     act(staff, "/admin/communities/membership/", "revoke", appointed)
     assert stranger.read("communities/tea")["canModerate"] is False
     assert [action for _, action, _ in log()] == [

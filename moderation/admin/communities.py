@@ -1,3 +1,5 @@
+"""Communities, roles and the log as lists, in /mod/ and /admin/."""
+
 from typing import Any
 
 from django import forms
@@ -11,13 +13,19 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.selectors import actor_of
 from communities import services
-from communities.admin_site import CommunityFilter, ModeratedAdmin, moderator_site
+from communities.admin_site import CommunityFilter, ModeratedAdmin, moderator_site, showing_refusals
 from communities.models import Community, Membership, ModLogEntry, Role
 from core.ids import ThingId
+from moderation.closing import set_closed
+from moderation.team.services import dismiss
 
 
 class UsernameActionForm(ActionForm):
     username = forms.CharField(label=_("Username:"), required=False)
+
+
+class StaffActionForm(UsernameActionForm):
+    reason = forms.CharField(label=_("Reason:"), required=False)
 
 
 class CommunityAdmin(ModeratedAdmin[Community]):
@@ -32,29 +40,39 @@ class CommunityAdmin(ModeratedAdmin[Community]):
 
     @admin.display(description=_("Manage"))
     def manage(self, community: Community) -> str:
-        pages = {"community": _("Visit"), "edit-community": _("Settings"), "members": _("Members")}
+        pages = {"community": _("Visit"), "edit-community": _("Settings"), "mod:team": _("Tools")}
         links = ((reverse(name, args=[community.name]), words) for name, words in pages.items())
         return format_html_join(" · ", '<a href="{}">{}</a>', links)
 
     @admin.action(description=_("Approve the named user"))
     def approve_user(self, request: HttpRequest, communities: QuerySet[Community]) -> None:
-        self._for_named_user(services.approve_user, request, communities)
+        self._each(services.approve_user, request, communities, username=request.POST.get("username", ""))
 
     @admin.action(description=_("Appoint the named user as a moderator"))
     def appoint_moderator(self, request: HttpRequest, communities: QuerySet[Community]) -> None:
-        self._for_named_user(services.appoint_moderator, request, communities)
+        self._each(
+            services.appoint_moderator, request, communities, username=request.POST.get("username", "")
+        )
 
-    def _for_named_user(self, service: Any, request: HttpRequest, communities: QuerySet[Community]) -> None:
-        with self.showing_refusals(request):
+    @admin.action(description=_("Close them, for that reason"))
+    def close(self, request: HttpRequest, communities: QuerySet[Community]) -> None:
+        self._each(set_closed, request, communities, closed=True, reason=request.POST.get("reason", ""))
+
+    @admin.action(description=_("Reopen them"))
+    def reopen(self, request: HttpRequest, communities: QuerySet[Community]) -> None:
+        self._each(set_closed, request, communities, closed=False, reason=request.POST.get("reason", ""))
+
+    def _each(
+        self, service: Any, request: HttpRequest, communities: QuerySet[Community], **typed: Any
+    ) -> None:
+        with showing_refusals(request):
             for community in communities:
-                service(
-                    actor=actor_of(request), name=community.name, username=request.POST.get("username", "")
-                )
+                service(actor=actor_of(request), name=community.name, **typed)
             self.message_user(request, _("Done."))
 
 
 class MembershipAdmin(ModeratedAdmin[Membership]):
-    list_display = ("user", "community", "role", "created_at")
+    list_display = fields = ("user", "community", "role", "created_at")
     list_display_links = None
     list_filter = (("community", CommunityFilter), "role")
     search_fields = ("user__username",)
@@ -62,9 +80,9 @@ class MembershipAdmin(ModeratedAdmin[Membership]):
 
     @admin.action(description=_("Take away the selected roles"))
     def revoke(self, request: HttpRequest, memberships: QuerySet[Membership]) -> None:
-        with self.showing_refusals(request):
+        with showing_refusals(request):
             for role, name, username in memberships.values_list("role", "community__name", "user__username"):
-                service = services.dismiss_moderator if role == Role.MODERATOR else services.unapprove_user
+                service = dismiss if role == Role.MODERATOR else services.unapprove_user
                 service(actor=actor_of(request), name=name, username=username)
             self.message_user(request, _("Done."))
 
@@ -84,7 +102,12 @@ class ModLogAdmin(ModeratedAdmin[ModLogEntry]):
 
 
 moderator_site.register(Community, CommunityAdmin)
-admin.site.register(Community, CommunityAdmin, actions=("approve_user", "appoint_moderator"))
+admin.site.register(
+    Community,
+    CommunityAdmin,
+    actions=("approve_user", "appoint_moderator", "close", "reopen"),
+    action_form=StaffActionForm,
+)
 for site in (moderator_site, admin.site):
     site.register(Membership, MembershipAdmin)
     site.register(ModLogEntry, ModLogAdmin)

@@ -1,0 +1,25 @@
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from communities.models import Community
+from core.text import tidy_line
+
+
+def rule_titles(community: Community) -> list[str]:
+    return [title for title, _html in community.about.rules]
+
+
+def rule_titled(community: Community, typed: str) -> str:
+    """Its title as the community spells it, or nothing."""
+    wanted = tidy_line(typed).casefold()
+    return next((title for title in rule_titles(community) if title.casefold() == wanted), "")
+
+
+def cited_rule(community: Community, typed: str) -> str:
+    """The title of the rule with that title or number."""
+    numbered = {str(number): title for number, title in enumerate(rule_titles(community), 1)}
+    title = rule_titled(community, typed) or numbered.get(typed := tidy_line(typed), "")
+    if typed and not title:
+        message = _("{community} has no such rule. Give a rule's number or its title.")
+        raise ValidationError({"rule": message.format(community=community)})
+    return title

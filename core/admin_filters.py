@@ -1,0 +1,9 @@
+"""The site's ways of writing a time, for the admin's templates."""
+
+from django.template import Library
+
+from core import display
+
+register = Library()
+register.filter(display.ago)
+register.filter(display.until)

@@ -1,0 +1,40 @@
+from typing import Any
+
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest, HttpResponse
+
+from accounts.selectors import actor_of
+from communities.admin_site import moderator_site
+from communities.models import Permission
+from communities.selectors import moderated_communities, with_standing
+from communities.standing import standing_of
+from core.api.parsing import PageQuery
+from core.cursors import Order
+from moderation.modmail.models import State
+from moderation.modmail.selectors import team_threads
+from moderation.people.joining import waiting_requests
+from moderation.queue.selectors import open_cases
+
+LARGEST = Order("subscriber_count", int)
+
+
+@moderator_site.page("", "index")
+def home(request: HttpRequest) -> HttpResponse:
+    standing = standing_of(actor := actor_of(request))
+    page = LARGEST.page(moderated_communities(actor), **PageQuery.parse(request.GET))
+    waiting = (
+        _by_community(open_cases(actor)),
+        _by_community(team_threads(actor, state=State.WAITING)),
+        _by_community(waiting_requests().filter(standing.permitted(Permission.USERS, "community__"))),
+    )
+    rows = [
+        (one, moderator_site.tabs_of(with_standing(one, standing)), *(of.get(one.pk) for of in waiting))
+        for one in page.items
+    ]
+    return moderator_site.render(
+        request, "mod/home.html", title=moderator_site.index_title, page=page, rows=rows
+    )
+
+
+def _by_community(rows: QuerySet[Any]) -> dict[int, int]:
+    return dict(rows.order_by().values_list("community").annotate(Count("pk")))

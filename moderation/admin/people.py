@@ -1,0 +1,84 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from accounts.selectors import actor_of, find_user
+from comments.selectors import whole_comments
+from communities.admin_site import moderator_site, showing_refusals
+from communities.models import Community, Permission, Sanction
+from communities.restrictions import in_force
+from core.api.parsing import KeywordField, PageQuery, TextField
+from core.cursors import NEWEST
+from core.pages import redirect_back
+from moderation.log.selectors import mod_log
+from moderation.people import notes, sanctions
+from moderation.people.forms import NoteForm, SanctionForm
+from moderation.people.history import history_of
+from posts.selectors import whole_posts
+
+RECENT = 10
+
+
+class PeopleQuery(PageQuery):
+    kind = KeywordField(Sanction.values, default=Sanction.BAN)
+    username = TextField(default="")
+
+
+@moderator_site.tool("people", _("People"), None, place=30)
+def people(request: HttpRequest, community: Community) -> HttpResponse:
+    query = PeopleQuery.parse(request.GET)
+    kind, username = query.pop("kind"), query.pop("username")
+    if username:
+        with showing_refusals(request):
+            return redirect("mod:person", community.name, find_user(username).username)
+    page = {"page": NEWEST.page(in_force(kind).filter(community=community), **query), "kind": kind}
+    return moderator_site.render(request, "mod/people.html", title=_("People"), community=community, **page)
+
+
+@moderator_site.community_page("people/<name:username>/", "person", None)
+def person(request: HttpRequest, community: Community, username: str) -> HttpResponse:
+    actor, user, typed = actor_of(request), find_user(username), request.POST
+    note_form, sanction_form = (
+        NoteForm(typed if "text" in typed else None),
+        SanctionForm(typed if "kind" in typed else None),
+    )
+    form = note_form if note_form.is_bound else sanction_form
+    if form.is_valid():
+        with form.catching_errors():
+            service = notes.add_note if form is note_form else sanctions.impose
+            service(actor=actor, name=community.name, username=username, **form.cleaned_data)
+            messages.success(request, _("Done."))
+            return redirect_back(request, default=request.path)
+    elif request.method == "POST" and not form.is_bound:
+        with showing_refusals(request):
+            _press(request, community, username)
+        return redirect(request.path)
+    written = [
+        row
+        for rows in (whole_posts(actor), whole_comments(actor))
+        for row in rows.filter(community=community, author=user).order_by("-created_at")[:RECENT]
+    ]
+    return moderator_site.render(
+        request,
+        "mod/person.html",
+        title=f"u/{user.display_name}",
+        community=community,
+        history=(history := history_of(user, community.pk)),
+        restrictions=[one for one in (history.ban, history.mute) if one] if history else [],
+        may_act=Permission.USERS in community.permissions,
+        notes=notes.notes_on(user, community),
+        written=sorted(written, key=NEWEST.position_of, reverse=True)[:RECENT],
+        page=mod_log(community, about=user, **PageQuery.parse(request.GET)),
+        note_form=note_form,
+        sanction_form=sanction_form,
+        form=form,
+    )
+
+
+def _press(request: HttpRequest, community: Community, username: str) -> None:
+    actor, lifted, note = actor_of(request), request.POST.get("lift"), request.POST.get("forget", "")
+    if lifted in Sanction.values:
+        sanctions.lift(actor=actor, name=community.name, username=username, kind=Sanction(lifted))
+    elif note.isdecimal():
+        notes.delete_note(actor=actor, name=community.name, username=username, note_id=int(note[:20]))

@@ -1,0 +1,57 @@
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+
+from accounts.selectors import actor_of
+from comments.things import shown_thing
+from communities.admin_site import moderator_site
+from communities.models import Community, Permission
+from core.ids import ThingId
+from core.pages import wants_fragment
+from moderation.queue import services
+from moderation.queue.selectors import open_cases, queue
+from moderation.queue.serializers import Decisions, QueueQuery
+
+FILTERS = {None: _("All"), "reported": _("Reported"), "held": _("Held"), "flagged": _("Flagged")}
+
+
+@moderator_site.section("queue", _("Queue"), count=lambda viewer: open_cases(viewer).count())
+@moderator_site.tool("queue", _("Queue"), Permission.POSTS, place=10)
+def queue_page(request: HttpRequest, community: Community | None = None) -> HttpResponse:
+    if request.method == "POST":
+        return _decide(request)
+    actor, query = actor_of(request), QueueQuery.parse(request.GET)
+    page = {"page": queue(actor, community, **query), "filters": FILTERS.items(), "chosen": query["only"]}
+    return moderator_site.render(request, "mod/queue.html", title=_("Queue"), community=community, **page)
+
+
+def _decide(request: HttpRequest) -> HttpResponse:
+    if not (ids := request.POST.getlist("thing")):
+        raise ValidationError(_("Select some items first."))
+    # A rule's button says only which rule.
+    typed = Decisions.parse({"action": services.Action.REMOVE, **request.POST.dict(), "thingIds": ids})
+    if wants_fragment(request):
+        thing_id = typed.pop("thing_ids")[0]
+        services.decide(actor=actor_of(request), thing_id=thing_id, **typed)
+        return _decided(request, thing_id, typed["action"])
+    changed, refused = services.decide_many(actor=actor_of(request), **typed)
+    done = {
+        services.Action.APPROVE: ngettext("Approved {count} item.", "Approved {count} items.", changed),
+        services.Action.REMOVE: ngettext("Removed {count} item.", "Removed {count} items.", changed),
+        services.Action.SPAM: ngettext(
+            "Removed {count} item as spam.", "Removed {count} items as spam.", changed
+        ),
+    }
+    if changed or not refused:
+        messages.success(request, done[typed["action"]].format(count=changed))
+    for detail in dict.fromkeys(one.detail for one in refused):
+        messages.error(request, detail)
+    return redirect(request.get_full_path())
+
+
+def _decided(request: HttpRequest, thing_id: ThingId, action: str) -> HttpResponse:
+    item, left = shown_thing(actor := actor_of(request), thing_id), open_cases(actor).count()
+    return render(request, "mod/_decided.html", {"action": action, "item": item, "left": left})

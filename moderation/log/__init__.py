@@ -1,0 +1,1 @@
+"""Reading the mod log. `communities.log` writes it."""

@@ -1,0 +1,71 @@
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Q
+from django.urls import reverse
+
+from accounts.models import User, Viewer
+from accounts.selectors import bare_username
+from communities.models import Community, ModAction, ModLogEntry
+from communities.selectors import find_community, find_moderated_community
+from core.cursors import Order, Page
+from core.ids import ThingId
+
+LATEST = Order("id", int)
+# What a public log leaves out.
+AMONG_MODERATORS = (
+    *(ModAction.ADD_NOTE, ModAction.DELETE_NOTE, ModAction.MODMAIL, ModAction.MUTE, ModAction.UNMUTE),
+    *(ModAction.APPROVE_USER, ModAction.UNAPPROVE_USER, ModAction.DECLINE_REQUEST),
+    *(ModAction.INVITE_MODERATOR, ModAction.END_INVITATION, ModAction.EDIT_AUTOMOD, ModAction.EDIT_SCREENING),
+)
+
+
+class ShownEntry(NamedTuple):
+    action: str
+    moderator: str
+    target_user: str | None
+    target_thing: str
+    details: str
+    created_at: datetime
+
+    @property
+    def label(self) -> str:
+        return str(ModAction(self.action).label)
+
+    @property
+    def address(self) -> str:
+        return reverse("thing", args=[ThingId.parse(self.target_thing)]) if self.target_thing else ""
+
+
+def community_with_log(viewer: Viewer, name: str) -> Community:
+    community = find_community(viewer, name)
+    return community if community.public_log else find_moderated_community(viewer, name)
+
+
+def mod_log(
+    community: Community,
+    *,
+    action: str | None = None,
+    moderator: str = "",
+    about: User | None = None,
+    after: str | None,
+    limit: int,
+) -> Page[ShownEntry]:
+    """As the viewer that the community was found for may read it."""
+    entries = ModLogEntry.objects.filter(
+        Q(action=action) if action else Q(),
+        Q(actor__username__iexact=bare_username(moderator)) if moderator else Q(),
+        Q(target_user=about) if about else Q(),
+        Q() if community.is_moderated else ~Q(action__in=AMONG_MODERATORS),
+        community=community,
+    )
+    page = LATEST.page(entries.select_related("actor", "target_user"), after=after, limit=limit)
+    return Page([_shown(entry, whole=community.is_moderated) for entry in page.items], page.after)
+
+
+def _shown(entry: ModLogEntry, *, whole: bool) -> ShownEntry:
+    # A placeholder names no author, and AutoModerator's reasons can quote what it removed.
+    user = entry.target_user if whole or not entry.target_thing else None
+    details = entry.details if whole or not (entry.actor.is_robot or entry.action == ModAction.SPAM) else ""
+    names = entry.actor.display_name, user.display_name if user else None
+    return ShownEntry(entry.action, *names, entry.target_thing, details, entry.created_at)

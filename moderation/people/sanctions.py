@@ -1,0 +1,99 @@
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from accounts.models import User
+from accounts.selectors import find_local_user, find_user
+from communities import restrictions
+from communities.log import record
+from communities.models import (
+    Community,
+    JoinRequest,
+    Membership,
+    ModAction,
+    Permission,
+    Restriction,
+    Role,
+    Sanction,
+)
+from communities.selectors import find_moderated_community
+from core.ratelimits import throttle
+from core.refusals import NotAllowed
+from inbox.letters import send_letter
+from moderation.services import checked_reason
+
+DAYS = range(1, 3651)
+LOGGED_AS = {
+    Sanction.BAN: (ModAction.BAN, ModAction.UNBAN),
+    Sanction.MUTE: (ModAction.MUTE, ModAction.UNMUTE),
+}
+
+
+@transaction.atomic
+def impose(
+    *, actor: User, name: str | None, username: str, kind: Sanction, reason: str = "", days: int | None = None
+) -> None:
+    """For good, unless `days` is given. With no community, a ban is a suspension from the whole site."""
+    community, user = _governed(actor, name), find_local_user(find_user(username).username)
+    reason = checked_reason(reason)
+    if days is not None and days not in DAYS:
+        raise ValidationError({"days": _("Give 1 to 3,650 days, or none for good.")})
+    if (
+        user.is_staff
+        or Membership.objects.filter(community=community, user=user, role=Role.MODERATOR).exists()
+    ):
+        raise NotAllowed(_("That cannot be done to site staff, or to one of the community's moderators."))
+    whom: dict[str, Any] = {"community": community, "user": user, "kind": kind}
+    until = timezone.now() + timedelta(days=days) if days else None
+    if (old := restrictions.in_force(kind).filter(**whom).first()) and _is_repeat(old, reason, until):
+        return
+    terms = {"reason": reason, "until": until, "created_at": timezone.now()}
+    restriction = Restriction.objects.update_or_create(terms, **whom)[0]
+    JoinRequest.objects.filter(community=community, user=user, declined_at=None).delete()
+    user.forget_facts()
+    length = ngettext("{count} day", "{count} days", days).format(count=days) if days else _("permanent")
+    action, community_id = (
+        LOGGED_AS[kind][0] if community else ModAction.SUSPEND,
+        community.pk if community else None,
+    )
+    record(actor, community_id, action, user_id=user.pk, details=f"{length}: {reason}" if reason else length)
+    send_letter(
+        user.pk,
+        community_id,
+        subject=restrictions.headline(restriction),
+        body=restrictions.terms(restriction),
+        address=community.get_absolute_url() if community else reverse("home"),
+        unasked_by=actor if community else None,
+    )
+
+
+@transaction.atomic
+def lift(*, actor: User, name: str | None, username: str, kind: Sanction) -> None:
+    community, user = _governed(actor, name), find_user(username)
+    if restrictions.in_force(kind).filter(community=community, user=user).delete()[0]:
+        user.forget_facts()
+        if community:
+            record(actor, community.pk, LOGGED_AS[kind][1], user_id=user.pk)
+        else:
+            record(actor, None, ModAction.UNSUSPEND, user_id=user.pk)
+
+
+def _governed(actor: User, name: str | None) -> Community | None:
+    if name is None and not actor.is_staff:
+        raise NotAllowed(_("Only site staff can suspend an account."))
+    community = None if name is None else find_moderated_community(actor, name, Permission.USERS)
+    throttle("moderate", actor.pk)
+    return community
+
+
+def _is_repeat(old: Restriction, reason: str, until: datetime | None) -> bool:
+    """A double click or a retry. The same days, given later, extend it."""
+    if old.until and until:
+        return old.reason == reason and abs(until - old.until) < timedelta(minutes=5)
+    return (old.reason, old.until) == (reason, until)

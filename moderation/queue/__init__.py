@@ -1,0 +1,1 @@
+"""The open cases of all of a moderator's communities, most urgent first."""

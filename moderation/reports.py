@@ -1,0 +1,45 @@
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from comments.things import find_thing
+from communities.restrictions import require_unbanned, require_unmuted
+from communities.rules import cited_rule, rule_titled
+from core import sql
+from core.ids import ThingId
+from core.ratelimits import throttle
+from moderation import cases
+from moderation.cases import Thing
+from moderation.models import Source
+from moderation.services import checked_reason, community_of
+from posts.content import Status
+from posts.screening import Occasion, screened
+
+
+def reportable(actor: User, thing_id: ThingId, *, lock: bool = False) -> Thing:
+    thing = find_thing(actor, thing_id, lock=lock)
+    require_unbanned(actor, thing.community_id)
+    require_unmuted(actor, thing.community_id)
+    if thing.status != Status.VISIBLE:
+        raise thing.refusal_for_status()
+    return thing
+
+
+@transaction.atomic
+def report(*, actor: User, thing_id: ThingId, reason: str = "", rule: str = "") -> None:
+    """A person's first report of an item stands, and any later one changes nothing."""
+    # Reports take turns, so that a rule which counts them sees every number once.
+    sql.lock(f"reports of {thing_id}")
+    community = community_of(thing := reportable(actor, thing_id))
+    rule, reason = cited_rule(community, rule), checked_reason(reason)
+    if not rule and (rule := rule_titled(community, reason)):
+        reason = ""
+    if not (rule or reason):
+        raise ValidationError({"reason": _("Choose a rule, or say what is wrong.")})
+    throttle("report", actor.pk)
+    if (case := cases.case_of(thing)) and case.flags.filter(reporter=actor).exists():
+        return
+    with screened(thing, Occasion.REPORT):
+        flags = cases.opened(reportable(actor, thing_id, lock=True)).flags
+        flags.create(source=Source.REPORT, reporter=actor, rule=rule, explanation=reason, weight=1)

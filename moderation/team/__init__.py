@@ -1,0 +1,1 @@
+"""Who moderates a community: invitations, seniority and permissions."""
