@@ -38,7 +38,7 @@ def flag(thing: Thing, finding: Finding) -> None:
     if thing.status in {Status.VISIBLE, Status.HELD}:
         fields = finding._asdict()
         said = {name: fields.pop(name) for name in ("source", "explanation")}
-        opened(thing).flags.update_or_create(fields, **said, is_open=True)
+        opened(thing).flags.update_or_create(defaults=fields, **said, is_open=True)
 
 
 def unflag(thing: Thing, source: Source) -> None:
