@@ -186,6 +186,7 @@ def test_a_catalogue_in_the_data_folder_translates_the_site(tmp_path):
     for _, _, message, *_ in extract_from_dir(CHECKOUT, methods, options, DEFAULT_KEYWORDS):
         if isinstance(message, str):
             catalogue.add(message, f"⟦{message}⟧")
+    assert "Nothing is waiting." in catalogue, "a string of /mod/"
     with Site(tmp_path, UPTHREAD_LANGUAGE="he") as site:
         (folder := site.data / "locale/he/LC_MESSAGES").mkdir(parents=True)
         with (folder / "django.mo").open("wb") as file:

@@ -17,7 +17,7 @@ from tests.moderation.steps import report
 from tests.test_leaks import NUMBERED, addresses, routes
 
 SECRET = "teasecret"
-# What the intruder may change by right: their own session, bookkeeping, and the log of their own community.
+# Sessions and bookkeeping.
 NOT_TEAS = {"django_session", "core_outboxevent", "core_idempotentrequest"}
 
 
@@ -82,12 +82,11 @@ def forms(values):
 
 
 def intrude(caller, values):
-    """Returns whether the secret was seen."""
+    """For each address, whether the secret was seen there."""
     wanted = ("mod/", "v1/communities/<name:name>", "v1/modmail", "v1/queue")
     wanted += tuple(f"v1/{name}/" for name in ("removals", "approvals", "locks", "pins", "distinctions"))
     own = ("mod/logout/", "v1/communities/<name:name>/modmail", "v1/communities/<name:name>/requests")
     body = {"action": "remove", "thingIds": values["thing_id"], "text": "x", "body": "x", "subject": "x"}
-    seen = ""
     for route in routes(get_resolver().url_patterns):
         for address in addresses(route, values) if route.startswith(wanted) else ():
             answers = [caller.get(address), caller.get(address, {"q": "tea", "_popup": 1})]
@@ -101,20 +100,20 @@ def intrude(caller, values):
                     caller.generic(one, address, json.dumps(body), "application/json") for one in methods
                 ]
             assert all(answer.status_code < 500 for answer in answers), address
-            seen += "".join(answer.text for answer in answers)
-    return SECRET in seen
+            yield any(SECRET in answer.text for answer in answers)
 
 
 def test_a_moderator_reads_and_changes_nothing_of_another_community(values, stranger):
     before = everything()
-    assert not intrude(stranger, values)
+    assert not any(intrude(stranger, values))
     assert everything() == before
 
 
 def test_the_same_walk_does_both_for_its_own_moderator(values, moderator):
     before = everything()
-    assert intrude(moderator, values)
-    assert everything() != before
+    walk = intrude(moderator, values)
+    assert any(walk)
+    assert any(everything() != before for _ in walk)
 
 
 def test_their_own_communitys_address_is_no_way_to_anothers_rows(values, stranger):

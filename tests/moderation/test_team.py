@@ -91,7 +91,7 @@ def test_each_permission_opens_its_own_doors_and_no_other(post_id, enlist, stran
 def test_the_last_moderator_leaves_only_on_purpose(tea, moderator, visitor):
     assert "last moderator" in moderator.api("DELETE", f"{TEAM}/moderator", expect=403)["detail"]
     assert "last moderator" in moderator.post("/mod/r/tea/team/moderator/", {"dismiss": ""}, follow=True).text
-    assert "last moderator of r/tea" in moderator.page("/accounts/settings/delete/")
+    assert "last moderator of r/tea" in moderator.page("/accounts/delete/")
     assert len(team(visitor)) == 1
     moderator.api("DELETE", f"{TEAM}/moderator?abandon=true")
     assert team(visitor) == []
@@ -100,7 +100,7 @@ def test_the_last_moderator_leaves_only_on_purpose(tea, moderator, visitor):
 @pytest.mark.parametrize("by_deletion", [False, True])
 def test_whoever_becomes_the_most_senior_gets_every_permission(enlist, moderator, stranger, by_deletion):
     enlist(stranger, [])
-    assert "last moderator" not in moderator.page("/accounts/settings/delete/")
+    assert "last moderator" not in moderator.page("/accounts/delete/")
     stranger.api("PATCH", "communities/tea", {"title": "Mine"}, expect=403)
     moderator.api("DELETE", *(("me", {"password": PASSWORD}) if by_deletion else (f"{TEAM}/moderator",)))
     stranger.api("PATCH", "communities/tea", {"title": "Mine"})
