@@ -9,7 +9,7 @@ from accounts.models import User
 from awards.models import Award
 from comments.models import Comment
 from posts.models import Post, PostKind
-from tests.doors import wrong_counters
+from tests.doors import Caller, wrong_counters
 
 pytestmark = pytest.mark.django_db
 
@@ -30,5 +30,6 @@ def test_the_demo_fills_an_empty_site_once_and_nobody_can_log_in_as_its_people(v
     assert Comment.objects.filter(depth__gt=3).exists()
     assert wrong_counters() == []
     assert not any(user.has_usable_password() for user in User.objects.all())
+    assert len(Caller.new(is_staff=True).read("queue")["items"]) == 2
     assert "was not added" in prepare()
     assert Post.objects.count() == len(posts)

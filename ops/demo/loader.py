@@ -17,12 +17,15 @@ from accounts.models import User
 from awards.allowance import pay_first_allowance
 from awards.selectors import catalogue
 from awards.services import give_award
+from comments.models import Comment
 from comments.services import create_comment
 from communities.flair import save_template, set_user_flair
 from communities.models import FlairKind
 from communities.services import create_community, subscribe, update_community
 from core.ids import ThingId
 from core.images import clean_image
+from moderation.modmail.services import write_to_team
+from moderation.reports import report
 from ops.demo import pictures
 from posts.content import Content
 from posts.models import Post
@@ -38,12 +41,13 @@ COMMENT = re.compile(r"(-*) ?(\w+) (-?\d+): (.+)")
 
 
 @transaction.atomic
-@override_settings(RATE_LIMITS_ON=False, ARCHIVE_AFTER_DAYS=0)
+@override_settings(RATE_LIMITS_ON=False, ARCHIVE_AFTER_DAYS=0, SCREENING_ON=False)
 def load_demo() -> None:
     script = tomllib.loads(Path(__file__).with_name("discussions.toml").read_text("utf-8"))
     demo = Demo(script["people"])
     for community in script["communities"]:
         demo.add_community(community)
+    demo.keep_moderators_busy(script["reports"], script["modmail"])
     tally_all()
 
 
@@ -71,6 +75,13 @@ class Demo:
             )
         for post in script["posts"]:
             self._add_post(name, post, flair.get(post.get("flair")))
+
+    def keep_moderators_busy(self, reports: list[dict[str, str]], mails: list[dict[str, str]]) -> None:
+        for script in reports:
+            comment = Comment.objects.get(body__startswith=script.pop("comment"))
+            report(actor=self.people[script.pop("by")], thing_id=comment.thing_id, **script)
+        for script in mails:
+            write_to_team(actor=self.people[script.pop("by")], **script)
 
     def _person(self, name: str) -> User:
         # Nobody can log in as these people, and no real account is made to speak for them.

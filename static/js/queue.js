@@ -2,6 +2,7 @@
 import { fetchFragment } from "./fragments.js";
 import { toast } from "./toast.js";
 
+const DOUBLE_TAP = 400; // ms
 const boxes = () => [...document.querySelectorAll('[form="bulk"][name="thing"]')];
 const all = document.querySelector("[data-js-all]");
 
@@ -34,6 +35,9 @@ function moveOn(line) {
   (next ?? waiting.at(-1) ?? end).focus({ preventScroll: true });
   // The line stays in sight, in case the thumb slipped.
   line.scrollIntoView({ block: "start" });
+  // The second half of a double tap would land on the next case.
+  document.body.classList.add("settling");
+  setTimeout(() => document.body.classList.remove("settling"), DOUBLE_TAP);
 }
 
 function countSelected() {

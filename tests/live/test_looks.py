@@ -18,6 +18,7 @@ TEXTS = [
     "日本語の文章には単語の間に空白がありません。" * 6,
     "|" + "column|" * 12 + "\n|" + "-|" * 12 + "\n|" + "cell|" * 12 + "\n\n> quoted >!secret!<",
 ]
+TOOLS = ("team", "members", "people", "people/host", "log")
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +69,17 @@ def pages(site, browser):
     eventually(lambda: site.api("GET", "me", admin)["unread"] == 2 * len(TEXTS))
     talk = site.api("POST", "messages", admin, to="a_rather_long_name_1", body=LONG)["conversationId"]
 
+    for thing_id in (post["postId"], parent):
+        site.api("POST", f"reports/{thing_id}", site.host, reason=LONG)
+    site.api("PATCH", route, writer, access="restricted", publicLog=True, rules=[{"title": LONG[:100]}])
+    site.api("POST", f"{route}/requests", site.host, message=LONG)
+    site.api("PUT", f"{route}/invitations/administrator_no_one", writer)
+    site.api("POST", f"{route}/people/host/notes", writer, text=LONG)
+    mail = site.api("POST", f"{route}/modmail", admin, subject=LONG[:100], body=TEXTS[0])["modmailId"]
+    for note in (True, False):
+        site.api("POST", f"modmail/{mail}/messages", writer, body=TEXTS[1], note=note)
+    site.api("PUT", f"{route}/bans/mira", writer, reason=LONG, days=3)
+
     def demo_posts():
         posts = site.api("GET", "communities/bread+cycling+books+gardening+selfhosting/posts")["posts"]
         return all(media["state"] == "ready" for one in posts for media in one["media"]) and posts
@@ -106,6 +118,10 @@ def pages(site, browser):
     own += [f"/accounts/settings/{path}" for path in ("", "account/", "filters/", "coins/", "notices/")]
     own += [f"{post['permalink']}?sort=new", "/inbox/", "/inbox/messages/", "/message/compose/"]
     own += [f"/inbox/messages/{talk}/", f"/inbox/messages/{talk}/delete/", "/inbox/?type=award"]
+    own += [f"{thing}report/", f"{thing}moderate/", f"/inbox/modmail/{mail}/", "/inbox/modmail/"]
+    own += [f"{community}about/{path}/" for path in ("log", "message", "invitation")]
+    own += ["/mod/", "/mod/queue/", "/mod/modmail/?state=answered", f"/mod/modmail/{mail}/"]
+    own += [f"/mod{community}{tool}/" for tool in TOOLS]
     return {None: public, "own": [*own, "/accounts/two-factor/on/"]}, {"own": state}, post
 
 
