@@ -309,6 +309,7 @@ class ModAction(models.TextChoices):
     UNDISTINGUISH = "undistinguish", _("Stop distinguishing")
     SUGGEST_SORT = "suggest_sort", _("Suggest a sort")
     BAN = "ban", _("Ban")
+    CHANGE_BAN = "change_ban", _("Change ban")
     UNBAN = "unban", _("Lift ban")
     MUTE = "mute", _("Mute")
     UNMUTE = "unmute", _("Lift mute")

@@ -146,11 +146,12 @@ def load_standing(user: User) -> Standing:
         STANDING, {"user": user.pk}
     )
     bans = {int(community_id): end for community_id, end in ends}
+    is_suspended = WHOLE_SITE in bans  # a moderator then reads as an approved user does
     return Standing(
         user_id=user.pk,
         is_staff=user.is_staff,
-        approved=frozenset(approved) - set(bans),
-        moderated=frozenset(() if WHOLE_SITE in bans else moderated),
+        approved=frozenset(approved + moderated if is_suspended else approved) - set(bans),
+        moderated=frozenset(() if is_suspended else moderated),
         subscribed=frozenset(subscribed),
         muted=frozenset(muted),
         blocked=frozenset(blocked),

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from core.api.problems import problem
 from core.pages import wants_fragment
 
-TYPED_FIELDS = ("title", "url", "body", "description", "reason", "config")
+TYPED_FIELDS = ("title", "url", "body", "description", "reason", "config", "subject", "message", "text")
 
 
 def error_response(

@@ -39,6 +39,15 @@ def throttle(action: str, who: object) -> None:
     raise RateLimited(message.format(limit=settings.RATE_LIMITS[action], wait=wait), retry_after=seconds)
 
 
+def is_within(action: str, who: object) -> bool:
+    """`throttle`, for something that is to be left out and not refused."""
+    try:
+        throttle(action, who)
+    except RateLimited:
+        return False
+    return True
+
+
 def forgive(action: str, who: object) -> None:
     if settings.RATE_LIMITS_ON:
         with suppress(redis.RedisError):

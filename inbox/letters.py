@@ -1,7 +1,9 @@
 from django.utils.html import linebreaks
 
 from accounts.models import User
+from communities.standing import load_standing
 from core.invalidation import invalidate
+from core.ratelimits import is_within
 from inbox.models import Letter, Notice, NoticeType, inbox_tag
 from inbox.services import deliver, set_read
 
@@ -18,10 +20,13 @@ def send_letter(
 ) -> None:
     """Without `html`, the body is plain text.
 
-    Anyone can make a community, so one that the recipient gave no cause for does not get past their block.
+    Anyone can make a community, so one that the recipient gave no cause for has to be welcome, and rare.
     """
-    people = User.objects.filter(pk=recipient_id or 0, is_active=True, is_imported=False)
-    if recipient := (people.exclude(blocks__blocked=unasked_by) if unasked_by else people).first():
+    recipient = User.objects.filter(pk=recipient_id or 0, is_active=True, is_imported=False).first()
+    if recipient and unasked_by:
+        is_rare = is_within("letter", f"{unasked_by.pk} {recipient.pk}")
+        recipient = recipient if is_rare and is_welcome(recipient, unasked_by, community_id) else None
+    if recipient:
         letter = Letter.objects.create(
             community_id=community_id,
             subject=subject,
@@ -30,6 +35,11 @@ def send_letter(
             address=address,
         )
         deliver([Notice(recipient=recipient, type=NoticeType.MODERATION, letter=letter)])
+
+
+def is_welcome(recipient: User, sender: User, community_id: int | None) -> bool:
+    standing = load_standing(recipient)
+    return sender.pk not in standing.blocked and community_id not in standing.muted
 
 
 def withdraw_letters(recipient_id: int | None, address: str) -> None:

@@ -32,7 +32,8 @@ def remove(thing: Thing, actor: User, *, reason: str = "", note: str = "", spam:
     """Its author sees the `reason`. The `note` is for the log alone."""
     if thing.status == Status.DELETED:
         return False
-    if not cases.decide(thing, Decision.SPAM if spam else Decision.REMOVED, actor):
+    is_news = cases.decide(thing, Decision.SPAM if spam else Decision.REMOVED, actor)
+    if not is_news and reason in {"", thing.removal_reason}:
         return False
     _set_status(thing, Status.REMOVED, actor, reason)
     plain = ModAction.REMOVE_POST if isinstance(thing, Post) else ModAction.REMOVE_COMMENT

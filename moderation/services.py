@@ -40,7 +40,10 @@ def remove(*, actor: User, thing_id: ThingId, reason: str = "", rule: str = "", 
     why = " — ".join(filter(None, [cited_rule(community_of(thing), rule), checked_reason(reason)]))
     if spam:
         return acts.remove(thing, actor, note=why, spam=True)
+    if thing.status == Status.REMOVED and why in {"", thing.removal_reason}:
+        return False
     if changed := acts.remove(thing, actor, reason=why):
+        withdraw_letters(thing.author_id, address := reverse("thing", args=[thing_id]))
         subject = _("Your post in {community} was removed")
         if isinstance(thing, Comment):
             subject = _("Your comment in {community} was removed")
@@ -49,7 +52,7 @@ def remove(*, actor: User, thing_id: ThingId, reason: str = "", rule: str = "", 
             thing.community_id,
             subject=subject.format(community=community_of(thing)),
             body=why or _("The moderators gave no reason."),
-            address=reverse("thing", args=[thing_id]),
+            address=address,
         )
     return changed
 

@@ -11,6 +11,7 @@ from communities.flair import checked_choice
 from communities.log import record
 from communities.models import FlairKind, ModAction, Permission, community_tag
 from communities.restrictions import require_unbanned
+from communities.selectors import require_permission
 from core.events import publish
 from core.invalidation import invalidate
 from core.ratelimits import throttle
@@ -86,6 +87,10 @@ def _mark(post: Post, actor: User, marks: dict[str, Any]) -> None:
         [inherited] = Post.objects.filter(pk=post.original_id or 0).values("nsfw", "spoiler")
         if any(is_marked and changed.get(mark) is False for mark, is_marked in inherited.items()):
             raise NotAllowed(_("The original has that mark, so its crosspost keeps it."))
+    for name in changed if post.author_id != actor.pk else ():
+        require_permission(
+            actor, Permission.FLAIR if name == "flair_id" else Permission.POSTS, post.community_id
+        )
     if "flair_id" in changed:
         checked_choice(post.community, FlairKind.POST, changed["flair_id"])
     throttle("edit", actor.pk)

@@ -196,6 +196,7 @@ RATE_LIMITS = {
         "watch": "300 per minute",
         "report": "60 per 10 minutes",
         "modmail": "20 per hour",
+        "letter": "10 per hour",
         "moderate": "600 per minute",
     }.items()
 }

@@ -33,6 +33,7 @@ def test_a_reply_reaches_only_the_person_who_was_answered(post_id, reply, author
         "type": "reply",
         "author": "moderator",
         "read": False,
+        "subject": None,
         "award": None,
         "conversationId": None,
         "body": "Not for *oolong*",
@@ -157,7 +158,10 @@ def test_a_moderators_answer_to_a_removed_post_reaches_its_author(post_id, autho
     moderator.api("PUT", f"removals/{post_id}")
     moderator.comment(post_id, "Removed under rule 2")
     work()
-    assert author.notices() == [("reply", "moderator", "Removed under rule 2")]
+    assert author.notices() == [
+        ("reply", "moderator", "Removed under rule 2"),
+        ("moderation", None, "The moderators gave no reason."),
+    ]
 
 
 def test_what_was_imported_tells_nobody_even_when_it_is_restored(tea, author, moderator):

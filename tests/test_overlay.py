@@ -133,8 +133,12 @@ def test_the_rules_for_cached_rows_agree_with_those_for_queries(
 ):
     member = Caller.new()
     for access in Access:
-        moderator.api("POST", "communities", {"name": f"is_{access}", "access": access})
+        moderator.api("POST", "communities", {"name": f"is_{access}"})
         moderator.api("PUT", f"communities/is_{access}/members/{member.user.username}")
+        if access == Access.CLOSED:
+            staff.api("PUT", f"communities/is_{access}/closure")
+        else:
+            moderator.api("PATCH", f"communities/is_{access}", {"access": access})
         CommunityFactory(access=access)
     for community in Community.objects.all():
         for status in Status:
@@ -146,4 +150,4 @@ def test_the_rules_for_cached_rows_agree_with_those_for_queries(
         cached = {post for post in posts if standing.can_read(post.community) and is_whole(post, standing)}
         assert cached == set(whole_for(Post.objects.all(), standing))
         sizes.append(len(cached))
-    assert sizes == [10, 10, 12, 20, 28, 42]
+    assert sizes == [10, 10, 12, 20, 28, 54]

@@ -163,6 +163,7 @@ class Migration(migrations.Migration):
                     ("undistinguish", "Stop distinguishing"),
                     ("suggest_sort", "Suggest a sort"),
                     ("ban", "Ban"),
+                    ("change_ban", "Change ban"),
                     ("unban", "Lift ban"),
                     ("mute", "Mute"),
                     ("unmute", "Lift mute"),

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
@@ -6,11 +8,12 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from accounts.selectors import actor_of
-from comments.things import shown_thing
+from comments.things import find_thing, shown_thing
 from communities.admin_site import moderator_site
 from communities.models import Community, Permission
 from core.ids import ThingId
 from core.pages import wants_fragment
+from moderation.cases import case_of
 from moderation.queue import services
 from moderation.queue.selectors import open_cases, queue
 from moderation.queue.serializers import Decisions, QueueQuery
@@ -35,8 +38,11 @@ def _decide(request: HttpRequest) -> HttpResponse:
     typed = Decisions.parse({"action": services.Action.REMOVE, **request.POST.dict(), "thingIds": ids})
     if wants_fragment(request):
         thing_id = typed.pop("thing_ids")[0]
-        services.decide(actor=actor_of(request), thing_id=thing_id, **typed)
-        return _decided(request, thing_id, typed["action"])
+        with suppress(services.AlreadyDecided):  # the answer says by whom
+            services.decide(
+                actor=actor_of(request), thing_id=thing_id, overrule="undo" in request.POST, **typed
+            )
+        return _decided(request, thing_id)
     changed, refused = services.decide_many(actor=actor_of(request), **typed)
     done = {
         services.Action.APPROVE: ngettext("Approved {count} item.", "Approved {count} items.", changed),
@@ -52,6 +58,7 @@ def _decide(request: HttpRequest) -> HttpResponse:
     return redirect(request.get_full_path())
 
 
-def _decided(request: HttpRequest, thing_id: ThingId, action: str) -> HttpResponse:
+def _decided(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
     item, left = shown_thing(actor := actor_of(request), thing_id), open_cases(actor).count()
-    return render(request, "mod/_decided.html", {"action": action, "item": item, "left": left})
+    case = case_of(find_thing(actor, thing_id))
+    return render(request, "mod/_decided.html", {"case": case, "item": item, "left": left})

@@ -14,6 +14,7 @@ from core.ids import ThingId
 LATEST = Order("id", int)
 # What a public log leaves out.
 AMONG_MODERATORS = (
+    *(ModAction.DISTINGUISH, ModAction.UNDISTINGUISH),  # they would name an author
     *(ModAction.ADD_NOTE, ModAction.DELETE_NOTE, ModAction.MODMAIL, ModAction.MUTE, ModAction.UNMUTE),
     *(ModAction.APPROVE_USER, ModAction.UNAPPROVE_USER, ModAction.DECLINE_REQUEST),
     *(ModAction.INVITE_MODERATOR, ModAction.END_INVITATION, ModAction.EDIT_AUTOMOD, ModAction.EDIT_SCREENING),

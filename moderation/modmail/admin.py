@@ -51,10 +51,12 @@ def write(request: HttpRequest, community: Community) -> HttpResponse:
 def conversation(request: HttpRequest, thread_id: int) -> HttpResponse:
     actor, typed = actor_of(request), request.POST
     thread = selectors.find_thread(actor, thread_id, selectors.team_threads(actor))
-    if "archive" in typed:
+    if "archive" in typed and not typed.get("body", "").strip():
         services.set_archived(actor=actor, thread_id=thread_id, archived=typed["archive"] == "yes")
         return redirect("mod:all-modmail")
     form = AnswerForm.for_request(request)
+    if "archive" in typed:
+        form.add_error("body", _("Send this, or clear it, first."))
     if form.is_valid():
         with form.catching_errors():
             said = {"note": "note" in typed, **form.cleaned_data}

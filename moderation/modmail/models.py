@@ -20,6 +20,7 @@ class Thread(models.Model):
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     subject = models.TextField()
     state = models.CharField(max_length=8, choices=State, default=State.WAITING)
+    is_unwelcome = models.BooleanField(default=False)  # the team began it, and its user is never shown it
     updated_at = models.DateTimeField(default=timezone.now)  # by anything but a note
 
     class Meta:

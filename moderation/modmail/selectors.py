@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
@@ -47,10 +47,7 @@ def team_threads(
 
 
 def own_threads(viewer: User) -> QuerySet[Thread]:
-    """But for those that someone whom they block has pressed on them."""
-    mails = Mail.objects.filter(thread=OuterRef("pk")).exclude(kind=MailKind.NOTE)
-    welcome = mails.exclude(author__in=standing_of(viewer).blocked)
-    return Thread.objects.filter(Exists(welcome), user=viewer)
+    return Thread.objects.filter(user=viewer, is_unwelcome=False)
 
 
 def is_on_team(viewer: User, thread: Thread) -> bool:

@@ -13,7 +13,7 @@ from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from core.text import checked, tidy_line, tidy_markdown
 from core.validation import Problems
-from inbox.letters import send_letter
+from inbox.letters import is_welcome, send_letter
 from moderation.modmail.models import Mail, MailKind, State, Thread
 from moderation.modmail.selectors import find_thread, is_on_team, team_threads
 
@@ -43,7 +43,8 @@ def write_as_team(*, actor: User, name: str, subject: str, body: str, to: str = 
     subject, body = _checked(subject, body)
     # As for a private message, since anyone can make a community and so write in its name.
     throttle("modmail" if user else "moderate", actor.pk)
-    thread = Thread.objects.create(community=community, user=user, subject=subject)
+    is_unwelcome = bool(user and not is_welcome(user, actor, community.pk))
+    thread = Thread.objects.create(community=community, user=user, subject=subject, is_unwelcome=is_unwelcome)
     _add(thread, actor, MailKind.TEAM, body)
     _log(actor, thread, _("started"))
     return thread
@@ -94,13 +95,14 @@ def _checked_body(typed: str) -> str:
 
 
 def _add(thread: Thread, author: User, kind: MailKind, body: str) -> Mail:
+    previous = thread.mails.exclude(kind=MailKind.NOTE).order_by("pk").last()
     mail = thread.mails.create(author=author, kind=kind, body=body, body_html=render_markdown(body))
     if kind == MailKind.NOTE:
         return mail
     to_user = kind == MailKind.TEAM and thread.user_id
     thread.state, thread.updated_at = State.ANSWERED if to_user else State.WAITING, timezone.now()
     thread.save(update_fields=["state", "updated_at"])
-    if to_user:
+    if to_user and not thread.is_unwelcome:
         send_letter(
             thread.user_id,
             thread.community_id,
@@ -108,7 +110,7 @@ def _add(thread: Thread, author: User, kind: MailKind, body: str) -> Mail:
             body=body,
             html=mail.body_html,
             address=thread.get_absolute_url(),
-            unasked_by=None if thread.mails.filter(kind=MailKind.USER).exists() else author,
+            unasked_by=None if previous and previous.kind == MailKind.USER else author,
         )
     return mail
 

@@ -10,6 +10,7 @@ from django.utils.translation import ngettext
 
 from accounts.models import User
 from accounts.selectors import find_local_user, find_user
+from comments.models import Comment
 from communities import restrictions
 from communities.log import record
 from communities.models import (
@@ -23,10 +24,11 @@ from communities.models import (
     Sanction,
 )
 from communities.selectors import find_moderated_community
-from core.ratelimits import throttle
+from core.ratelimits import is_within, throttle
 from core.refusals import NotAllowed
 from inbox.letters import send_letter
 from moderation.services import checked_reason
+from posts.models import Post
 
 DAYS = range(1, 3651)
 LOGGED_AS = {
@@ -58,11 +60,14 @@ def impose(
     JoinRequest.objects.filter(community=community, user=user, declined_at=None).delete()
     user.forget_facts()
     length = ngettext("{count} day", "{count} days", days).format(count=days) if days else _("permanent")
-    action, community_id = (
-        LOGGED_AS[kind][0] if community else ModAction.SUSPEND,
-        community.pk if community else None,
-    )
+    community_id = community.pk if community else None
+    action = ModAction.SUSPEND if not community else LOGGED_AS[kind][0]
+    if old and action == ModAction.BAN:
+        action = ModAction.CHANGE_BAN  # it is no further ban in their record
     record(actor, community_id, action, user_id=user.pk, details=f"{length}: {reason}" if reason else length)
+    # Or a ban's reason would be a way to write to the whole site.
+    if community and not _has_written_in(user, community) and not is_within("modmail", actor.pk):
+        return
     send_letter(
         user.pk,
         community_id,
@@ -90,6 +95,10 @@ def _governed(actor: User, name: str | None) -> Community | None:
     community = None if name is None else find_moderated_community(actor, name, Permission.USERS)
     throttle("moderate", actor.pk)
     return community
+
+
+def _has_written_in(user: User, community: Community) -> bool:
+    return any(model.objects.filter(author=user, community=community).exists() for model in (Post, Comment))
 
 
 def _is_repeat(old: Restriction, reason: str, until: datetime | None) -> bool:

@@ -27,6 +27,9 @@ def invite(*, actor: User, name: str, username: str, permissions: Collection[str
         raise ValidationError({"username": _("They are on the team already.")})
     if load_standing(user).is_banned_from(community.pk):
         raise ValidationError({"username": _("They are banned or suspended.")})
+    if earlier := TeamInvitation.objects.filter(community=community, user=user).first():
+        _grantable(community, earlier.permissions)
+    throttle("modmail", actor.pk)
     terms = {"inviter": actor, "permissions": given}
     if TeamInvitation.objects.update_or_create(terms, community=community, user=user)[1]:
         subject = _("You are invited to moderate {community}").format(community=community)

@@ -20,7 +20,7 @@ document.addEventListener("submit", async (event) => {
     count.hidden = line.dataset.left === "0";
     countSelected();
     if (card.matches(".case")) moveOn(line);
-    else line.querySelector("button").focus();
+    else line.querySelector("button")?.focus();
   } catch (error) {
     card.ariaBusy = null;
     toast(error.message);

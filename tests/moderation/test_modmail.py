@@ -37,6 +37,10 @@ def test_the_team_shares_a_conversation_and_keeps_its_notes_and_names(enlist, mo
 
     stranger.api("POST", f"modmail/{thread}/messages", {"body": "x", "note": True}, expect=403)
     stranger.api("PUT", f"modmail/{thread}/archive", expect=404)
+    assert (
+        "Unsent</textarea>"
+        in author.post(f"/mod/modmail/{thread}/", {"archive": "yes", "body": "Unsent"}).text
+    )
     author.post(f"/mod/modmail/{thread}/", {"archive": "yes"})
     assert states(moderator) == ["archived"]
     stranger.post(f"/inbox/modmail/{thread}/", {"body": "Thanks"})

@@ -111,8 +111,20 @@ def test_a_mute_stops_what_reaches_the_moderators_and_nothing_else(post_id, mode
         stranger.api("POST", route, mail)
 
 
-def test_a_community_is_no_way_round_a_block(tea, moderator, stranger):
-    stranger.api("PUT", "users/moderator/block")
+def test_a_community_is_no_way_to_flood_an_inbox(tea, moderator, stranger, settings):
+    settings.RATE_LIMITS_ON = True
+    mail = {"to": "stranger", "subject": "x", "body": "x"}
+    thread = moderator.api("POST", "communities/tea/modmail/outgoing", mail)["modmailId"]
+    for number in range(12):
+        moderator.api("POST", f"modmail/{thread}/messages", mail)
+        moderator.api("PUT", "communities/tea/bans/stranger", {"reason": str(number)})
+    assert len(letters(stranger)) == 10
+    assert moderator.read("communities/tea/people/stranger")["timesBanned"] == 1
+
+
+@pytest.mark.parametrize("shield", ["users/moderator/block", "communities/tea/mute"])
+def test_a_community_is_no_way_round_a_block_or_a_mute(tea, moderator, stranger, shield):
+    stranger.api("PUT", shield)
     moderator.api("PUT", "communities/tea/invitations/stranger")
     moderator.api("POST", "communities/tea/modmail/outgoing", {"to": "stranger", "subject": "x", "body": "x"})
     moderator.api("PUT", "communities/tea/bans/stranger", {"reason": "Abuse"})
@@ -170,7 +182,7 @@ def test_asking_to_join(post_id, moderator, stranger, author):
 
 
 def test_a_suspension_covers_the_site_and_a_moderators_powers(taking_part, moderator, stranger, staff):
-    stranger.api("POST", "communities", {"name": "coffee"})
+    stranger.api("POST", "communities", {"name": "coffee", "access": "private"})
     moderator.api("PUT", "users/stranger/suspension", expect=403)
     act(staff, "/admin/accounts/user/", "suspend", stranger.user, days="5", reason="Threats")
     elsewhere = [
@@ -181,7 +193,7 @@ def test_a_suspension_covers_the_site_and_a_moderators_powers(taking_part, moder
     for call in (*taking_part, *elsewhere):
         assert "Threats" in stranger.api(*call, expect=403)["detail"]
     stranger.api("PATCH", "communities/coffee", {"title": "x"}, expect=403)
-    assert "Your account is suspended" in stranger.page("/")
+    assert "Your account is suspended" in stranger.page("/r/coffee/")
     assert letters(stranger)[0][0] == "Your account is suspended"
     staff.api("DELETE", "users/stranger/suspension")
     stranger.api("PATCH", "communities/coffee", {"title": "x"})

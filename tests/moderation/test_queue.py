@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from moderation.models import Flag
+from moderation.models import Case, Flag
 from tests.doors import Caller, field_errors, in_threads, work, wrong_counters
 from tests.factories import PostFactory
 from tests.moderation.steps import letters, logged, queued, report
@@ -119,7 +119,9 @@ def test_one_click_removes_for_the_most_cited_rule_and_restoring_takes_the_lette
     assert 'data-left="0"' in answer
     assert letters(author) == [("Your post in r/tea was removed", "No <ads>")]
     assert "No &lt;ads&gt;" in author.page("/inbox/")
-    moderator.post("/mod/queue/", {"thing": post_id, "action": "approve"}, headers={"X-Fragment": "1"})
+    moderator.post(
+        "/mod/queue/", {"thing": post_id, "action": "approve", "undo": ""}, headers={"X-Fragment": "1"}
+    )
     assert (author.read(f"posts/{post_id}")["status"], letters(author)) == ("visible", [])
 
 
@@ -144,6 +146,27 @@ def test_bulk_actions_do_what_they_may_and_say_what_they_may_not(
     assert (queued(moderator), len(letters(author))) == ([], told)
     work()
     assert wrong_counters() == []
+
+
+def test_a_stale_entry_does_not_overturn_a_colleagues_decision(post_id, enlist, author, moderator, stranger):
+    report(post_id)
+    enlist(stranger).api("PUT", f"removals/{post_id}", {"spam": True})
+    for action in ("approve", "remove"):
+        click = {"thing": post_id, "action": action}
+        assert (
+            "as spam · u/stranger" in moderator.post("/mod/queue/", click, headers={"X-Fragment": "1"}).text
+        )
+        assert "already been decided by u/stranger" in moderator.post("/mod/queue/", click, follow=True).text
+    assert (author.read(f"posts/{post_id}")["status"], letters(author)) == ("removed", [])
+
+
+def test_removing_again_can_give_a_reason_and_never_wipes_one(post_id, author, moderator):
+    for reason in ("", "Off topic", ""):
+        moderator.api("PUT", f"removals/{post_id}", {"reason": reason})
+    Case.objects.all().delete()  # as for what was removed before there were cases
+    moderator.api("PUT", f"removals/{post_id}")
+    assert author.read(f"posts/{post_id}")["removalReason"] == "Off topic"
+    assert ([body for _, body in letters(author)], len(logged(moderator))) == (["Off topic"], 2)
 
 
 def test_staff_see_what_an_author_whom_they_block_wrote(post_id, staff):

@@ -49,6 +49,9 @@ def test_seniority_runs_one_way(enlist, moderator, stranger, author):
 def test_nobody_hands_out_more_than_they_have(enlist, moderator, stranger, author):
     enlist(stranger, ["team", "mail"])
     stranger.api("PUT", "communities/tea/invitations/author", {"permissions": ["config"]}, expect=403)
+    moderator.api("PUT", "communities/tea/invitations/author")
+    stranger.api("PUT", "communities/tea/invitations/author", expect=403)
+    moderator.api("DELETE", "communities/tea/invitations/author")
     stranger.api("PUT", "communities/tea/invitations/author")
     moderator.api("PATCH", f"{TEAM}/stranger", {"permissions": ["team"]})
     author.api("POST", "communities/tea/accept-invitation", expect=403)
@@ -57,7 +60,8 @@ def test_nobody_hands_out_more_than_they_have(enlist, moderator, stranger, autho
 
 
 @pytest.mark.parametrize("permission", Permission.values)
-def test_each_permission_opens_its_own_doors_and_no_other(post_id, enlist, stranger, permission):
+def test_each_permission_opens_its_own_doors_and_no_other(post_id, enlist, moderator, stranger, permission):
+    flair = moderator.api("POST", "communities/tea/flair", {"text": "Green"})["flairId"]
     enlist(stranger, [permission])
     report(post_id)
     assert queued(stranger) == [post_id] * (permission == "posts")
@@ -80,6 +84,8 @@ def test_each_permission_opens_its_own_doors_and_no_other(post_id, enlist, stran
         "config": [("PATCH", "communities/tea", {"title": "x"})],
         "team": [("PUT", "communities/tea/invitations/author", {})],
     }
+    calls["posts"].insert(0, ("PATCH", f"posts/{post_id}", {"nsfw": True}))
+    calls["flair"].append(("PATCH", f"posts/{post_id}", {"flairId": flair}))
     for needed, its_calls in calls.items():
         for call in its_calls:
             stranger.api(*call, expect=None if needed == permission else 403)

@@ -33,6 +33,7 @@ class Migration(migrations.Migration):
                         max_length=8,
                     ),
                 ),
+                ("is_unwelcome", models.BooleanField(default=False)),
                 ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "community",
