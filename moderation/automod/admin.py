@@ -1,0 +1,96 @@
+"""AutoModerator's pages in /mod/."""
+
+from difflib import unified_diff
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from accounts.selectors import actor_of
+from communities.admin_site import moderator_site
+from communities.models import Community, Permission
+from core.api.parsing import PageQuery
+from core.forms import ServiceForm, TypedField
+from core.pages import absolute
+from moderation.automod import selectors, services
+from moderation.automod.language.documents import with_plain_line_ends
+
+MAX_COMPARED = 5000  # lines; comparing takes quadratic time at worst
+EDITOR = {"class": "code", "rows": 22, "spellcheck": "false", "autocapitalize": "off", "data-js-rules": ""}
+
+
+class ConfigForm(ServiceForm):
+    config = TypedField(
+        label=_("Rules"),
+        help_text=_("In Reddit's AutoModerator language, with a line of --- between rules."),
+        required=False,
+        widget=forms.Textarea(EDITOR),
+    )
+
+
+@moderator_site.tool("automod", _("AutoModerator"), Permission.CONFIG, place=60)
+def editor(request: HttpRequest, community: Community) -> HttpResponse:
+    actor, dry_run = actor_of(request), None
+    current = selectors.in_force(actor, community.name)
+    form = ConfigForm.for_request(request, initial={"config": current.config})
+    if form.is_valid():
+        text, origin = with_plain_line_ends(form.cleaned_data["config"]), absolute(request, "")
+        with form.catching_errors():
+            if "dry-run" in request.POST:
+                dry_run = services.try_config(actor=actor, name=community.name, config=text, origin=origin)
+            else:
+                services.save_config(actor=actor, name=community.name, config=text, origin=origin)
+                messages.success(request, _("Saved. These rules are now in force."))
+                return redirect(request.path)
+    effects = dry_run.effects if dry_run else []
+    return moderator_site.render(
+        request,
+        "mod/automod/editor.html",
+        title=_("AutoModerator"),
+        community=community,
+        form=form,
+        current=current,
+        warnings=dry_run.warnings if dry_run else () if form.errors else current.warnings,
+        dry_run=dry_run,
+        busy=[effect for effect in effects if effect.count or effect.timeouts],
+        idle=[effect for effect in effects if not (effect.count or effect.timeouts)],
+    )
+
+
+@moderator_site.community_page("automod/revisions/", "automod-revisions", Permission.CONFIG)
+def revisions(request: HttpRequest, community: Community) -> HttpResponse:
+    page = selectors.history(request.user, community.name, **PageQuery.parse(request.GET))
+    context = {"title": _("AutoModerator"), "community": community, "page": page}
+    return moderator_site.render(request, "mod/automod/revisions.html", **context)
+
+
+@moderator_site.community_page("automod/revisions/<int:revision_id>/", "automod-revision", Permission.CONFIG)
+def revision(request: HttpRequest, community: Community, revision_id: int) -> HttpResponse:
+    actor, name, form = actor_of(request), community.name, ServiceForm.for_request(request)
+    shown = selectors.find_revision(actor, name, revision_id)
+    if form.is_valid():
+        with form.catching_errors():
+            services.restore_revision(
+                actor=actor, name=name, revision_id=shown.pk, origin=absolute(request, "")
+            )
+            messages.success(request, _("That revision is in force again."))
+            return redirect("mod:automod", name)
+    others = selectors.revisions_of(community)
+    before = others.filter(pk__lt=shown.pk).first()
+    return moderator_site.render(
+        request,
+        "mod/automod/revision.html",
+        title=_("AutoModerator"),
+        community=community,
+        form=form,
+        revision=shown,
+        is_in_force=not others.filter(pk__gt=shown.pk).exists(),
+        changes=_changes(before.config, shown.config) if before else [],
+    )
+
+
+def _changes(before: str, after: str) -> list[str]:
+    old, new = before.splitlines(), after.splitlines()
+    return list(unified_diff(old, new, lineterm=""))[2:] if max(len(old), len(new)) <= MAX_COMPARED else []
