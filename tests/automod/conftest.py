@@ -1,0 +1,21 @@
+from textwrap import dedent
+
+import pytest
+
+
+@pytest.fixture
+def rules(tea, moderator, no_rate_limits):
+    """Call it to put a config in force in r/tea."""
+
+    def save(config, **options):
+        return moderator.api("PUT", "communities/tea/automod", {"config": dedent(config)}, **options)
+
+    return save
+
+
+@pytest.fixture(autouse=True)
+def nothing_forgiven(caplog, settings):
+    """AutoModerator logs its failures and carries on, which must not pass for a rule not firing."""
+    settings.SCREENING_ON = False
+    yield
+    assert [r.exc_text for r in caplog.get_records("call") if r.name.startswith("moderation.automod")] == []
