@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 
 from rich.progress import Progress
 
-from benchmarks import first_view, footprint, plans, wrk
+from benchmarks import automod, first_view, footprint, plans, wrk
 from benchmarks.breaking_news import BreakingNews
 from benchmarks.data import Loader, Size
 from benchmarks.loads import Loads
@@ -52,6 +52,7 @@ def measure(site: Site, loads: Loads, *, only: Collection[str], seconds: int) ->
         "comments": throughput.comments,
         "breaking-news": BreakingNews(site, loads, seconds * 6).rows,
         "watchers": lambda: watching(site, loads, seconds * 6),
+        "automod": automod.added_time,
         "memory": lambda: footprint.memory(site),
         "plans": lambda: plans.query_plans(loads),
     }

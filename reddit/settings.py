@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "ops",
     "interop",
     "moderation",
+    "moderation.automod",
     "moderation.modmail",
     "awards",
     "inbox",
@@ -197,6 +198,7 @@ RATE_LIMITS = {
         "report": "60 per 10 minutes",
         "modmail": "20 per hour",
         "letter": "10 per hour",
+        "automod": "60 per 10 minutes",
         "moderate": "600 per minute",
     }.items()
 }
@@ -211,7 +213,7 @@ STATUS_FOLLOWERS = ["inbox.services.follow_status", "moderation.cases.follow_sta
 SCREENERS = ["moderation.intake.screen"]
 CONTENT_CHECKS: list[str] = []
 
-CONTENT_JUDGES: list[str] = []
+CONTENT_JUDGES = ["moderation.automod.judging.judge"]
 UNREAD_COUNTERS = ["inbox.selectors.unread_count"]
 ACCOUNT_OPENERS = ["awards.allowance.pay_first_allowance"]
 ACCOUNT_EXPORTERS = [

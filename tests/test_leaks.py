@@ -43,7 +43,7 @@ ENTITLED = {
     "staff": PRIVATE | REMOVED | MODMAIL | TEAM,
 }
 # Values for the parameters that stand for rows which the walk has no secret in.
-NUMBERED = {}
+NUMBERED = {"revision_id": [1]}
 PARAMETER = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
 FORM = {"title": "x", "body": "x", "dir": 1, "access": "private", "username": "member"}
 WRITES = ("POST", "PUT", "PATCH", "DELETE")
