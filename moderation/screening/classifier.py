@@ -74,7 +74,7 @@ def train(examples: Iterable[Example]) -> Classifier:
 
 
 def train_apart(examples: list[Example]) -> bytes:
-    """The packed classifier. A child process takes neither the worker's memory nor its other threads' turns."""
+    """The packed classifier. A child takes neither the worker's memory nor its other threads' turns."""
     command = [sys.executable, "-P", "-m", __name__]
     given = json.dumps([(abridged(text), is_spam) for text, is_spam in examples]).encode()
     return subprocess.run(command, input=given, stdout=subprocess.PIPE, timeout=PATIENCE, check=True).stdout

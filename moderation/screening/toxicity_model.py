@@ -23,8 +23,8 @@ class ToxicityModel:
         except ImportError as error:
             message = _("The package {package} is missing. Install upthread[toxicity].")
             raise Unusable(message.format(package=error.name)) from error
-        if name.startswith("/") and not Path(name).is_dir():
-            raise Unusable(_("There is no folder {name}.").format(name=name))
+        if name.startswith("/") and not Path(name, "config.json").is_file():
+            raise Unusable(_("There is no model in {name}: it has no config.json.").format(name=name))
         self.torch.set_num_threads(threads)
         try:
             # A model is data: none of its own code is run.
@@ -47,7 +47,9 @@ class ToxicityModel:
             text[:READ], truncation=True, max_length=WINDOW, stride=OVERLAP, return_overflowing_tokens=True
         )
         with self.torch.inference_mode():
-            logits = self.torch.cat([self.model(self.torch.tensor([ids])).logits for ids in parts["input_ids"]])
+            logits = self.torch.cat(
+                [self.model(self.torch.tensor([ids])).logits for ids in parts["input_ids"]]
+            )
         overlapping = self.model.config.problem_type == "multi_label_classification" or len(self.labels) == 1
         chances = logits.sigmoid() if overlapping else logits.softmax(dim=1)
         return dict(zip(self.labels, chances.amax(dim=0).tolist(), strict=True))

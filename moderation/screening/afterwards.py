@@ -1,0 +1,61 @@
+"""Screening by a worker, a moment after the item has appeared."""
+
+from collections.abc import Callable, Collection
+
+from comments.events import Change, CommentChanged
+from comments.selectors import BARE_ROWS
+from core import sql
+from moderation import acts, cases
+from moderation.cases import Finding, Thing
+from moderation.models import Source
+from moderation.robot import automoderator
+from moderation.screening.models import Action, Screen, Sensitivity
+from moderation.screening.selectors import is_exempt, settings_of
+from moderation.screening.suspicions import Suspicion
+from moderation.screening.writing import text_of
+from posts.content import Status
+from posts.events import PostsChanged
+from posts.models import Post
+
+# Every write publishes one of these anyway, so screening adds a row to that statement and no other.
+Written = CommentChanged | PostsChanged
+Judge = Callable[[str, Sensitivity], Suspicion | None]
+
+
+def review(events: list[Written], screen: Screen, judge: Judge, *, actions: Collection[Action]) -> None:
+    """In the communities that have set the screen to one of `actions`."""
+    source, items = Source.TOXICITY if screen == Screen.TOXICITY else Source.SPAM, _items(events)
+    chosen = {pk: settings_of(pk)[screen] for pk in {item.community_id for item in items}}
+    suspects = [
+        (item, setting.finding(suspicion, source))
+        for item in items
+        if (setting := chosen[item.community_id]).action in actions
+        and (suspicion := judge(text_of(item), setting.sensitivity))
+        and item.author
+        and not is_exempt(item.author, item.community_id)
+    ]
+    # Judging is slow, so no lock is taken until all of it is done.
+    if suspects:
+        sql.lock_for_many_posts()
+    for item, finding in suspects:
+        _act(item, finding)
+
+
+def _items(events: list[Written]) -> list[Thing]:
+    posts = {pk for event in events if isinstance(event, PostsChanged) for pk in event.ids}
+    comments = {e.comment_id for e in events if isinstance(e, CommentChanged) and e.change != Change.REMOVE}
+    items: list[Thing] = [*Post.objects.filter(pk__in=posts), *BARE_ROWS.many(comments).values()]
+    return [item for item in items if item.status in {Status.VISIBLE, Status.HELD}]
+
+
+def _act(judged: Thing, finding: Finding) -> None:
+    item = type(judged)._base_manager.select_for_update(no_key=True).get(pk=judged.pk)
+    case = cases.case_of(item)
+    # An approval stands until the text changes, and a change brings an event of its own.
+    is_decided = case and case.decided_at and case.decided_at >= (item.edited_at or item.created_at)
+    if is_decided or text_of(item) != text_of(judged):
+        return
+    if finding.holds:
+        acts.hold(item, automoderator(), finding)
+    else:
+        cases.flag(item, finding)

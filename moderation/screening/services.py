@@ -1,0 +1,29 @@
+from collections.abc import Mapping
+
+from django.db import transaction
+
+from accounts.models import User
+from communities.log import record
+from communities.models import ModAction, Permission
+from communities.selectors import find_moderated_community
+from core import sql
+from core.invalidation import invalidate
+from core.ratelimits import throttle
+from moderation.screening.models import Screen, Tuning, tuning_tag
+from moderation.screening.selectors import load_settings
+
+
+@transaction.atomic
+def tune(*, actor: User, name: str, changes: Mapping[str, Mapping[str, str]]) -> None:
+    """`changes` gives an `action`, a `sensitivity` or both for any of the screens."""
+    community = find_moderated_community(actor, name, Permission.CONFIG)
+    throttle("moderate", actor.pk)
+    sql.lock(tag := tuning_tag(community.pk))
+    current, logged = load_settings(community.pk), []
+    for screen, change in changes.items():
+        before = current[Screen(screen)]._asdict()
+        if (after := {**before, **change}) != before:
+            logged.append(str(Tuning.objects.update_or_create(after, community=community, screen=screen)[0]))
+    if logged:
+        invalidate(tag)
+        record(actor, community.pk, ModAction.EDIT_SCREENING, details="; ".join(logged))
