@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "moderation",
     "moderation.automod",
     "moderation.modmail",
+    "moderation.screening",
     "awards",
     "inbox",
     "listings",
@@ -174,6 +175,8 @@ LINK_PREVIEWS_ON = environment.switch("UPTHREAD_LINK_PREVIEWS", "on")
 PREVIEW_NETWORKS = environment.networks("UPTHREAD_PREVIEW_NETWORKS")
 LIVE_CONNECTIONS = environment.whole_number("UPTHREAD_LIVE_CONNECTIONS", default=30, least=1, most=100_000)
 SCREENING_ON = environment.switch("UPTHREAD_SCREENING", "on")
+TOXICITY_MODEL = env.str("UPTHREAD_TOXICITY_MODEL", "").strip()
+TOXICITY_THREADS = environment.whole_number("UPTHREAD_TOXICITY_THREADS", default=1, least=1, most=256)
 RATE_LIMITS_ON = environment.switch("UPTHREAD_RATE_LIMITS", "on")
 RATE_LIMITS = {
     action: environment.allowance(f"UPTHREAD_RATE_LIMIT_{action.upper()}", default)
@@ -211,7 +214,7 @@ ITEM_FACTS = ["awards.selectors.add_awards"]
 ACCESS_FOLLOWERS = ["posts.crossposts.follow_community"]
 STATUS_FOLLOWERS = ["inbox.services.follow_status", "moderation.cases.follow_status"]
 SCREENERS = ["moderation.intake.screen"]
-CONTENT_CHECKS: list[str] = []
+CONTENT_CHECKS = ["moderation.screening.spam.check"]
 
 CONTENT_JUDGES = ["moderation.automod.judging.judge"]
 UNREAD_COUNTERS = ["inbox.selectors.unread_count"]
@@ -268,6 +271,22 @@ EVENT_CONSUMERS: dict[str, dict[str, Any]] = {
         "queue": "fast",
         "gives_way": True,
     },
+    "classifier": {
+        "handler": "moderation.screening.spam.classify_written",
+        "events": ["CommentChanged", "PostsChanged"] if SCREENING_ON else [],
+        "queue": "slow",
+    },
+    "learning": {
+        "handler": "moderation.screening.learning.note_decisions",
+        "events": ["Decided"],
+        "queue": "slow",
+    },
+    "toxicity": {
+        "handler": "moderation.screening.toxicity.rate_written",
+        "events": ["CommentChanged", "PostsChanged"] if SCREENING_ON and TOXICITY_MODEL else [],
+        "queue": "toxicity",
+        "batch": 1,
+    },
     # One at a time, where a failure must not repeat the work that was done beside it.
     **{
         name: {"handler": handler, "events": events, "queue": "slow", "batch": 1}
@@ -300,6 +319,7 @@ CELERY_BEAT_SCHEDULE = {
         ("votes.tasks.tally_and_drain", [], "fast", 1),
         ("core.tasks.drain_outbox", ["slow"], "slow", 1),
         ("posts.tasks.convert_video", [], "slow", 1),
+        ("moderation.screening.tasks.train_classifier", [], "slow", 10),
         ("awards.tasks.pay_allowances", [], "slow", 600),
         ("posts.tasks.forget_unposted_uploads", [], "slow", 3600),
         ("listings.tasks.sweep", [], "slow", 60),

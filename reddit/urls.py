@@ -16,6 +16,7 @@ urlpatterns = [
     path("", include("awards.urls")),
     path("", include("moderation.urls")),
     path("", include("moderation.automod.urls")),
+    path("", include("moderation.screening.urls")),
     path("v1/schema", docs.schema, name="api-schema"),
     path("v1/docs", docs.docs, name="api-docs"),
     path("mod/", moderator_site.urls),

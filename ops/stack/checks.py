@@ -41,10 +41,10 @@ def lint() -> int:
     return 1 if failed else 0
 
 
-def bench(arguments: list[str]) -> NoReturn:
+def bench(arguments: list[str], module: str = "benchmarks") -> NoReturn:
     _leave_real_sites_alone()
     os.environ["DJANGO_SETTINGS_MODULE"] = "reddit.settings"
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "benchmarks", *arguments])
+    os.execv(sys.executable, [sys.executable, "-P", "-m", module, *arguments])
 
 
 def _run(tool: str, *arguments: str) -> int:

@@ -44,7 +44,7 @@ def serve(folder: DataFolder, *, host: str, port: int, demo: bool, live_processe
                 supervisor.wait_for(*behind)
             announce_stores(folder)
             with step("Starting nginx and the workers"):
-                supervisor.start(front, _worker("fast"), _worker("slow"), _beat())
+                supervisor.start(front, _worker("fast"), _worker("slow"), _beat(), *_toxicity_worker())
             _welcome(
                 folder, nginx.authority("localhost" if host in EVERY_INTERFACE else host, port), setup_path
             )
@@ -89,6 +89,15 @@ def _worker(queue: str) -> Service:
     pool = ["--pool=solo"] if queue == "fast" else ["--pool=threads", "--concurrency=4"]
     alone = [*pool, "--without-gossip", "--without-mingle", "--without-heartbeat"]
     return _celery(f"worker-{queue}", "worker", f"--queues={queue}", f"--hostname={queue}@%h", *alone)
+
+
+def _toxicity_worker() -> list[Service]:
+    if not (model := os.environ.get("UPTHREAD_TOXICITY_MODEL", "").strip()):
+        return []
+    # The worker runs in another folder. It yields the processor to whatever people are waiting for.
+    if model.startswith((".", "~")) or Path(model).is_dir():
+        os.environ["UPTHREAD_TOXICITY_MODEL"] = str(Path(model).expanduser().resolve())
+    return [Service("worker-toxicity", ["nice", sys.executable, "-P", "-m", "django", "toxicity_worker"])]
 
 
 def _beat() -> Service:

@@ -18,7 +18,7 @@ TEXTS = [
     "日本語の文章には単語の間に空白がありません。" * 6,
     "|" + "column|" * 12 + "\n|" + "-|" * 12 + "\n|" + "cell|" * 12 + "\n\n> quoted >!secret!<",
 ]
-TOOLS = ("team", "members", "people", "people/host", "log")
+TOOLS = ("team", "members", "people", "people/host", "log", "screening")
 
 
 @pytest.fixture(scope="module")
