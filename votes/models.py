@@ -54,7 +54,10 @@ def votable_models() -> list[type[Votable]]:
 
 
 class Vote(models.Model):
-    """A user's latest word on a thing. A cleared vote stays as a row with `dir` 0."""
+    """A user's latest word on a thing. A cleared vote stays as a row with `dir` 0.
+
+    One that no longer `counts` is in no total but its voter's own, whichever way they turn it afterwards.
+    """
 
     pk = models.CompositePrimaryKey("kind", "thing_id", "user")
     kind = models.SmallIntegerField()
@@ -67,7 +70,9 @@ class Vote(models.Model):
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(dir__in=[-1, 0, 1]), name="vote_direction")]
-        indexes = [models.Index(fields=["user", "kind", "thing_id"], include=["dir"], name="vote_by_user")]
+        indexes = [
+            models.Index(fields=["user", "kind", "thing_id"], include=["dir", "counts"], name="vote_of_user")
+        ]
 
     def __str__(self) -> str:
         return f"{self.dir:+} on {ThingId(Kind(self.kind), self.thing_id)}"

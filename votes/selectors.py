@@ -11,7 +11,9 @@ OWN_TOTALS = """
         SELECT thing_id AS id, sum(dir) AS dir, sum(ups) AS ups, sum(downs) AS downs,
                sum(comment_count) AS comment_count, sum(shelf) AS shelves
         FROM (
-            SELECT thing_id, dir, 0 AS ups, 0 AS downs, 0 AS comment_count, 0 AS shelf FROM votes_vote
+            SELECT thing_id, dir, (dir = 1 AND NOT counts)::int AS ups,
+                   (dir = -1 AND NOT counts)::int AS downs, 0 AS comment_count, 0 AS shelf
+            FROM votes_vote
             WHERE user_id = %(user)s AND kind = {kind} AND thing_id = ANY(%(ids_{kind})s::bigint[])
             UNION ALL
             SELECT thing_id, 0, ups, downs, comment_count, 0 FROM votes_delta
@@ -27,7 +29,8 @@ OWN_TOTALS = """
 def own_totals(user_id: int, ids: Mapping[Kind, Iterable[int]]) -> dict[Kind, dict[int, tuple[int, ...]]]:
     """For the things that the user has marked or just changed: the shelves, the vote, the `tallied` totals.
 
-    The totals include the user's own waiting changes, which everyone else sees after the next tally.
+    The totals include the user's own waiting changes, which everyone else sees after the next tally, and
+    their vote even if it is discounted.
     """
     params = {f"ids_{kind}": sql.id_array(of_kind) for kind, of_kind in ids.items()}
     found: dict[Kind, dict[int, tuple[int, ...]]] = {kind: {} for kind in ids}

@@ -1,5 +1,7 @@
 """Writes votes and bookmarks. Whether a user may act on a thing is for the caller, who knows what it is."""
 
+from collections.abc import Iterable
+
 from accounts.models import User
 from core import sql
 from core.ids import ThingId
@@ -20,6 +22,20 @@ CAST = """
            (dir = 1)::int - (prev = 1)::int, (dir = -1)::int - (prev = -1)::int, dir - prev
     FROM changed WHERE counts AND dir <> prev
 """
+# This and CAST take turns on the row, and each writes the delta for the row as it found it. The voter is the
+# delta's actor, so the score that they see does not flicker while it waits.
+SET_COUNTED = """
+    WITH changed AS (
+        UPDATE votes_vote SET counts = %(counts)s
+        WHERE kind = %(kind)s AND thing_id = %(thing)s AND user_id = ANY(%(voters)s::bigint[])
+            AND counts <> %(counts)s
+        RETURNING user_id, dir, CASE WHEN counts THEN 1 ELSE -1 END AS sign
+    )
+    INSERT INTO votes_delta (kind, thing_id, actor_id, author_id, ups, downs, karma)
+    SELECT %(kind)s, %(thing)s, user_id, nullif(%(author)s::bigint, user_id),
+           sign * (dir = 1)::int, sign * (dir = -1)::int, sign * dir
+    FROM changed WHERE dir <> 0
+"""
 OWN_UPVOTE = """
     INSERT INTO votes_vote (kind, thing_id, user_id, dir, prev, cast_at, counts)
     VALUES (%s, %s, %s, 1, 0, now(), true)
@@ -31,6 +47,12 @@ def cast_vote(*, voter: User, thing: Votable, direction: int) -> None:
     author = None if thing.author_id == voter.pk else thing.author_id
     ids = {"kind": int(thing.thing_kind), "thing": thing.pk, "voter": voter.pk, "author": author}
     sql.prepared_rows(CAST, {**ids, "dir": direction})
+
+
+def set_counted(thing: Votable, voter_ids: Iterable[int], *, counts: bool) -> None:
+    """Take these people's votes out of the thing's totals and its author's karma, or put them back."""
+    ids = {"kind": int(thing.thing_kind), "thing": thing.pk, "author": thing.author_id}
+    sql.rows(SET_COUNTED, {**ids, "voters": sql.id_array(voter_ids), "counts": counts})
 
 
 def record_own_upvote(thing: Votable, author: User) -> None:
