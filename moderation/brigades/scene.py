@@ -1,0 +1,57 @@
+"""One look at the votes on a thing. Whatever costs a query is read only when a sign asks for it."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
+
+from comments.models import Comment
+from moderation.brigades.ballots import Ballot, PastVote, past_votes
+from moderation.brigades.models import Sign, Tuning
+from moderation.brigades.norms import Norm
+from posts.models import Post
+
+
+class Group(NamedTuple):
+    sign: Sign
+    ballots: list[Ballot]
+    figures: dict[str, float]
+
+    @property
+    def voters(self) -> set[int]:
+        return {ballot.voter for ballot in self.ballots}
+
+
+@dataclass
+class Scene:
+    thing: Post | Comment
+    ballots: list[Ballot]
+    tuning: Tuning
+    now: datetime
+    _past: dict[int, list[PastVote]] = field(default_factory=dict)
+
+    @property
+    def post_id(self) -> int:
+        return self.thing.post_id if isinstance(self.thing, Comment) else self.thing.pk
+
+    @cached_property
+    def new_since(self) -> float:
+        return self.tuning.new_since(self.now).timestamp()
+
+    @cached_property
+    def community(self) -> Norm:
+        return Norm(Post.objects.filter(community=self.thing.community_id).exclude(pk=self.post_id))
+
+    @cached_property
+    def site(self) -> Norm:
+        return Norm(Post.objects.exclude(pk=self.post_id))
+
+    def is_enough(self, accounts: Collection[object]) -> bool:
+        return len(accounts) >= self.tuning.min_accounts
+
+    def past_of(self, ballots: Iterable[Ballot]) -> dict[int, list[PastVote]]:
+        voters = [ballot.voter for ballot in ballots]
+        if unread := {*voters} - self._past.keys():
+            self._past |= {voter: [] for voter in unread} | past_votes(unread)
+        return {voter: self._past[voter] for voter in voters}
