@@ -1,0 +1,1 @@
+"""Simulated brigades and honest crowds, put through the real detector: `./run bench brigades`."""
