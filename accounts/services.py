@@ -169,6 +169,8 @@ def _create_account(username: str, password: str, email: str, address: str) -> U
         raise ValidationError({field: _("That has just been taken.")}) from error
     for welcome in hooks("ACCOUNT_OPENERS"):
         welcome(user)
+    for note in hooks("SIGN_UP_WATCHERS"):
+        note(user, address)
     if user.email and settings.SENDS_MAIL:
         publish(ConfirmationAsked(user.pk))
     return user

@@ -1,4 +1,4 @@
-"""`./run evaluate`: how well the spam and toxicity screens do on other people's data."""
+"""`./run bench screening`: how well the spam and toxicity screens do on other people's data."""
 
 import argparse
 import sys
@@ -15,7 +15,7 @@ from ops.stack.progress import CannotStart, step
 
 def main() -> int:
     parser = argparse.ArgumentParser(
-        prog="./run evaluate", description="Measure the screening. Exits 1 if a target is missed."
+        prog="./run bench screening", description="Measure the screening. Exits 1 if a target is missed."
     )
     parser.add_argument("--samples", type=Path, default=SAMPLES, help="holds labelled/ and archives/")
     parser.add_argument("--toxicity", metavar="MODEL", help="also measure this model: a name or a folder")

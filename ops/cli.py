@@ -17,7 +17,8 @@ COMMANDS = """commands:
   test [ARGS]       run the tests on throwaway servers; ARGS go to pytest
   lint              run the static checks
   bench [ARGS]      measure a throwaway site; see bench --help
-  evaluate [ARGS]   measure spam and toxicity screening on labelled samples
+  bench screening   measure spam and toxicity screening on labelled samples
+  bench brigades    put simulated traffic through the vote brigade detector
   import_archive    load posts and comments from Reddit dump files
   recount           check and repair every counter
   help              list the other Django commands, which all work here
@@ -45,10 +46,10 @@ def dispatch(argv: list[str]) -> int:
             return checks.test(arguments)
         case ["lint"]:
             return checks.lint()
+        case ["bench", "screening" | "brigades" as subject, *arguments]:
+            checks.bench(arguments, f"benchmarks.{subject}")
         case ["bench", *arguments]:
             checks.bench(arguments)
-        case ["evaluate", *arguments]:
-            checks.bench(arguments, "benchmarks.screening")
         case [command, *_] if not command.startswith("-"):
             return commands.manage(folder, rest)
 

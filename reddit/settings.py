@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "moderation.automod",
     "moderation.modmail",
     "moderation.screening",
+    "moderation.brigades",
     "awards",
     "inbox",
     "listings",
@@ -219,6 +220,7 @@ CONTENT_CHECKS = ["moderation.screening.spam.check"]
 CONTENT_JUDGES = ["moderation.automod.judging.judge"]
 UNREAD_COUNTERS = ["inbox.selectors.unread_count"]
 ACCOUNT_OPENERS = ["awards.allowance.pay_first_allowance"]
+SIGN_UP_WATCHERS = ["moderation.brigades.networks.remember"]
 ACCOUNT_EXPORTERS = [
     "accounts.export.own_parts",
     "communities.personal_data.export",
@@ -228,6 +230,7 @@ ACCOUNT_EXPORTERS = [
     "inbox.personal_data.export",
     "awards.personal_data.export",
     "moderation.personal_data.export",
+    "moderation.brigades.networks.export",
 ]
 ACCOUNT_ERASERS = [  # in the order in which every writer takes its locks
     "communities.personal_data.erase",
@@ -236,6 +239,7 @@ ACCOUNT_ERASERS = [  # in the order in which every writer takes its locks
     "votes.personal_data.erase",
     "inbox.personal_data.erase",
     "moderation.personal_data.erase",
+    "moderation.brigades.networks.erase",
 ]
 RECOUNTERS = [
     "communities.recount.subscribers",
@@ -262,6 +266,11 @@ EVENT_CONSUMERS: dict[str, dict[str, Any]] = {
         "handler": "comments.live.consumers.note_changes",
         "events": ["CommentChanged", "PostRevised", "TotalsChanged"],
         "queue": "fast",
+    },
+    "brigades": {
+        "handler": "moderation.brigades.watching.note_votes",
+        "events": ["TotalsChanged"],
+        "queue": "slow",
     },
     "files": {"handler": "posts.consumers.delete_files", "events": ["FilesDiscarded"], "queue": "slow"},
     "flair": {"handler": "posts.consumers.redraw_flair", "events": ["FlairChanged"], "queue": "fast"},
@@ -320,6 +329,7 @@ CELERY_BEAT_SCHEDULE = {
         ("core.tasks.drain_outbox", ["slow"], "slow", 1),
         ("posts.tasks.convert_video", [], "slow", 1),
         ("moderation.screening.tasks.train_classifier", [], "slow", 10),
+        ("moderation.brigades.tasks.look_for_brigades", [], "slow", 10),
         ("awards.tasks.pay_allowances", [], "slow", 600),
         ("posts.tasks.forget_unposted_uploads", [], "slow", 3600),
         ("listings.tasks.sweep", [], "slow", 60),

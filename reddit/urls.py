@@ -17,6 +17,7 @@ urlpatterns = [
     path("", include("moderation.urls")),
     path("", include("moderation.automod.urls")),
     path("", include("moderation.screening.urls")),
+    path("", include("moderation.brigades.urls")),
     path("v1/schema", docs.schema, name="api-schema"),
     path("v1/docs", docs.docs, name="api-docs"),
     path("mod/", moderator_site.urls),

@@ -16,6 +16,7 @@ from comments.models import Comment
 from communities.models import Community, ModLogEntry
 from core.ids import ThingId
 from inbox.models import Conversation, Notice
+from moderation.brigades.models import Incident
 from posts.models import Post
 from posts.previews import keep_preview
 from tests.doors import Caller, work
@@ -149,6 +150,8 @@ def world(tea, visitor, stranger, author, moderator, staff):
 
     cellar = Community.objects.get(name="cellar")
     rows = [*Post.objects.all(), *Comment.objects.all(), cellar, ModLogEntry.objects.latest("pk")]
+    raided = ThingId.parse(posts["private"][0])
+    incident = Incident.objects.create(community=cellar, post_id=raided.pk, flagged=str(raided), dir=-1)
     values = {
         **NUMBERED,
         "name": names,
@@ -160,6 +163,7 @@ def world(tea, visitor, stranger, author, moderator, staff):
         "thing_id": [*post_ids, *comments.values()],
         "media_id": media_ids,
         "flair_id": [flair],
+        "incident_id": [incident.pk],
         "notice_id": [*Notice.objects.filter(recipient=former.user).values_list("pk", flat=True)[:3]],
         "conversation_id": [*Conversation.objects.values_list("pk", flat=True)],
         "note_id": [note["noteId"]],

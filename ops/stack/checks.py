@@ -25,14 +25,14 @@ LINTERS = (
 
 
 def test(arguments: list[str]) -> int:
-    with _throwaway_site():
+    with throwaway_stores():
         in_parallel = ["--numprocesses=auto", "--maxprocesses=8", "--dist=loadfile"]
         return _run("pytest", "--ds=tests.settings", *(arguments or in_parallel))
 
 
 def lint() -> int:
     failed = []
-    with _throwaway_site():
+    with throwaway_stores():
         for command in LINTERS:
             console.print(f"\n$ {command}")
             if _run(*command.split()):
@@ -61,7 +61,7 @@ def _leave_real_sites_alone() -> None:
 
 
 @contextmanager
-def _throwaway_site() -> Iterator[None]:
+def throwaway_stores() -> Iterator[None]:
     _leave_real_sites_alone()
     with tempfile.TemporaryDirectory(prefix="upthread-test-") as scratch:
         folder = DataFolder(Path(scratch).resolve())

@@ -1,4 +1,4 @@
-"""The two targets of `./run evaluate`, on the real samples."""
+"""The two targets of `./run bench screening`, on the real samples."""
 
 from benchmarks import screening_figures as figures
 
