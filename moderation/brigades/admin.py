@@ -16,8 +16,10 @@ from moderation.brigades.forms import TuningForm
 from moderation.brigades.norms import site_is_settled
 
 
-@moderator_site.tool("brigades", gettext_lazy("Brigades"), Permission.POSTS, place=62)
+@moderator_site.tool("brigades", gettext_lazy("Brigades"), None, place=62)
 def incidents(request: HttpRequest, community: Community) -> HttpResponse:
+    if Permission.POSTS not in community.permissions and Permission.CONFIG in community.permissions:
+        return redirect("mod:brigade-settings", community.name)
     page = selectors.latest_incidents(actor_of(request), community.name, **PageQuery.parse(request.GET))
     context = {
         "title": _("Vote brigades"),
@@ -41,7 +43,7 @@ def incident(request: HttpRequest, community: Community, incident_id: int) -> Ht
     )
 
 
-@moderator_site.tool("brigade-settings", gettext_lazy("Brigade settings"), Permission.CONFIG, place=63)
+@moderator_site.community_page("brigades/settings/", "brigade-settings", Permission.CONFIG)
 def tuning(request: HttpRequest, community: Community) -> HttpResponse:
     form = TuningForm.for_request(request, initial=model_to_dict(selectors.tuning_of(community.pk)))
     if form.is_valid():

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from math import log
 
 BURST = 30 * 60  # seconds
-BEYOND_CHANCE = 12  # chance gives this much evidence about once in e¹² = 160,000 tries
 RAREST = 0.02  # no sample is trusted to show that something never happens
 
 

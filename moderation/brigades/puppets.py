@@ -7,7 +7,7 @@ from itertools import count, takewhile
 from statistics import median
 
 from moderation.brigades.ballots import Ballot
-from moderation.brigades.bursts import BEYOND_CHANCE, BURST, busiest, densest_run, evidence
+from moderation.brigades.bursts import BURST, busiest, densest_run, evidence
 from moderation.brigades.models import Origin, Sign
 from moderation.brigades.norms import share_of_sign_ups
 from moderation.brigades.scene import Group, Scene
@@ -43,10 +43,10 @@ def _surge(scene: Scene, side: list[Ballot], marked: set[Ballot], least: int = 0
     before = [ballot for ballot in scene.ballots if ballot.counts and ballot.at < run[0].at][-NEIGHBOURS:]
     after = [ballot for ballot in scene.ballots if ballot.counts and ballot.at > run[-1].at][:NEIGHBOURS]
     usual = max(len(marked.intersection(near)) / (len(near) + 2) for near in (before, after))
-    if evidence(len(group), len(run), usual) < BEYOND_CHANCE:
+    if evidence(len(group), len(run), usual) < scene.beyond_chance:
         return
     normal = max(norm.share_joined_since(scene.new_since) for norm in (scene.community, scene.site))
-    if normal < INFLUX and evidence(len(group), len(run), normal) >= BEYOND_CHANCE:
+    if normal < INFLUX and evidence(len(group), len(run), normal) >= scene.beyond_chance:
         figures = {"among": len(run), "days": scene.tuning.new_days, "usual": normal}
         yield Group(Sign.NEWCOMERS, group, figures)
 
@@ -71,11 +71,11 @@ def batches(scene: Scene, side: list[Ballot]) -> Iterator[Group]:
             sum(ballot.counts and low <= number < low + NEIGHBOURS for ballot, number in place.items())
             for low in (start - NEIGHBOURS, end + 1)
         )
-        if evidence(len(run), made := end - start + 1, around / NEIGHBOURS) < BEYOND_CHANCE:
+        if evidence(len(run), made := end - start + 1, around / NEIGHBOURS) < scene.beyond_chance:
             continue
         # Founders joined together as well, and vote on everything.
         habit = sum(scene.community.turnout(ballot.voter) for ballot in run) / len(run)
-        if evidence(len(run), made, habit) >= BEYOND_CHANCE:
+        if evidence(len(run), made, habit) >= scene.beyond_chance:
             rest = _made_last(run, side)
             made_in = abs((rest or run)[-1].joined - run[0].joined)
             yield Group(Sign.BATCH, run + rest, {"among": made + len(rest), "made_in": made_in})
@@ -105,5 +105,5 @@ def networks(scene: Scene, side: list[Ballot]) -> Iterator[Group]:
             continue
         among = sum(group[0].at <= ballot.at <= group[-1].at for ballot in side)
         usual = max(share_of_sign_ups(network, before=first), scene.community.share_from(network))
-        if evidence(len(group), among, usual) >= BEYOND_CHANCE:
+        if evidence(len(group), among, usual) >= scene.beyond_chance:
             yield Group(Sign.NETWORK, group, {"usual": usual})

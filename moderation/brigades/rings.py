@@ -6,7 +6,7 @@ from itertools import combinations
 
 from core.ids import ThingId
 from moderation.brigades.ballots import Ballot
-from moderation.brigades.bursts import BEYOND_CHANCE, BURST, busiest, densest_run, evidence
+from moderation.brigades.bursts import BURST, busiest, densest_run, evidence
 from moderation.brigades.models import FEWEST_ACCOUNTS, Sign
 from moderation.brigades.scene import Group, Scene
 
@@ -68,7 +68,7 @@ def raids(scene: Scene, side: list[Ballot]) -> Iterator[Group]:
     # Everybody votes a troll down, strangers too.
     rest = [ballot for ballot in {*scene.ballots} - {*group} if ballot.counts]
     usual = (sum(ballot.dir < 0 for ballot in rest) + 0.5) / (len(rest) + 2)
-    if evidence(len(group), len(run), usual) >= BEYOND_CHANCE:
+    if evidence(len(group), len(run), usual) >= scene.beyond_chance:
         yield Group(Sign.RAID, group, {"items": RAIDED_ITEMS})
 
 

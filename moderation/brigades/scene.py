@@ -12,6 +12,9 @@ from moderation.brigades.models import Sign, Tuning
 from moderation.brigades.norms import Norm
 from posts.models import Post
 
+BEYOND_CHANCE = 12  # chance gives this much evidence about once in e¹² = 160,000 tries
+MANY_BALLOTS = 2000
+
 
 class Group(NamedTuple):
     sign: Sign
@@ -46,6 +49,11 @@ class Scene:
     @cached_property
     def site(self) -> Norm:
         return Norm(Post.objects.exclude(pk=self.post_id))
+
+    @property
+    def beyond_chance(self) -> int:
+        """The evidence that a sign needs. Thousands of votes give chance many more tries."""
+        return BEYOND_CHANCE * (2 if len(self.ballots) > MANY_BALLOTS else 1)
 
     def is_enough(self, accounts: Collection[object]) -> bool:
         return len(accounts) >= self.tuning.min_accounts

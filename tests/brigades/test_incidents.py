@@ -9,7 +9,7 @@ from tests.doors import Caller, field_errors
 pytestmark = pytest.mark.django_db
 
 LIST, SETTINGS = "communities/tea/brigades", "communities/tea/brigades/settings"
-SETTINGS_PAGE = "/mod/r/tea/brigade-settings/"
+SETTINGS_PAGE = "/mod/r/tea/brigades/settings/"
 
 
 def logged(moderator):
@@ -112,7 +112,9 @@ def test_each_part_needs_its_permission_in_this_community(incident, tea, strange
         assert Incident.objects.get().undone_at is None
         for route, expect in ((LIST, posts), (f"{LIST}/{number}", posts), (SETTINGS, config)):
             caller.read(route, expect=expect)
-        caller.page("/mod/r/tea/brigades/", expect=posts)
+        assert ("Oolong" in caller.page("/mod/r/tea/brigades/", expect=min(posts, config), follow=True)) == (
+            posts == 200
+        )
         caller.page(SETTINGS_PAGE, expect=config)
         caller.api("PATCH", SETTINGS, {"newDays": 3}, expect=config)
         assert caller.post(f"/mod/r/tea/brigades/{number}/", follow=True).status_code == posts
