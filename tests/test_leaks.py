@@ -16,6 +16,7 @@ from comments.models import Comment
 from communities.models import Community, ModLogEntry
 from core.ids import ThingId
 from inbox.models import Conversation, Notice
+from moderation.automod.models import Revision
 from moderation.brigades.models import Incident
 from posts.models import Post
 from posts.previews import keep_preview
@@ -32,7 +33,7 @@ DELETED = {"deletedtitle", "deletedbody", "deletedlink", "deletedcomment", "dele
 DELETED |= {"deletedalt", "deletedoption", "deletedpreview"}
 MESSAGE = {"whispered"}
 MODMAIL = {"appealed"}
-TEAM = {"teamreport", "teamnote", "teamaside"}
+TEAM = {"teamreport", "teamnote", "teamaside", "teamrule"}
 SECRETS = PRIVATE | REMOVED | DELETED | MESSAGE | MODMAIL | TEAM
 ENTITLED = {
     "visitor": set(),
@@ -43,8 +44,6 @@ ENTITLED = {
     "moderator": PRIVATE | REMOVED | MODMAIL | TEAM,
     "staff": PRIVATE | REMOVED | MODMAIL | TEAM,
 }
-# Values for the parameters that stand for rows which the walk has no secret in.
-NUMBERED = {"revision_id": [1]}
 PARAMETER = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
 FORM = {"title": "x", "body": "x", "dir": 1, "access": "private", "username": "member"}
 WRITES = ("POST", "PUT", "PATCH", "DELETE")
@@ -148,12 +147,13 @@ def world(tea, visitor, stranger, author, moderator, staff):
     for route in (*(f"posts/{post}" for post in posts["deleted"]), f"comments/{comments['deletedcomment']}"):
         author.api("DELETE", route)
 
+    moderator.api("PUT", "communities/tea/automod", {"config": "body: teamrule\naction: remove"})
+
     cellar = Community.objects.get(name="cellar")
     rows = [*Post.objects.all(), *Comment.objects.all(), cellar, ModLogEntry.objects.latest("pk")]
     raided = ThingId.parse(posts["private"][0])
     incident = Incident.objects.create(community=cellar, post_id=raided.pk, flagged=str(raided), dir=-1)
     values = {
-        **NUMBERED,
         "name": names,
         "username": ["author", "member", "stranger"],
         "sort": ["new", "top", "rising", "controversial"],
@@ -164,6 +164,7 @@ def world(tea, visitor, stranger, author, moderator, staff):
         "media_id": media_ids,
         "flair_id": [flair],
         "incident_id": [incident.pk],
+        "revision_id": [Revision.objects.get().pk],
         "notice_id": [*Notice.objects.filter(recipient=former.user).values_list("pk", flat=True)[:3]],
         "conversation_id": [*Conversation.objects.values_list("pk", flat=True)],
         "note_id": [note["noteId"]],

@@ -62,6 +62,22 @@ def test_comments_edits_removals_and_scores_arrive_in_order_and_once(post_id, au
     assert watcher.news() == []
 
 
+def test_a_held_comment_reaches_no_watcher_and_no_inbox_until_it_is_approved(
+    post_id, author, stranger, moderator, visitor
+):
+    moderator.api("PUT", "communities/tea/automod", {"config": "body: mint\naction: filter"})
+    watcher = Watcher(visitor, post_id)
+    held = stranger.comment(post_id, "Mint")["commentId"]
+    edited = stranger.comment(post_id, "Sage")["commentId"]
+    assert gist(watcher.news()) == [("comment", "Sage")]
+    stranger.api("PUT", f"comments/{edited}", {"body": "More mint"})
+    assert (gist(watcher.news()), author.notices()) == ([("remove", edited)], [])
+    assert "mint" not in watcher.text.lower()
+
+    moderator.api("PUT", f"approvals/{held}")
+    assert (gist(watcher.news()), len(author.notices())) == ([("comment", "Mint")], 1)
+
+
 def test_a_client_can_resume_after_any_event(post_id, author, visitor):
     watcher = Watcher(visitor, post_id)
     for number in range(4):

@@ -141,6 +141,9 @@ def test_a_rule_without_a_check_or_an_action_is_left_out(rules, author):
         ("event_label", "subreddit: {~event_label: x}"),
         ("media_author", "~media_author: x"),
         ("media_title", "comment: '{{media_title}}'"),
+        ("set_contest_mode", "set_contest_mode: true"),
+        ("set_original_content", "set_original_content: true"),
+        ("set_post_crowd_control_level", "set_post_crowd_control_level: OFF"),
     ],
 )
 def test_a_rule_about_what_the_site_lacks_is_named_and_never_fires(rules, author, named, config):
@@ -151,16 +154,7 @@ def test_a_rule_about_what_the_site_lacks_is_named_and_never_fires(rules, author
     assert (saved["rules"], removes(author, "a")) == (1, False)
 
 
-@pytest.mark.parametrize(
-    "config",
-    [
-        "set_contest_mode: true",
-        "set_original_content: true",
-        "set_post_crowd_control_level: OFF",
-        "set_suggested_sort: qa",
-        "media_title+body: mint",
-    ],
-)
+@pytest.mark.parametrize("config", ["set_suggested_sort: qa", "media_title+body: mint"])
 def test_a_rule_that_can_do_without_what_the_site_lacks_still_fires(rules, author, config):
     [warning] = rules(f"type: submission\n{config}{REMOVE}")["warnings"]
     assert config.split(":")[0].split("+")[0] in warning

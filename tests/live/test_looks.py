@@ -18,7 +18,8 @@ TEXTS = [
     "日本語の文章には単語の間に空白がありません。" * 6,
     "|" + "column|" * 12 + "\n|" + "-|" * 12 + "\n|" + "cell|" * 12 + "\n\n> quoted >!secret!<",
 ]
-TOOLS = ("team", "members", "people", "people/host", "log", "screening")
+TOOLS = ("team", "members", "people", "people/host", "log", "screening", "brigades", "brigades/settings")
+TOOLS += ("automod", "automod/revisions", "automod/revisions/2")
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +80,8 @@ def pages(site, browser):
     for note in (True, False):
         site.api("POST", f"modmail/{mail}/messages", writer, body=TEXTS[1], note=note)
     site.api("PUT", f"{route}/bans/mira", writer, reason=LONG, days=3)
+    for check in ("title: a", f"title: {LONG}\nis_gold: true"):
+        site.api("PUT", f"{route}/automod", writer, config=f"# {LONG}\n{check}\naction: report")
 
     def demo_posts():
         posts = site.api("GET", "communities/bread+cycling+books+gardening+selfhosting/posts")["posts"]

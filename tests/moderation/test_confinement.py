@@ -11,12 +11,16 @@ from django.urls import get_resolver
 from comments.models import Comment
 from communities.admin_site import moderator_site
 from communities.models import Community, Membership, ModLogEntry
+from moderation.automod.models import Revision
+from moderation.brigades.models import Incident
+from moderation.screening.models import Screen
 from posts.models import Post
 from tests.doors import Caller
 from tests.moderation.steps import report
-from tests.test_leaks import NUMBERED, addresses, routes
+from tests.test_leaks import addresses, routes
 
 SECRET = "teasecret"
+OFF = {"action": "off", "sensitivity": "low"}
 # Sessions and bookkeeping.
 NOT_TEAS = {"django_session", "core_outboxevent", "core_idempotentrequest"}
 
@@ -33,17 +37,21 @@ def values(tea, moderator, author, stranger, enlist):
     thread = author.api("POST", "communities/tea/modmail", {"subject": SECRET, "body": SECRET})["modmailId"]
     moderator.api("PUT", "communities/tea/mutes/author", {"reason": SECRET})
     moderator.api("PUT", "communities/tea/invitations/author")
+    for word in ("old", "new"):
+        moderator.api("PUT", "communities/tea/automod", {"config": f"body: {SECRET}{word}\naction: remove"})
+    incident = Incident.objects.create(community=tea, post=Post.objects.get(), flagged=post, dir=-1)
     moderator.api("PATCH", "communities/tea", {"access": "private", "title": SECRET})
     Caller.new(username="hopeful").api("POST", "communities/tea/requests", {"message": SECRET})
     rows = [*Post.objects.all(), *Comment.objects.all(), tea]
     rows += [*Membership.objects.filter(community=tea), *ModLogEntry.objects.all()]
     return {
-        **NUMBERED,
         "name": ["tea"],
         "username": ["author", "junior", "hopeful"],
         "thing_id": [post, comment],
         "post_id": [post],
         "note_id": [note],
+        "revision_id": [Revision.objects.earliest("pk").pk],
+        "incident_id": [incident.pk],
         "thread_id": [thread],
         "flair_id": [moderator.api("POST", "communities/tea/flair", {"text": SECRET})["flairId"]],
         "app_label": ["posts", "comments", "communities"],
@@ -77,7 +85,9 @@ def forms(values):
         "permissions": ["mail"],
         "username": "stranger",
     }
-    yield from ({name: "yes"} for name in ("dismiss", "withdraw", "archive"))
+    yield from ({name: "yes"} for name in ("dismiss", "withdraw", "archive", "dry-run"))
+    tuning = {f"{screen}_{part}": to for screen in Screen for part, to in OFF.items()}
+    yield tuning | {"min_accounts": 9, "new_days": 9}
     yield from ({"kind": "ban"}, {"lift": "mute"}, {"forget": values["note_id"][0]}, {"answer": "approve"})
 
 
@@ -87,6 +97,7 @@ def intrude(caller, values):
     wanted += tuple(f"v1/{name}/" for name in ("removals", "approvals", "locks", "pins", "distinctions"))
     own = ("mod/logout/", "v1/communities/<name:name>/modmail", "v1/communities/<name:name>/requests")
     body = {"action": "remove", "thingIds": values["thing_id"], "text": "x", "body": "x", "subject": "x"}
+    body |= {"config": "", "links": OFF, "minAccounts": 9}
     for route in routes(get_resolver().url_patterns):
         for address in addresses(route, values) if route.startswith(wanted) else ():
             answers = [caller.get(address), caller.get(address, {"q": "tea", "_popup": 1})]
@@ -124,6 +135,9 @@ def test_their_own_communitys_address_is_no_way_to_anothers_rows(values, strange
     stranger.post("/mod/r/coffee/members/hopeful/", {"answer": "approve"})
     stranger.post("/mod/r/coffee/team/junior/", {"dismiss": ""})
     stranger.post("/mod/r/coffee/queue/", {"thing": values["thing_id"], "action": "spam"})
+    for row in (f"automod/revisions/{values['revision_id'][0]}", f"brigades/{values['incident_id'][0]}"):
+        stranger.read(f"communities/coffee/{row}", expect=404)
+        assert stranger.post(f"/mod/r/coffee/{row}/").status_code == 404
     assert everything() == before
     assert SECRET not in stranger.page("/mod/r/coffee/people/author/") + stranger.page("/mod/r/coffee/queue/")
 

@@ -123,9 +123,10 @@ class RuleCompiler:
         if isinstance(entry.value, str) and not entry.value.strip():
             return
         self.has_action = True
-        if entry.key in words.LACKING or (
-            entry.key == "set_suggested_sort" and entry.value in words.LACKING_SORTS
-        ):
+        if entry.key in words.LACKING:
+            self.disable(entry, entry.key)
+            return
+        if entry.key == "set_suggested_sort" and entry.value in words.LACKING_SORTS:
             message = _("This site has nothing like {key}, so that action is skipped.")
             self.warn(entry.line, message.format(key=_quoted(f"{entry.key}: {entry.items[0][1]}")))
             return
