@@ -19,7 +19,7 @@ from ops.stack.progress import console
 if TYPE_CHECKING:
     from benchmarks.brigades.replay import Outcome
 
-FIRST_SEED = 1000  # the detector was tuned on seeds below 100
+FIRST_SEED = 2000  # the detector was tuned on lower seeds
 STEP = 300  # simulated seconds between the rounds of the worker
 CHURNED = "accounts_user, brigades_origin, brigades_watch, posts_post, votes_vote, votes_delta"
 CATCHES = Target("caught", "≥", 0.9, "{} {:.0%} caught")
@@ -33,7 +33,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add(
-        "--runs", type=int, choices=range(1, 1001), default=10, metavar="N", help="of each kind (default: 10)"
+        "--runs", type=int, choices=range(1, 1001), default=20, metavar="N", help="of each kind (default: 20)"
     )
     add("--first-seed", type=int, default=FIRST_SEED, help="(default: %(default)s)")
     return parser.parse_args()
@@ -83,7 +83,9 @@ def main() -> int:
         ):
             found = simulate(kinds, seeds)
             runs = [run for of_kind in found.values() for run in of_kind]
-            rows += [*(summary(*kind) for kind in found.items()), summary(total, runs, *targets)]
+            # A large kind of honest traffic must not hide the harm done to a small one.
+            rows += [summary(*kind, SPARES) for kind in found.items()]
+            rows.append(summary(total, runs, *targets))
             looks += [seconds * 1000 for run in runs for seconds in run.looks]
     percentiles = quantiles(looks, n=100)
     rows.append(Row("One look", {}, f"p50 {percentiles[49]:.0f} ms, p99 {percentiles[98]:.0f} ms"))

@@ -60,6 +60,9 @@ class Norm:
     def share_from(self, network: int) -> float:
         return self._share(voter for voter in self.voters.values() if voter.network == network)
 
+    def share_of(self, people: Collection[int]) -> float:
+        return self._share(voter for voter in self.voters.values() if voter.pk in people)
+
     def turnout(self, voter: int) -> float:
         return self.voters[voter].votes / self.posts if voter in self.voters else 0
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import count, takewhile
 from statistics import median
 
+from accounts.models import User
 from moderation.brigades.ballots import Ballot
 from moderation.brigades.bursts import BURST, busiest, densest_run, evidence
 from moderation.brigades.models import Origin, Sign
@@ -14,8 +15,8 @@ from moderation.brigades.scene import Group, Scene
 
 HOUR = 3600
 MOSTLY = 0.8
-IDLE = 0.9
-INFLUX = 0.25  # where new accounts cast this share of the votes, people are moving in
+NEARLY_ALL = 0.9
+INFLUX = 0.25  # where new accounts, or one network, cast this share of the votes, people are moving in
 BATCH_GAP = 4  # in account numbers
 NEIGHBOURS = 100
 
@@ -27,10 +28,13 @@ def newcomers(scene: Scene, side: list[Ballot]) -> Iterator[Group]:
         yield from _surge(scene, side, new)
         return
     yield from _surge(scene, side, {ballot for ballot in new if not ballot.is_walk_in})
-    # A link from another site brings upvotes like these too, from people of whom some look around.
+    # A move, or a link from another site, brings upvotes like these too. But of such people some look around,
+    # and some sign up and do not vote.
     for group in _surge(scene, side, new, least=2 * scene.tuning.min_accounts):
         past = scene.past_of(group.ballots).values()
-        if sum(all(vote.post_id == scene.post_id for vote in votes) for votes in past) >= IDLE * len(past):
+        idle = sum(all(vote.post_id == scene.post_id for vote in votes) for votes in past)
+        made = User.objects.filter(pk__range=(min(group.voters), max(group.voters)), is_imported=False)
+        if idle >= NEARLY_ALL * len(past) and not made[int(len(past) / NEARLY_ALL) :].exists():
             yield group
 
 
@@ -71,11 +75,13 @@ def batches(scene: Scene, side: list[Ballot]) -> Iterator[Group]:
             sum(ballot.counts and low <= number < low + NEIGHBOURS for ballot, number in place.items())
             for low in (start - NEIGHBOURS, end + 1)
         )
-        if evidence(len(run), made := end - start + 1, around / NEIGHBOURS) < scene.beyond_chance:
+        made = end - start + 1
+        # People who move here together are one after another too, but they do not all turn out.
+        if len(run) < MOSTLY * made or evidence(len(run), made, around / NEIGHBOURS) < scene.beyond_chance:
             continue
         # Founders joined together as well, and vote on everything.
         habit = sum(scene.community.turnout(ballot.voter) for ballot in run) / len(run)
-        if evidence(len(run), made, habit) >= scene.beyond_chance:
+        if evidence(len(run), made, habit) >= scene.beyond_chance and not _are_moving_in(scene, run):
             rest = _made_last(run, side)
             made_in = abs((rest or run)[-1].joined - run[0].joined)
             yield Group(Sign.BATCH, run + rest, {"among": made + len(rest), "made_in": made_in})
@@ -101,9 +107,20 @@ def networks(scene: Scene, side: list[Ballot]) -> Iterator[Group]:
             continue
         # Puppets turn out in full. Of the people on a real network, few vote on any one thing.
         first, last = min(group).voter, max(group).voter
-        if Origin.objects.filter(network=network, pk__gte=first, pk__lte=last)[3 * len(group) :].exists():
+        made = Origin.objects.filter(network=network, pk__gte=first, pk__lte=last)
+        if made[int(len(group) / MOSTLY) :].exists():
             continue
         among = sum(group[0].at <= ballot.at <= group[-1].at for ballot in side)
         usual = max(share_of_sign_ups(network, before=first), scene.community.share_from(network))
-        if evidence(len(group), among, usual) >= scene.beyond_chance:
+        is_unusual = usual < INFLUX and evidence(len(group), among, usual) >= scene.beyond_chance
+        if is_unusual and not _are_moving_in(scene, group):
             yield Group(Sign.NETWORK, group, {"usual": usual})
+
+
+def _are_moving_in(scene: Scene, group: list[Ballot]) -> bool:
+    """They are much of the community by now, or they keep arriving and go on to other threads."""
+    began = min(ballot.at for ballot in group)
+    later = scene.past_of(ballot for ballot in group if ballot.joined > began).values()
+    settling = sum(any(vote.post_id != scene.post_id for vote in votes) for votes in later)
+    share = scene.community.share_of({ballot.voter for ballot in group})
+    return max(share, settling / len(group)) >= INFLUX

@@ -1,11 +1,11 @@
 """Signs in what else the voters did: voting in step in other threads, or all over this one."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import combinations
 
 from core.ids import ThingId
-from moderation.brigades.ballots import Ballot
+from moderation.brigades.ballots import Ballot, PastVote
 from moderation.brigades.bursts import BURST, busiest, densest_run, evidence
 from moderation.brigades.models import FEWEST_ACCOUNTS, Sign
 from moderation.brigades.scene import Group, Scene
@@ -16,6 +16,7 @@ APART = 3 * 3600  # people who read the same front page at one sitting meet on m
 REGULAR = 0.3  # the share of a community's posts that its regulars vote on
 TOGETHER = 0.6
 PUNCTUAL = 0.9
+SINGLE_MINDED = 0.85
 RAIDED_ITEMS = 3
 
 Choice = tuple[ThingId, int]  # a thing, and which way
@@ -25,9 +26,10 @@ Pack = dict[int, float]  # who made one choice within one burst, and when
 def rings(scene: Scene, side: list[Ballot]) -> Iterator[Group]:
     """Accounts that have turned out together, within minutes, on several earlier occasions."""
     crowd = _in_bursts(scene, side)
+    histories = scene.past_of(crowd)
     past = {
         voter: {(vote.thing, vote.dir): vote.at for vote in votes if vote.post_id != scene.post_id}
-        for voter, votes in scene.past_of(crowd).items()
+        for voter, votes in histories.items()
     }
     for linked in filter(scene.is_enough, _linked(_packs(past, FEWEST_ACCOUNTS).values())):
         # A ring comes all together or not at all. Of people who are merely online together, a few do.
@@ -43,6 +45,8 @@ def rings(scene: Scene, side: list[Ballot]) -> Iterator[Group]:
             if len(shared := votes.keys() & full.keys()) >= len(full) / 2
         }
         if _size(_packs(circle, 1)) < PUNCTUAL * sum(map(len, circle.values())):
+            continue
+        if not _come_only_to_strike([vote for voter in circle for vote in histories[voter]], full):
             continue
         here = [b for b in crowd if b.voter in circle and scene.community.turnout(b.voter) < REGULAR]
         here = here[busiest([ballot.at for ballot in here])]
@@ -70,6 +74,13 @@ def raids(scene: Scene, side: list[Ballot]) -> Iterator[Group]:
     usual = (sum(ballot.dir < 0 for ballot in rest) + 0.5) / (len(rest) + 2)
     if evidence(len(group), len(run), usual) >= scene.beyond_chance:
         yield Group(Sign.RAID, group, {"items": RAIDED_ITEMS})
+
+
+def _come_only_to_strike(votes: list[PastVote], strikes: Container[Choice]) -> bool:
+    """People who follow live threads meet on the best comments, but each votes on others besides."""
+    shared = [vote for vote in votes if (vote.thing, vote.dir) in strikes]
+    threads = {vote.post_id for vote in shared}
+    return len(shared) >= SINGLE_MINDED * sum(vote.post_id in threads for vote in votes)
 
 
 def _in_bursts(scene: Scene, side: list[Ballot]) -> list[Ballot]:

@@ -11,9 +11,9 @@ from benchmarks.brigades.replay import Outcome, Replay
 pytestmark = pytest.mark.django_db
 
 
-def simulated(scenario):
+def simulated(scenario, seed=FIRST_SEED, step=3600):
     with transaction.atomic():
-        outcome = Replay(scenario, FIRST_SEED).run(step=3600)
+        outcome = Replay(scenario, seed).run(step=step)
         transaction.set_rollback(True)
     return outcome
 
@@ -26,6 +26,21 @@ def test_the_targets_hold(kinds, targets):
     assert all(run.looks and run.honest > 50 for run in runs)
     row = summary("", runs, *targets)
     assert row.verdict == "met", row.result
+
+
+@pytest.mark.parametrize(
+    ("kind", "seed"),
+    [
+        ("Move into a quiet community", 4),  # its welcome is the only post to vote on
+        ("Move into a quiet community", 9),  # from one campus
+        ("Move into a quiet community", 39),
+        ("Newly moved community", 26),  # nearly all of them vote on one post
+        ("Campus on one network", 9),
+        ("Live match threads", 9),
+    ],
+)
+def test_the_crowds_that_look_most_like_brigades_keep_every_vote(kind, seed):
+    assert simulated(HONEST[kind], seed, step=300).honest_discounted == 0
 
 
 @pytest.mark.parametrize(("hostile", "honest"), [(7, 0), (10, 1)])
