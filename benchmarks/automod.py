@@ -1,18 +1,16 @@
 """The time that 150 compiled rules add to a new comment, in this process and on the site's stores."""
 
-import json
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from random import Random
-from typing import Any
 
 from accounts.models import User
 from benchmarks.calls import WrongAnswer
 from benchmarks.prose import Prose
 from benchmarks.report import Row, Target
 from benchmarks.rule_book import RuleBook
+from benchmarks.screening_data import SAMPLES, real_comments
 from comments.models import Comment
 from communities.services import create_community
 from communities.standing import load_standing
@@ -22,25 +20,10 @@ from posts.screening import Occasion
 from posts.selectors import find_post
 from posts.submission import create_post
 
-SAMPLES = Path(__file__).resolve().parents[2] / "shared/samples/archives"
-
-
-def sample_comments() -> list[str]:
-    bodies: dict[str, str] = {}
-
-    def note(row: dict[str, Any]) -> None:
-        if "link_id" in row and row.get("body") not in (None, "[deleted]", "[removed]"):
-            bodies[row["id"]] = row["body"]
-
-    for file in sorted(SAMPLES.glob("*json")):
-        for document in file.read_bytes().splitlines() if file.suffix == ".ndjson" else [file.read_bytes()]:
-            json.loads(document, object_hook=note)
-    return list(bodies.values())
-
 
 def added_time(most: int | None = None, clock: Callable[[], float] = time.perf_counter) -> Iterator[Row]:
     random = Random(6)
-    real = sample_comments()
+    real = [comment.body for comment in real_comments(SAMPLES)]
     bodies = (real or [body["body"] for body in Prose(random).bodies])[:most]
     moderator, author = (User.objects.create(username=name) for name in ("rule_maker", "rule_taker"))
     name = create_community(actor=moderator, name="ruled").name

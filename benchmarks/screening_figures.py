@@ -1,7 +1,8 @@
 """Each figure comes from the site's own screening code, at its default settings."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import mean, median, quantiles
@@ -16,7 +17,7 @@ from moderation.screening.classifier import Classifier, train
 from moderation.screening.learning import lesson
 from moderation.screening.models import Sensitivity
 from moderation.screening.toxicity import suspicion_of
-from moderation.screening.toxicity_model import ToxicityModel, Unusable
+from moderation.screening.toxicity_model import TOXIC, ToxicityModel, Unusable
 from ops.stack.progress import CannotStart
 
 Outcome = tuple[bool, bool]  # whether it was flagged, and whether it should have been
@@ -96,12 +97,15 @@ def toxicity(samples: Path, name: str) -> Iterator[Row]:
     began = time.perf_counter()
     real = [model.scores(comment.body) for comment in data.real_comments(samples)[::4]]
     rate = len(real) / (time.perf_counter() - began)
-    for level in Sensitivity:
-        outcomes = [(bool(suspicion_of(scores, level)), is_toxic) for scores, is_toxic in rated]
-        precision, recall = _precision_and_recall(outcomes)
-        share = mean(bool(suspicion_of(scores, level)) for scores in real)
+    judges: dict[str, Callable[[Mapping[str, float]], object]] = {
+        **{f"{level} sensitivity": partial(suspicion_of, sensitivity=level) for level in Sensitivity},
+        "the model's own verdict": lambda scores: scores[TOXIC] >= 0.5,
+    }
+    for how, flags in judges.items():
+        precision, recall = _precision_and_recall([(bool(flags(scores)), bad) for scores, bad in rated])
+        share = mean(bool(flags(scores)) for scores in real)
         yield Row(
-            f"Toxicity, {level} sensitivity",
+            f"Toxicity, {how}",
             {"precision": precision, "recall": recall, "share": share},
             f"precision {precision:.2f}, recall {recall:.2f}; {share:.1%} of {len(real)} real ones flagged",
         )
