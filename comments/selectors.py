@@ -12,7 +12,7 @@ from communities.standing import standing_of
 from core.cursors import NEWEST, Page
 from core.lookups import Lookup
 from core.refusals import NotFound
-from posts.content import BYLINE
+from posts.content import BYLINE, Status
 from posts.overlay import Own, personalised
 from posts.selectors import find_post, posts_to_show, with_facts
 from posts.visibility import whole_for
@@ -61,8 +61,14 @@ def whole_comments(viewer: Viewer) -> QuerySet[Comment]:
     return whole_for(comments_to_show(), standing).filter(standing.unblocked()).prefetch_related(their_posts)
 
 
+def profile_comments(author: User, viewer: Viewer) -> QuerySet[Comment]:
+    comments = whole_comments(viewer).filter(author=author)
+    # AutoModerator's replies can quote a post, and would lead readers to what was never let through.
+    return comments.filter(post__status=Status.VISIBLE) if author.is_robot else comments
+
+
 def comments_by(author: User, viewer: Viewer, *, after: str | None, limit: int) -> Page[ShownComment]:
-    page = NEWEST.page(whole_comments(viewer).filter(author=author), after=after, limit=limit)
+    page = NEWEST.page(profile_comments(author, viewer), after=after, limit=limit)
     return Page(comments_shown_to(viewer, page.items), page.after)
 
 

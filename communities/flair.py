@@ -53,16 +53,10 @@ def checked_choice(community: Community, kind: FlairKind, flair_id: UUID | None)
 
 
 @transaction.atomic
-def save_template(
-    *, actor: User, name: str, flair_id: UUID | None = None, reddit_id: UUID | None = None, **fields: Any
-) -> FlairTemplate:
-    """Add one to the list or, with `flair_id`, change it. AutoModerator's rules know it by `reddit_id`."""
+def save_template(*, actor: User, name: str, flair_id: UUID | None = None, **fields: Any) -> FlairTemplate:
+    """Add one to the list or, with `flair_id`, change it."""
     community = _locked(actor, name)
     template = _template(community, flair_id) if flair_id else FlairTemplate(community=community)
-    if reddit_id and not flair_id:
-        if FlairTemplate.objects.filter(pk=reddit_id).exists():
-            raise ValidationError({"reddit_id": _("Another flair has that id.")})
-        template.pk = reddit_id
     for field, value in fields.items():
         setattr(template, field, value)
     template.text = checked(tidy_line(template.text), field="text", limit=64, required=True)
@@ -70,6 +64,9 @@ def save_template(
     others = community.flair_templates.filter(kind=template.kind, listed=True).exclude(pk=template.pk)
     if others.filter(text__iexact=template.text).exists():
         raise ValidationError({"text": _("The list already has that flair.")})
+    namesakes = community.flair_templates.filter(reddit_id=template.reddit_id).exclude(pk=template.pk)
+    if template.reddit_id and namesakes.exists():
+        raise ValidationError({"reddit_id": _("Another flair here has that id.")})
     if others.count() >= MAX_TEMPLATES:
         raise ValidationError({"text": _("A list can have up to {most} entries.").format(most=MAX_TEMPLATES)})
     template.save()
@@ -110,16 +107,15 @@ def wear(user: User, community_id: int, flair_id: UUID | None) -> None:
     publish(FlairChanged(community_id, user.pk))
 
 
-def flair_saying(
-    community_id: int, kind: FlairKind, text: str, css_class: str = "", colour: str = Colour.GREY
-) -> FlairTemplate:
-    """The listed flair with these words, or else one that is made for them and stays off the lists."""
+def flair_saying(community_id: int, kind: FlairKind, text: str, css_class: str = "") -> FlairTemplate:
+    """The listed flair with these words and class, or else one that is made for them and stays unlisted."""
     text, css_class = tidy_line(text)[:64], tidy_line(css_class)[:100]
     words = {"community_id": community_id, "kind": kind, "text": text}
-    alike = FlairTemplate.objects.filter(Q(css_class=css_class) | Q(css_class="", listed=True), **words)
-    found = alike.order_by("-listed").first()
+    alike = FlairTemplate.objects.filter(**words).order_by("-listed")
+    found = alike.filter(Q(css_class=css_class) if css_class else Q(css_class="") | Q(listed=True)).first()
     if found and sql.rows(HOLD, [found.pk]):
         return found
+    colour = alike.filter(listed=True).values_list("colour", flat=True).first() or Colour.GREY
     return FlairTemplate.objects.create(**words, css_class=css_class, colour=colour, listed=False)
 
 

@@ -25,7 +25,7 @@ def manage(request: HttpRequest, name: str, flair_id: UUID | None = None) -> Htt
         raise NotFound(_("There is no such flair."))
     form = FlairForm.for_request(request, initial=current._asdict() if current else {})
     if current:
-        del form.fields["kind"], form.fields["reddit_id"]
+        del form.fields["kind"]
     if form.is_valid():
         with form.catching_errors():
             flair.save_template(actor=actor, name=name, flair_id=flair_id, **form.cleaned_data)

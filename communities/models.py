@@ -72,6 +72,11 @@ class Flair(NamedTuple):
     kind: str = ""
     moderators_only: bool = False
     css_class: str = ""
+    reddit_id: str | None = None
+
+    @property
+    def id_in_rules(self) -> str:
+        return self.reddit_id or self.id
 
 
 class About(NamedTuple):
@@ -84,6 +89,9 @@ class About(NamedTuple):
 
     def flair_with(self, flair_id: object) -> Flair | None:
         return next((flair for flair in self.flair if flair.id == str(flair_id)), None)
+
+    def flair_in_rules(self, template_id: str) -> Flair | None:
+        return next((flair for flair in self.flair if template_id in (flair.id, flair.reddit_id)), None)
 
 
 class Community(models.Model):
@@ -174,6 +182,7 @@ class FlairTemplate(models.Model):
     colour = models.CharField(max_length=10, choices=Colour, default=Colour.GREY)
     moderators_only = models.BooleanField(default=False)
     css_class = models.CharField(max_length=100, blank=True, default="", db_default="")
+    reddit_id = models.UUIDField(null=True, blank=True)  # by which rules brought from Reddit know it
     listed = models.BooleanField(default=True, db_default=True)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -41,7 +41,7 @@ ABOUT = f"""
         SELECT (SELECT username FROM accounts_user WHERE id = user_id) FROM communities_membership
         WHERE community_id = %(community)s AND role = '{Role.MODERATOR}' ORDER BY id
     ), ARRAY(
-        SELECT ARRAY[id::text, text, colour, kind, moderators_only::text, css_class]
+        SELECT ARRAY[id::text, text, colour, kind, moderators_only::text, css_class, reddit_id::text]
         FROM communities_flairtemplate WHERE community_id = %(community)s AND listed ORDER BY created_at
     )
 """
@@ -166,6 +166,6 @@ def _load(name: str) -> Community:
     community.about = About(
         tuple(map(tuple, rules)),
         tuple(moderators),
-        tuple(Flair._make([*row[:4], row[4] == "true", row[5]]) for row in flair),
+        tuple(Flair._make([*row[:4], row[4] == "true", *row[5:]]) for row in flair),
     )
     return community

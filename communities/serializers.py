@@ -93,14 +93,17 @@ class FlairChange(Input):
     colour = KeywordField(Colour.values, {"gray": Colour.GREY}, required=False)
     moderatorsOnly = serializers.BooleanField(source="moderators_only", required=False)
     cssClass = TextField(source="css_class", required=False)
+    redditId = serializers.UUIDField(
+        source="reddit_id",
+        required=False,
+        allow_null=True,
+        help_text="Its `template_id` in rules from Reddit.",
+    )
 
 
 class NewFlair(FlairChange):
     text = TextField()
     kind = KeywordField(FlairKind.values, default=FlairKind.POST)
-    redditId = serializers.UUIDField(
-        source="reddit_id", required=False, help_text="It becomes its `flairId`."
-    )
 
 
 class FlairChoice(Input):
@@ -117,6 +120,7 @@ class FlairTemplate(Flair):
     kind = serializers.ChoiceField(FlairKind.values)
     moderatorsOnly = serializers.BooleanField(source="moderators_only")
     cssClass = serializers.CharField(source="css_class")
+    redditId = serializers.UUIDField(source="reddit_id", allow_null=True)
 
 
 class FlairList(Output):

@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from accounts.models import User, Viewer
 from comments.models import Comment
-from comments.selectors import comments_shown_to, whole_comments
+from comments.selectors import comments_shown_to, profile_comments, whole_comments
 from comments.shown import ShownComment
 from core.cursors import NEWEST, Page
 from core.ids import Kind, ThingId
@@ -21,7 +21,7 @@ Item = ShownPost | ShownComment
 def activity(author: User, viewer: Viewer, *, after: str | None, limit: int) -> Page[Item]:
     position = NEWEST.decode(after)
     posts = NEWEST.after(profile_posts(author, viewer), position)[: limit + 1]
-    comments = NEWEST.after(whole_comments(viewer).filter(author=author), position)[: limit + 1]
+    comments = NEWEST.after(profile_comments(author, viewer), position)[: limit + 1]
     rows: list[Post | Comment] = [*posts, *comments]
     rows.sort(key=NEWEST.position_of, reverse=True)
     cursor = NEWEST.page_of_ids([*map(NEWEST.position_of, rows)], limit).after

@@ -57,6 +57,16 @@ def approve(thing: Thing, actor: User, *, note: str = "") -> bool:
     return True
 
 
+def excuse(thing: Thing, actor: User, *, note: str) -> bool:
+    """A rule's approval, which answers only reports and the screens."""
+    if not cases.excuse(thing, actor):
+        return False
+    if thing.status == Status.HELD and not cases.open_flags(thing).filter(holds=True).exists():
+        _set_status(thing, Status.VISIBLE, actor)
+    _log(thing, actor, ModAction.APPROVE, note)
+    return True
+
+
 def hold(thing: Thing, actor: User, finding: Finding) -> bool:
     """Hide it until a moderator decides."""
     if thing.status not in {Status.VISIBLE, Status.HELD}:

@@ -15,6 +15,7 @@ from posts.content import Status
 from posts.models import Post
 
 Thing = Post | Comment
+EXCUSABLE = (Source.REPORT, Source.SPAM, Source.TOXICITY)
 
 
 class Finding(NamedTuple):
@@ -27,6 +28,10 @@ class Finding(NamedTuple):
 
 def case_of(thing: Thing) -> Case | None:
     return Case.objects.filter(**_key(thing)).first()
+
+
+def is_approved_by_a_person(thing: Thing) -> bool:
+    return Case.objects.filter(**_key(thing), decision=Decision.APPROVED, is_automatic=False).exists()
 
 
 def open_flags(thing: Thing) -> QuerySet[Flag]:
@@ -65,6 +70,20 @@ def decide(thing: Thing, decision: Decision, actor: User) -> bool:
     case.save()
     case.flags.update(is_open=False)
     publish(Decided(case.pk))
+    return True
+
+
+def excuse(thing: Thing, actor: User) -> bool:
+    """An automatic approval. What it does not answer stays in the queue, and a person's stays theirs."""
+    if not open_flags(thing).filter(source__in=EXCUSABLE).update(is_open=False):
+        return False
+    case = _case(thing)
+    case.is_open = open_flags(thing).exists()
+    if not is_approved_by_a_person(thing):
+        case.decision, case.decided_by, case.decided_at = Decision.APPROVED, actor, timezone.now()
+        case.is_automatic = True
+        publish(Decided(case.pk))
+    case.save()
     return True
 
 

@@ -62,6 +62,13 @@ def screen(item: Thing, occasion: Occasion) -> Iterator[None]:
             ruling.carry_out(item)
 
 
+def is_excused(item: Thing) -> bool:
+    """Whether a rule approves it, were a worker to hold it. The rules have done all else that they would."""
+    facts = {"held_as_spam": True, "reports": 0}
+    rulings: list[Ruling | None] = [judge(item, Occasion.EDIT, **facts) for judge in hooks("CONTENT_JUDGES")]
+    return any(ruling and ruling.status == Status.VISIBLE for ruling in rulings)
+
+
 def _lock_and_refresh(item: Thing) -> None:
     rows = type(item)._base_manager.select_for_update(no_key=True).filter(pk=item.pk)
     columns = [field.attname for field in item._meta.concrete_fields]

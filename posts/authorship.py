@@ -1,6 +1,7 @@
 """What an author can do to their own post or comment."""
 
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 from django.utils import timezone
 from django.utils.safestring import SafeString
@@ -29,6 +30,13 @@ def preview(*, actor: User, body: str) -> SafeString:
 
 
 def revise(item: Content, *, actor: User, body: str) -> None:
+    with revising(item, actor=actor, body=body):
+        pass
+
+
+@contextmanager
+def revising(item: Content, *, actor: User, body: str) -> Iterator[None]:
+    """What the block writes is part of the edit, and comes before whatever screening does about it."""
     require_author(item, actor)
     require_unbanned(actor, item.community_id)
     before = item.body
@@ -42,6 +50,7 @@ def revise(item: Content, *, actor: User, body: str) -> None:
     with screened(item, Occasion.EDIT) if item.body != before else nullcontext():
         if not (undeleted.exclude(body=item.body).update(**changes) or undeleted.exists()):
             raise NotAllowed(_("This has been deleted, so it cannot be edited."))
+        yield
 
 
 def erase(item: Content, *, fields: tuple[str, ...] = ()) -> None:

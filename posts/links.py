@@ -31,6 +31,15 @@ def tidy_link(typed: str) -> str:
     return url
 
 
+def spellings_of(host: str) -> list[str]:
+    """As people read it and as DNS does, and without the letters that browsers ignore or make plain."""
+    try:
+        coded = unquote(host).lower().encode("idna").removeprefix(b"www.").removesuffix(b".")
+        return [*dict.fromkeys([coded.decode("idna"), coded.decode()])]
+    except UnicodeError:
+        return [host.lower().removeprefix("www.")]
+
+
 def link_key(url: str) -> str:
     """The same for two spellings of one page. It is stored, so a change here needs a migration."""
     parts = urlsplit(url)

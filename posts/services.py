@@ -1,5 +1,6 @@
 """Changing and deleting a post."""
 
+from contextlib import nullcontext
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -16,7 +17,7 @@ from core.events import publish
 from core.invalidation import invalidate
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
-from posts.authorship import erase, require_author, revise
+from posts.authorship import erase, require_author, revising
 from posts.changes import announce_change
 from posts.content import Status
 from posts.events import PostRevised
@@ -31,11 +32,13 @@ def edit_post(*, actor: User, post_id: int, body: str | None = None, **marks: An
     post = find_post(actor, post_id)
     if body is None and not marks:
         raise ValidationError({"body": _("Give the new text, or a mark or flair to change.")})
+    # AutoModerator sees the new marks with the new text, and has the last word on them.
+    vars(post).update(marks)
+    with nullcontext() if body is None else revising(post, actor=actor, body=body):
+        if marks:
+            _mark(find_post(actor, post_id, lock=True), actor, marks)
     if body is not None:
-        revise(post, actor=actor, body=body)
         publish(PostRevised(post.pk))
-    if marks:
-        _mark(find_post(actor, post_id, lock=True), actor, marks)
     announce_change(post)
 
 
@@ -80,13 +83,18 @@ def require_may_mark(post: Post, actor: User) -> None:
         raise NotAllowed(_("This has been deleted, so it cannot be edited."))
 
 
+def inherited_marks(post: Post) -> set[str]:
+    if post.kind != PostKind.CROSSPOST:
+        return set()
+    [marks] = Post.objects.filter(pk=post.original_id or 0).values("nsfw", "spoiler")
+    return {mark for mark, is_marked in marks.items() if is_marked}
+
+
 def _mark(post: Post, actor: User, marks: dict[str, Any]) -> None:
     require_may_mark(post, actor)
     changed = {name: value for name, value in marks.items() if getattr(post, name) != value}
-    if post.kind == PostKind.CROSSPOST:
-        [inherited] = Post.objects.filter(pk=post.original_id or 0).values("nsfw", "spoiler")
-        if any(is_marked and changed.get(mark) is False for mark, is_marked in inherited.items()):
-            raise NotAllowed(_("The original has that mark, so its crosspost keeps it."))
+    if any(changed.get(mark) is False for mark in inherited_marks(post)):
+        raise NotAllowed(_("The original has that mark, so its crosspost keeps it."))
     for name in changed if post.author_id != actor.pk else ():
         require_permission(
             actor, Permission.FLAIR if name == "flair_id" else Permission.POSTS, post.community_id

@@ -176,6 +176,9 @@ LINK_PREVIEWS_ON = environment.switch("UPTHREAD_LINK_PREVIEWS", "on")
 PREVIEW_NETWORKS = environment.networks("UPTHREAD_PREVIEW_NETWORKS")
 LIVE_CONNECTIONS = environment.whole_number("UPTHREAD_LIVE_CONNECTIONS", default=30, least=1, most=100_000)
 SCREENING_ON = environment.switch("UPTHREAD_SCREENING", "on")
+AUTOMOD_CACHE_BYTES = 2**20 * environment.whole_number(
+    "UPTHREAD_AUTOMOD_CACHE_MB", default=60, least=1, most=10**5
+)
 TOXICITY_MODEL = env.str("UPTHREAD_TOXICITY_MODEL", "").strip()
 TOXICITY_THREADS = environment.whole_number("UPTHREAD_TOXICITY_THREADS", default=1, least=1, most=256)
 RATE_LIMITS_ON = environment.switch("UPTHREAD_RATE_LIMITS", "on")

@@ -94,6 +94,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="flairtemplate",
+            name="reddit_id",
+            field=models.UUIDField(blank=True, null=True),
+        ),
+        migrations.AddField(
+            model_name="flairtemplate",
             name="listed",
             field=models.BooleanField(db_default=True, default=True),
         ),

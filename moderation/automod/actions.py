@@ -15,12 +15,14 @@ from moderation.automod.authors import AuthorFacts
 from moderation.automod.evaluation import ITEM, Fired, groups_of
 from moderation.automod.flair import row_for
 from moderation.automod.items import ItemFacts
-from moderation.automod.language.rules import Group
+from moderation.automod.language.rules import REMOVALS, Group
 from moderation.automod.placeholders import LONGEST
 from moderation.cases import Finding, Thing
 from moderation.models import Source
 from moderation.modmail.services import notify_team
+from posts.content import Status
 from posts.models import Post
+from posts.services import inherited_marks
 
 Step = Callable[[], object]
 
@@ -50,7 +52,7 @@ def _steps_on(thing: Thing, fired: Fired, name: str, group: Group, robot: User) 
         community = fired.words.facts.scene.community
         yield lambda: acts.mark(thing, robot, flair_id=row_for(community, FlairKind.POST, fired.flair[name]))
     if marks := {mark: wanted[f"set_{mark}"] for mark in ("nsfw", "spoiler") if f"set_{mark}" in wanted}:
-        yield partial(acts.mark, thing, robot, **marks)
+        yield partial(_mark, thing, robot, marks)
     if (sort := wanted.get("set_suggested_sort", "blank")) != "blank" and not thing.suggested_sort:
         yield partial(acts.suggest_sort, thing, robot, "best" if sort == "confidence" else sort)
     if "set_sticky" in wanted:
@@ -59,6 +61,8 @@ def _steps_on(thing: Thing, fired: Fired, name: str, group: Group, robot: User) 
 
 def _decide(thing: Thing, fired: Fired, name: str, group: Group, robot: User) -> None:
     action, rule = group.actions["action"], fired.rule
+    if name != ITEM and action in REMOVALS and not _may_hide_parent(thing, fired):
+        return
     reason = fired.words.as_line(group.options.get("action_reason", ""), 1000)
     reason = reason or _("Rule {rule}, line {line}").format(rule=rule.number, line=rule.line)
     if action == "filter":
@@ -68,7 +72,19 @@ def _decide(thing: Thing, fired: Fired, name: str, group: Group, robot: User) ->
     elif action != "approve":
         acts.remove(thing, robot, note=reason, spam=action == "spam")
     elif name in fired.approves:
-        acts.approve(thing, robot, note=reason)
+        acts.excuse(thing, robot, note=reason)
+
+
+def _may_hide_parent(post: Thing, fired: Fired) -> bool:
+    """A person's removal stands, and only a moderator's command overrules a person's approval."""
+    by_moderator = (author := fired.words.facts.author) and author.is_moderator
+    return post.status != Status.REMOVED and (by_moderator or not cases.is_approved_by_a_person(post))
+
+
+def _mark(post: Post, robot: User, marks: dict[str, bool]) -> None:
+    acts.mark(
+        post, robot, **{mark: on for mark, on in marks.items() if on or mark not in inherited_marks(post)}
+    )
 
 
 def _pin(post: Post, robot: User, slot: bool | int) -> None:

@@ -3,13 +3,14 @@
 import threading
 from typing import NamedTuple
 
+from django.conf import settings
+
 from core.caching import Cache
 from moderation.automod.language.compiler import compile_config
 from moderation.automod.language.rules import Config
 from moderation.automod.models import Revision, automod_tag
 
-# Characters and regex parts, which take some 40 bytes each. The largest config there can be fits.
-CAPACITY = 800_000
+BYTES_EACH = 30  # for a character or a regex part, as measured on real configs
 
 LATEST: Cache[int | None] = Cache("automod", seconds=600, shared=True)
 
@@ -41,13 +42,15 @@ def compiled(revision_id: int) -> Compiled:
 
 
 def keep(revision: Revision, config: Config) -> Compiled:
-    return _keep(revision.pk, Compiled(config, revision.origin, len(revision.config) + config.regex_weight))
+    size = (len(revision.config) + config.regex_weight) * BYTES_EACH
+    return _keep(revision.pk, Compiled(config, revision.origin, size))
 
 
 def _keep(revision_id: int, entry: Compiled) -> Compiled:
+    room = settings.AUTOMOD_CACHE_BYTES - entry.size
     with _lock:
         is_new = _kept.pop(revision_id, None) is None
-        while is_new and _kept and entry.size + sum(other.size for other in _kept.values()) > CAPACITY:
+        while is_new and _kept and sum(other.size for other in _kept.values()) > room:
             del _kept[next(iter(_kept))]
         _kept[revision_id] = entry
     return entry

@@ -1,6 +1,6 @@
 """Which rules fire on an item. It changes nothing, so the dry run shares it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +12,7 @@ from moderation.automod.language.searches import Match, OutOfTime, Searcher
 from moderation.automod.placeholders import Placeholders
 
 ITEM = ""  # in place of a sub-group's name
+MOST_FIRINGS = 25  # on one item, since each can write a reply and two messages inside the request
 
 
 @dataclass
@@ -22,6 +23,12 @@ class Fired:
     flair: dict[str, Worn] = field(default_factory=dict)
     approves: set[str] = field(default_factory=set)
 
+    @property
+    def has_effect(self) -> bool:
+        """An approval needs something to approve, and flair a place."""
+        others = (deed for deed in self.rule.deeds if not deed.endswith(("approve", "set_flair")))
+        return bool(self.flair or self.approves or any(others))
+
 
 @dataclass
 class Outcome:
@@ -29,21 +36,18 @@ class Outcome:
     timed_out: Rule | None = None
 
 
-def evaluate(
-    config: Config, facts: ItemFacts, *, is_approved: bool = False, spent: Collection[str] = ()
-) -> Outcome:
-    """`spent` has the digests of the rules that have had their one firing on this item."""
+def evaluate(config: Config, facts: ItemFacts, skips: Callable[[Rule], bool] = lambda rule: False) -> Outcome:
     outcome, searcher = Outcome(), Searcher()
     for rule in config.in_turn[facts.kind]:
-        if (is_approved and rule.removes) or rule.digest in spent:
+        if skips(rule):
             continue
         try:
             matches = _matches_of(rule, facts, searcher)
         except OutOfTime:
             return Outcome(timed_out=rule)
-        if matches is not None:
-            outcome.fired.append(_fire(rule, facts, Placeholders(facts, matches)))
-            if rule.removes:
+        if matches is not None and (fired := _fire(rule, facts, Placeholders(facts, matches))).has_effect:
+            outcome.fired.append(fired)
+            if rule.removes or len(outcome.fired) == MOST_FIRINGS:
                 break
     return outcome
 

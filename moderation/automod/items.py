@@ -24,6 +24,7 @@ from moderation.automod.language.rules import Target
 from moderation.cases import Thing
 from moderation.models import Source
 from posts.content import Status
+from posts.links import spellings_of
 from posts.models import Post, PostKind
 from posts.selectors import posts_to_show
 
@@ -158,10 +159,10 @@ class PostFacts(ItemFacts, Flaired):
         return None if self._is_text else self.shown.url
 
     @cached_property
-    def domain(self) -> str:
+    def domain(self) -> list[str]:
         if self.shown.url:
-            return (urlsplit(self.shown.url).hostname or "").removeprefix("www.").removesuffix(".")
-        return UPLOAD_DOMAINS.get(self.shown.kind) or f"self.{self.shown.community_name}"
+            return spellings_of(urlsplit(self.shown.url).hostname or "")
+        return [UPLOAD_DOMAINS.get(self.shown.kind) or f"self.{self.shown.community_name}"]
 
     @property
     def is_poll(self) -> bool:

@@ -18,10 +18,11 @@ from moderation.automod.actions import steps
 from moderation.automod.compiled import compiled, revision_in_force
 from moderation.automod.evaluation import ITEM, Fired, evaluate
 from moderation.automod.items import ItemFacts, Scene, facts_of
+from moderation.automod.language.rules import Rule
 from moderation.automod.language.searches import SECONDS_FOR_AN_ITEM
 from moderation.automod.models import Firing
 from moderation.cases import Finding, Thing
-from moderation.models import Decision, Source
+from moderation.models import Source
 from moderation.robot import automoderator
 from posts.content import Status
 from posts.models import Post
@@ -53,7 +54,7 @@ class Hold:
 class Ruling:
     facts: ItemFacts
     fired: list[Fired]
-    is_new: bool
+    occasion: Occasion
     parent: Post | None = None
 
     @property
@@ -72,12 +73,12 @@ class Ruling:
                 self.parent = POST_ROWS.one(self.facts.post.pk, lock=True)
 
     def carry_out(self, item: Thing) -> None:
-        if not self.is_new and item.status in (Status.REMOVED, Status.DELETED):
+        if self.occasion != Occasion.NEW and item.status in (Status.REMOVED, Status.DELETED):
             return  # since it was judged
         robot = automoderator()
         for fired in self.fired:
             claim = [int(item.thing_kind), item.pk, fired.rule.digest]
-            if not fired.rule.fires_once or sql.rows(CLAIM, claim):
+            if sql.rows(CLAIM, claim) or fired.rule.fires_again(on_report=self.occasion == Occasion.REPORT):
                 for step in steps(fired, self.facts, self.parent, robot):
                     with self._forgiving():
                         step()
@@ -98,8 +99,14 @@ def judge(item: Thing, occasion: Occasion, *, held_as_spam: bool, reports: int) 
     is_new = occasion == Occasion.NEW
     if not is_new and _is_beyond_rules(item):
         return None
-    is_approved = not is_new and _is_approved_by_a_person(item)
-    spent = () if is_new else Firing.objects.filter(kind=item.thing_kind, thing_id=item.pk)
+    is_approved = not is_new and cases.is_approved_by_a_person(item)
+    firings = () if is_new else Firing.objects.filter(kind=item.thing_kind, thing_id=item.pk)
+    fired_before = {firing.digest for firing in firings}
+
+    def skips(rule: Rule) -> bool:
+        is_spent = rule.digest in fired_before and not rule.fires_again(on_report=occasion == Occasion.REPORT)
+        return is_spent or (is_approved and rule.removes)
+
     try:
         config, origin, _size = compiled(revision_id)
         community = (item.post if isinstance(item, Comment) else item).community
@@ -107,13 +114,13 @@ def judge(item: Thing, occasion: Occasion, *, held_as_spam: bool, reports: int) 
         facts.held_as_spam, facts.reports = held_as_spam, reports
         if is_new and item.author and facts.author:
             facts.author.account.standing = standing_of(item.author)  # the request has loaded it
-        outcome = evaluate(config, facts, is_approved=is_approved, spent={one.digest for one in spent})
+        outcome = evaluate(config, facts, skips)
     except Exception:
         logger.exception("AutoModerator failed on revision %s", revision_id)
         reason = _("The rules could not be run. The site's log has the cause.")
     else:
         if not (rule := outcome.timed_out):
-            return Ruling(facts, outcome.fired, is_new) if outcome.fired else None
+            return Ruling(facts, outcome.fired, occasion) if outcome.fired else None
         reason = _("The rules ran out of their {seconds:g} seconds at rule {rule}, line {line}.")
         reason = reason.format(seconds=SECONDS_FOR_AN_ITEM, rule=rule.number, line=rule.line)
     # Or any report could hide again what a moderator has let through.
@@ -125,8 +132,3 @@ def _is_beyond_rules(item: Thing) -> bool:
         return cases.open_flags(item).filter(source=Source.AUTOMOD, holds=True).exists()
     is_own = User.objects.filter(pk=item.author_id or 0, username=ROBOT_NAME).exists()
     return item.status != Status.VISIBLE or is_own
-
-
-def _is_approved_by_a_person(item: Thing) -> bool:
-    case = cases.case_of(item)
-    return case is not None and case.decision == Decision.APPROVED and not case.is_automatic

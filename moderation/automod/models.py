@@ -28,7 +28,7 @@ class Revision(models.Model):
 
 
 class Firing(models.Model):
-    """A rule that fires only once has fired on this post or comment."""
+    """A rule has fired on this post or comment."""
 
     pk = models.CompositePrimaryKey("kind", "thing_id", "digest")
     kind = models.SmallIntegerField()

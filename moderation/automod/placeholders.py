@@ -11,6 +11,7 @@ from core.markdown import render_markdown
 from core.text import UNSTORABLE, tidy_line, tidy_markdown
 from moderation.automod.items import ItemFacts, PostFacts
 from moderation.automod.language.searches import Match
+from posts.content import Status
 
 LONGEST = 10_000
 PLACEHOLDER = re.compile(r"\{\{([^{}\n]{1,200})\}\}")
@@ -58,15 +59,16 @@ class Placeholders:
         if name in OF_AUTHOR:
             return getattr(facts.author, OF_AUTHOR[name]) if facts.author else ""
         if name in ("url", "domain") and isinstance(facts, PostFacts):
-            return facts.domain if name == "domain" else facts.url or facts.permalink
+            return facts.domain[0] if name == "domain" else facts.url or facts.permalink
         if name == "permalink":
             return facts.permalink
         if name == "match" or name.startswith("match-"):
             return self._match(name.removeprefix("match")[1:].lower())
         body = "".join(facts.bodies[:1])
+        is_of_hidden_post = facts.item is not facts.post and facts.post.status != Status.VISIBLE
         return {
             "body": body,
-            "title": facts.post.title,
+            "title": "" if is_of_hidden_post else facts.post.title,
             "kind": facts.kind,
             "subreddit": facts.subreddit.name,
         }.get(name)

@@ -53,7 +53,7 @@ def find_revision(viewer: Viewer, name: str, revision_id: int) -> Revision:
 def warnings_about(config: Config, community: Community) -> list[str]:
     notes = list(config.warnings)
     for target, note in config.templates:
-        template = community.about.flair_with(note.message)
+        template = community.about.flair_in_rules(note.message)
         if not template or (template.kind == FlairKind.POST) != (target == Target.POST):
             message = _(
                 "This community has no such flair: {id}. Add it with that Reddit id. "

@@ -4,8 +4,9 @@ from collections.abc import Callable, Collection
 
 from comments.events import Change, CommentChanged
 from comments.selectors import BARE_ROWS
+from communities.selectors import community_named
 from core import sql
-from moderation import acts, cases
+from moderation import acts, cases, intake
 from moderation.cases import Finding, Thing
 from moderation.models import Source
 from moderation.robot import automoderator
@@ -16,6 +17,7 @@ from moderation.screening.writing import text_of
 from posts.content import Status
 from posts.events import PostsChanged
 from posts.models import Post
+from posts.selectors import post_numbered
 
 # Every write publishes one of these anyway, so screening adds a row to that statement and no other.
 Written = CommentChanged | PostsChanged
@@ -33,6 +35,7 @@ def review(events: list[Written], screen: Screen, judge: Judge, *, actions: Coll
         and (suspicion := judge(text_of(item), setting.sensitivity))
         and item.author
         and not is_exempt(item.author, item.community_id)
+        and not (setting.holds(suspicion) and intake.is_excused(_with_community(item)))
     ]
     # Judging is slow, so no lock is taken until all of it is done.
     if suspects:
@@ -46,6 +49,15 @@ def _items(events: list[Written]) -> list[Thing]:
     comments = {e.comment_id for e in events if isinstance(e, CommentChanged) and e.change != Change.REMOVE}
     items: list[Thing] = [*Post.objects.filter(pk__in=posts), *BARE_ROWS.many(comments).values()]
     return [item for item in items if item.status in {Status.VISIBLE, Status.HELD}]
+
+
+def _with_community(item: Thing) -> Thing:
+    post = post_numbered(item.pk if isinstance(item, Post) else item.post_id)
+    post.community = community_named(post.community_name)
+    if isinstance(item, Post):
+        return post
+    item.post = post
+    return item
 
 
 def _act(judged: Thing, finding: Finding) -> None:

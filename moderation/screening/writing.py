@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 
 from posts.content import Content
+from posts.links import spellings_of
 from posts.models import Post
 
 # These read what the site's own renderer wrote.
@@ -16,7 +17,7 @@ BARE_ADDRESS = re.compile(r"<a [^>]*>(?:https?://|www\.)[^<]*", re.IGNORECASE)
 QUOTATION = re.compile("<blockquote>.*?</blockquote>", re.DOTALL)
 MARKUP = re.compile(r"<[^>]*>|&#?\w+;")
 
-HOST = re.compile(r"https?://(?:[^/?#]*@)?(?:www\.)?([^/?#:]{1,253})", re.IGNORECASE)
+HOST = re.compile(r"https?://(?:[^/?#]*@)?([^/?#:]+)", re.IGNORECASE)
 NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
@@ -29,7 +30,7 @@ def outside_links(item: Content) -> dict[str, str]:
     """Each address that leads off this site, with its host."""
     own = {urlsplit(settings.SITE_URL).hostname or "", *settings.ALLOWED_HOSTS}
     addresses = [item.url if isinstance(item, Post) else "", *LINK.findall(item.body_html)]
-    hosts = {address: match[1].lower() for address in addresses if (match := HOST.match(address))}
+    hosts = {address: spellings_of(match[1])[0] for address in addresses if (match := HOST.match(address))}
     return {address: host for address, host in hosts.items() if own.isdisjoint([host, f"www.{host}"])}
 
 

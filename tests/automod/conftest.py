@@ -2,6 +2,10 @@ from textwrap import dedent
 
 import pytest
 
+from moderation import intake
+from moderation.cases import Finding
+from moderation.models import Source
+
 
 @pytest.fixture
 def rules(tea, moderator, no_rate_limits):
@@ -19,3 +23,16 @@ def nothing_forgiven(caplog, settings):
     settings.SCREENING_ON = False
     yield
     assert [r.exc_text for r in caplog.get_records("call") if r.name.startswith("moderation.automod")] == []
+
+
+@pytest.fixture
+def spam_filter(settings, monkeypatch):
+    """A check that holds whatever says "casino"."""
+
+    def check(item):
+        return [Finding(Source.SPAM, "Casino", holds=True)] if "casino" in item.body else []
+
+    settings.SCREENING_ON = True
+    monkeypatch.setattr(
+        intake, "hooks", lambda name, real=intake.hooks: [check] if "CHECKS" in name else real(name)
+    )

@@ -7,55 +7,18 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from comments.models import Comment
-from communities.models import ModLogEntry, Restriction, Sanction
+from communities.models import Restriction, Sanction
 from core import sql
-from core.ids import ThingId
 from inbox.models import Letter
-from moderation import acts, intake
+from moderation import acts
 from moderation.automod import judging
 from moderation.automod.language import searches
-from moderation.cases import Finding
 from moderation.models import Case, Flag, Source
 from moderation.modmail.models import Mail
-from posts.models import Post
+from tests.automod.traces import logged, queued, replies, report, row
 from tests.doors import Caller, in_threads, work, wrong_counters
 
 REDDIT_ID = "0a1b2c3d-0000-11eb-9923-0ed8d5403d73"
-
-
-def logged():
-    entries = ModLogEntry.objects.filter(actor__username="AutoModerator").order_by("pk")
-    return list(entries.values_list("action", "details"))
-
-
-def queued():
-    return list(Flag.objects.filter(is_open=True).order_by("pk").values_list("source", "explanation"))
-
-
-def replies():
-    found = Comment.objects.filter(author__username="AutoModerator").order_by("pk")
-    return [reply.body.rpartition("\n\n*I am a bot")[0] for reply in found]
-
-
-def row(post):
-    return Post.objects.get(pk=ThingId.parse(post["postId"]).pk)
-
-
-def report(thing_id):
-    Caller.new().api("POST", f"reports/{thing_id}", {"reason": "Off topic"})
-
-
-@pytest.fixture
-def spam_filter(settings, monkeypatch):
-    """A check that holds whatever says "casino"."""
-
-    def check(item):
-        return [Finding(Source.SPAM, "Casino", holds=True)] if "casino" in item.body else []
-
-    settings.SCREENING_ON = True
-    monkeypatch.setattr(
-        intake, "hooks", lambda name, real=intake.hooks: [check] if "CHECKS" in name else real(name)
-    )
 
 
 @pytest.mark.parametrize(
@@ -270,9 +233,17 @@ def test_flair_templates_are_known_by_reddits_id(rules, author, moderator):
     config = f"title: a\nset_flair: {{template_id: {REDDIT_ID.upper()}}}"
     assert f"Rule 1, line 2: This community has no such flair: {REDDIT_ID}" in rules(config)["warnings"][0]
     assert author.submit(title="a")["flair"] is None
-    moderator.api("POST", "communities/tea/flair", {"text": "Help", "colour": "teal", "redditId": REDDIT_ID})
+    fields = {"text": "Help", "colour": "teal", "redditId": REDDIT_ID}
+    moderator.api("POST", "communities", {"name": "trial"})
+    moderator.api("POST", "communities/trial/flair", fields)
+    added = moderator.api("POST", "communities/tea/flair", fields)
+    again = moderator.api("POST", "communities/tea/flair", fields | {"text": "Other"}, expect=400)
+    assert (added["redditId"], again["errors"]) == (
+        REDDIT_ID,
+        {"redditId": ["Another flair here has that id."]},
+    )
     assert moderator.read("communities/tea/automod")["warnings"] == []
-    assert author.submit(title="a")["flair"]["flairId"] == REDDIT_ID
+    assert author.submit(title="a")["flair"]["flairId"] == added["flairId"]
 
     rules(f"""
         {{title: a, set_flair: {{template_id: {REDDIT_ID}, text: Urgent}}}}
@@ -282,6 +253,37 @@ def test_flair_templates_are_known_by_reddits_id(rules, author, moderator):
     post = author.submit(title="a")
     author.comment(post["postId"])
     assert (post["flair"]["text"], post["flair"]["colour"], replies()) == ("Urgent", "teal", ["Known"])
+
+
+def test_a_class_is_kept_beside_a_listed_flair_of_the_same_words(post_id, rules, author, moderator):
+    moderator.api("POST", "communities/tea/flair", {"text": "Member", "kind": "user", "colour": "teal"})
+    rules("""
+        {body: agree, author: {set_flair: [Member, ok]}}
+        ---
+        {body: check, author: {~flair_css_class: ok}, action: remove}
+    """)
+    statuses = [author.comment(post_id, body)["status"] for body in ("check", "agree", "check")]
+    assert (statuses, author.submit()["authorFlair"]["colour"]) == (["removed", "visible", "visible"], "teal")
+
+
+def test_only_so_many_rules_fire_on_one_item(post_id, rules, author):
+    rules("\n---\n".join(f"type: comment\ncomment: No. {number}" for number in range(40)))
+    author.comment(post_id)
+    assert replies() == [f"No. {number}" for number in range(25)]
+
+
+def test_a_reply_does_not_publish_a_hidden_post(
+    post_id, rules, author, stranger, moderator, visitor, spam_filter
+):
+    comment = stranger.comment(post_id)["commentId"]
+    moderator.api("PUT", f"removals/{post_id}")
+    rules("{body: '!info', comment: 'About “{{title}}”'}\n---\n{type: submission, comment: 'Copy: {{body}}'}")
+    stranger.api("PUT", f"comments/{comment}", {"body": "!info"})
+    for body in ("casino", "oolong"):
+        author.submit(body=body)
+    assert replies() == ["About “”", "Copy: casino", "Copy: oolong"]
+    for page in (visitor.page("/u/AutoModerator/"), visitor.page("/u/AutoModerator/comments/")):
+        assert ("casino" in page, "oolong" in page) == (False, True)
 
 
 def test_a_command_acts_on_the_post_and_on_its_author(post_id, rules, author, stranger):

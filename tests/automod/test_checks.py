@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from accounts.models import User
 from communities.models import Restriction, Sanction
-from moderation.automod.language.searches import WRAPPERS, Search, Searcher, fold
+from moderation.automod.language.searches import WRAPPERS, Literals, Regexes, Searcher, fold
 from posts.models import Post
 from tests.doors import Caller, work
 from tests.factories import image_file
@@ -69,6 +69,9 @@ def links(*urls):
         ("title+body: a cat", [{"title": "A cat"}, {"body": "a cat"}], [{"title": "a", "body": "cat"}]),
         ("~title+body: cat", [{}], [{"title": "cat"}, {"body": "cat"}]),
         ("domain: a.com", links("a.com/x", "WWW.A.com:8080", "b.a.com"), links("my-a.com", "a.com.au")),
+        ("domain: a.com", links("\uff41.com", "a\xad.com", "a.com."), links("á.com")),
+        ("domain: xn--bcher-kva.de", links("BÜCHER.de"), links("bucher.de")),
+        ("~domain: bücher.de", links("bucher.de"), links("xn--bcher-kva.de", "bücher.de")),
         ("domain+body: a.com", links("my-a.com"), links("mya.com")),
         ("domain: self.tea", [{}, POLL], links("tea.org")),
         ("url: /sho", links("a.com/shop"), [*links("a.com"), {"body": "/sho"}]),
@@ -226,10 +229,11 @@ TEXTS = st.lists(st.text(LETTERS, max_size=6), min_size=8, max_size=8)
 @settings(max_examples=60)
 @given(st.lists(REGEXES, min_size=1, max_size=3), TEXTS, st.sampled_from(list(WRAPPERS)))
 def test_the_sieve_lets_every_match_through(patterns, texts, method):
-    for values, is_regex in ((patterns, True), (texts[:2], False)):
-        search = Search(values, method, is_regex=is_regex, is_cased=False)
+    for kind, values, escape in ((Regexes, patterns, str), (Literals, texts[:3], regex.escape)):
+        search = kind(values, method, is_cased=False)
+        whole = Regexes([*map(escape, values)], method, is_cased=False).whole
         for text in (*texts, texts[0].upper(), "ab", "ababab", "aabbs"):
-            found = Searcher().find(search, text), search.whole.compiled.search(text)
+            found = Searcher().find(search, text), whole.compiled.search(text)
             assert len({match and match.regs for match in found}) == 1, text
 
 
@@ -237,3 +241,11 @@ def test_the_sieve_folds_case_as_the_regex_does():
     cased = "".join(char for char in map(chr, range(0x20000)) if char.lower() != char.upper())
     pairs = ((a, b) for a in cased for b in regex.findall(f"(?i){a}", cased))
     assert [(a, b) for a, b in pairs if fold(a) != fold(b)] == []
+
+
+def test_of_a_long_list_only_what_the_text_has_is_compiled(post_id, when, author, monkeypatch):
+    when(f"body: [{', '.join(f'tea no{number}' for number in range(5000))}, oolong]")
+    sources, compile_regex = [], regex.compile
+    monkeypatch.setattr(regex, "compile", lambda *a, **k: sources.append(a[0]) or compile_regex(*a, **k))
+    assert author.comment(post_id, "Tea no7, or oolong")["status"] == "removed"
+    assert [len(source) < 200 for source in sources] == [True]

@@ -35,8 +35,8 @@ def test_revisions(rules, moderator, author):
     assert author.submit(body="mint")["status"] == "visible"
 
 
-def test_a_process_compiles_a_revision_once_and_keeps_only_so_many(rules, author, monkeypatch):
-    monkeypatch.setattr(compiled, "CAPACITY", len(MINT) + 1)
+def test_a_process_compiles_a_revision_once_and_keeps_only_so_many(rules, author, monkeypatch, settings):
+    settings.AUTOMOD_CACHE_BYTES = len(MINT) * compiled.BYTES_EACH + 1
     rules(SAGE)
     assert [int(rules(MINT)["revisionId"])] == list(compiled._kept)
     compiled._kept.clear()  # as in another process
@@ -139,3 +139,10 @@ def test_compiling_has_a_rate_limit(tea, moderator, settings, method, path):
     settings.RATE_LIMITS = {**settings.RATE_LIMITS, "automod": "1 per hour"}
     for status in (200, 429):
         moderator.api(method, path, {"config": MINT}, expect=status)
+
+
+def test_a_dry_run_counts_no_approval_that_would_not_happen(post_id, moderator, author, stranger):
+    stranger.api("POST", f"reports/{author.comment(post_id)['commentId']}", {"reason": "x"})
+    config = "{author: author, action: approve}\n---\n{reports: 1, action: approve}"
+    found = moderator.api("POST", f"{API}/dry-run", {"config": config})
+    assert (found["affected"], [rule["count"] for rule in found["rules"]]) == (1, [0, 1])

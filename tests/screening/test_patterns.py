@@ -35,6 +35,12 @@ def test_many_links_and_few_words_are_flagged_and_stay_up(post_id, stranger, vet
     assert queue() == {farm["commentId"]: ["It has 6 links to other sites, and few words of its own."]}
 
 
+def test_a_site_is_the_same_however_it_is_spelt(tea, stranger, queue, no_rate_limits):
+    spellings = ["shop", "\uff53hop", *(f"sh{chr(0xAD) * number}op" for number in range(1, 5))]
+    posts = [stranger.submit(url=f"{name}.example/{n}")["postId"] for n, name in enumerate(spellings)]
+    assert list(queue()) == posts[5:]
+
+
 def test_one_site_in_thread_after_thread(threads, stranger, veteran, queue):
     for number in range(6):
         veteran.comment(threads[number], f"https://shop.example/{number}")

@@ -76,6 +76,16 @@ def test_it_can_hold_and_an_approval_stands(stand_in, post_id, stranger, moderat
     assert (visitor.read(f"comments/{comment_id}")["status"], queue()) == ("visible", {})
 
 
+def test_a_rule_that_approves_overrules_its_hold(stand_in, post_id, stranger, author, moderator, tune, queue):
+    tune("toxicity", action="hold")
+    moderator.api("PUT", "communities/tea/automod", {"config": "author: stranger\naction: approve"})
+    stranger.comment(post_id, "fool, fool")
+    stranger.submit(body="fool, fool")
+    held = author.comment(post_id, "fool, fool")["commentId"]
+    rate_all()
+    assert list(queue()) == [held]
+
+
 def test_text_that_changes_while_it_is_rated_is_rated_again(stand_in, post_id, stranger, queue, monkeypatch):
     rate_all()
     comment_id = stranger.comment(post_id, "fool, fool")["commentId"]

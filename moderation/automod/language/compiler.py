@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from moderation.automod.language import vocabulary as words
 from moderation.automod.language.documents import Entry, Keys, Mistake, mappings, with_plain_line_ends
 from moderation.automod.language.rules import Comparison, Config, Group, Note, Rule, SearchCheck, Target
-from moderation.automod.language.searches import METHODS, Search
+from moderation.automod.language.searches import METHODS, Literals, Regexes, Search
 from moderation.automod.language.standards import STANDARDS
 
 MAX_BYTES = 512 * 1024
@@ -177,11 +177,11 @@ class RuleCompiler:
     def search(self, entry: Entry, values: list[str], method: str, modifiers: set[str]) -> Search:
         is_cased = "case-sensitive" in modifiers
         if "regex" not in modifiers:
-            return Search(values, method, is_regex=False, is_cased=is_cased)
+            return Literals(values, method, is_cased=is_cased)
         # By length first, since even parsing a megabyte takes many seconds.
         self.weigh(length := sum(map(len, values)), entry)
         try:
-            search = Search(values, method, is_regex=True, is_cased=is_cased)
+            search = Regexes(values, method, is_cased=is_cased)
             self.weigh(max(0, search.weight - length), entry)
             search.whole.compiled  # noqa: B018 - only compiling finds every mistake
         except Mistake:
@@ -203,7 +203,7 @@ class RuleCompiler:
         reason = getattr(error, "msg", str(error))
         for value, (line, _typed) in zip(values, entry.items, strict=False):
             try:
-                Search([value], "includes", is_regex=True, is_cased=False)
+                Regexes([value], "includes", is_cased=False)
             except Exception as alone:
                 if getattr(alone, "msg", str(alone)) == reason:
                     message = _("The regex {value} is not valid: {reason}.")

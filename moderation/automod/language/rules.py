@@ -110,10 +110,12 @@ class Rule:
             for key, value in group.actions.items()
         ]
 
-    @property
-    def fires_once(self) -> bool:
+    def fires_again(self, *, on_report: bool) -> bool:
         speaks = not self.item.actions.keys().isdisjoint(("comment", "message", "modmail"))
-        return speaks or any(group.actions.get("action") == "report" for group in self.groups)
+        if speaks or any(group.actions.get("action") == "report" for group in self.groups):
+            return False
+        # Or any reader could, with a report, lock or pin again what a moderator has just freed.
+        return not on_report or bool(self.action)
 
 
 @dataclass

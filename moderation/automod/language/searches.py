@@ -2,10 +2,11 @@
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
+from typing import Generic, TypeVar
 
 import regex
 
@@ -33,6 +34,7 @@ STEM = 4  # characters
 ENTANGLED = re.compile(r"\\[1-9g]|\(\?(?:P=|\(|(?![imsu]+\))[\w-]+\))|\(\*")
 
 Match = regex.Match[str]
+T = TypeVar("T")
 
 
 class OutOfTime(Exception):
@@ -67,6 +69,9 @@ class Pattern:
             regex.purge()  # it notes the text of every pattern, cached or not
 
 
+Run = Callable[[Pattern], Match | None]
+
+
 class Search:
     """The values, as alternatives in one group, behind a sieve.
 
@@ -74,72 +79,101 @@ class Search:
     value is tried only on a text that has the word, or one of the needles, that it cannot match without.
     """
 
-    def __init__(self, values: Sequence[str], method: str, *, is_regex: bool, is_cased: bool) -> None:
-        before, after = WRAPPERS[method]
-        joined = "|".join(values if is_regex else map(regex.escape, values))
-        flags = regex.DOTALL | (0 if is_cased else regex.IGNORECASE)
+    def __init__(self, method: str, *, is_cased: bool) -> None:
+        self.method, self.flags = method, regex.DOTALL | (0 if is_cased else regex.IGNORECASE)
+
+    def find(self, text: Text, run: Run) -> Match | None:
+        raise NotImplementedError
+
+    def pattern(self, group: str) -> Pattern:
+        before, after = WRAPPERS[self.method]
+        return Pattern(f"{before}{group}{after}", self.flags)
+
+
+class Needles(Generic[T]):
+    """By their first characters. Those that are shorter are under the empty string."""
+
+    def __init__(self) -> None:
+        self.by_stem: dict[str, list[tuple[str, T]]] = {}
+
+    def add(self, needle: str, meaning: T) -> None:
+        self.by_stem.setdefault(needle[:STEM] if len(needle) >= STEM else "", []).append((needle, meaning))
+
+    def found_in(self, text: Text) -> set[T]:
+        likely = [self.by_stem[stem] for stem in self.by_stem.keys() & text.stems] if self.by_stem else []
+        needles = chain(self.by_stem.get("", ()), *likely)
+        return {meaning for needle, meaning in needles if needle in text.folded}
+
+
+class Literals(Search):
+    """Only the values that a text has are ever compiled, since a whole list can take seconds."""
+
+    def __init__(self, values: Sequence[str], method: str, *, is_cased: bool) -> None:
+        super().__init__(method, is_cased=is_cased)
+        self.values, self.needles = [*dict.fromkeys(values)], Needles[int]()
+        self.by_word: dict[str, list[int]] = {}
+        for place, value in enumerate(map(fold, self.values)):
+            if method in WHOLE_WORDS and (words := WORD.findall(value)):
+                self.by_word.setdefault(max(words, key=len), []).append(place)
+            else:
+                self.needles.add(value, place)
+
+    def find(self, text: Text, run: Run) -> Match | None:
+        places = self.needles.found_in(text).union(
+            *map(self.by_word.__getitem__, self.by_word.keys() & text.words)
+        )
+        present = [self.values[place] for place in sorted(places) if fold(self.values[place]) in text.folded]
+        if not present:
+            return None
+        return run(self.pattern(f"({'|'.join(map(regex.escape, present))})"))
+
+
+class Regexes(Search):
+    def __init__(self, values: Sequence[str], method: str, *, is_cased: bool) -> None:
+        super().__init__(method, is_cased=is_cased)
+        joined = "|".join(values)
         # In Python 2 a flag holds for the whole pattern, wherever it stands.
         inline = "".join(re.findall(r"(?<!\\)\(\?([imsux]+)\)", joined))
-        flags |= regex.IGNORECASE * ("i" in inline) | regex.MULTILINE * ("m" in inline)
-        self.whole, self.weight = Pattern(f"{before}({joined}){after}", flags), 0
-        self.words: set[str] = set()
-        # By their first characters. Those that are shorter are under the empty string.
-        self.needles: dict[str, list[tuple[str, Pattern]]] = {}
-        if not is_regex:
-            for value in map(fold, values):
-                if method in WHOLE_WORDS and (words := WORD.findall(value)):
-                    self.words.add(max(words, key=len))
-                else:
-                    self._index(value, self.whole)
-            return
-        tree = regex_trees.parse(self.whole.source, flags)
+        self.flags |= regex.IGNORECASE * ("i" in inline) | regex.MULTILINE * ("m" in inline)
+        self.whole, self.needles = self.pattern(f"({joined})"), Needles[Pattern]()
+        tree = regex_trees.parse(self.whole.source, self.flags)
         self.weight, parts = regex_trees.weight(tree), [(self.whole, tree)]
         if len(values) > 1 and not ENTANGLED.search(joined):
             with suppress(regex.error):  # a bracket may open in one value and close in the next
-                parts = [
-                    (Pattern(f"{before}(?:{v}){after}", flags), regex_trees.parse(v, flags)) for v in values
-                ]
+                parts = [(self.pattern(f"(?:{v})"), regex_trees.parse(v, self.flags)) for v in values]
         for pattern, tree in parts:
             for needle in regex_trees.needles(tree):
-                self._index(fold(needle), pattern)
+                self.needles.add(fold(needle), pattern)
 
-    def suspects(self, text: Text) -> set[Pattern]:
-        """If the whole matches, so does one of these."""
-        if not self.words.isdisjoint(text.words):
-            return {self.whole}
-        likely = [self.needles[stem] for stem in self.needles.keys() & text.stems] if self.needles else []
-        needles = chain(self.needles.get("", ()), *likely)
-        return {pattern for needle, pattern in needles if needle in text.folded}
-
-    def _index(self, needle: str, pattern: Pattern) -> None:
-        self.needles.setdefault(needle[:STEM] if len(needle) >= STEM else "", []).append((needle, pattern))
+    def find(self, text: Text, run: Run) -> Match | None:
+        suspects = self.needles.found_in(text)  # if the whole matches, so does one of these
+        return run(self.whole) if self.whole in suspects or any(map(run, suspects)) else None
 
 
 class Searcher:
     """Runs the searches of one item, and counts their time together."""
 
     def __init__(self) -> None:
-        self.seconds_left = SECONDS_FOR_AN_ITEM
+        self.deadline, self.seconds_left = 0.0, SECONDS_FOR_AN_ITEM
         self.texts: dict[str, Text] = {}
 
     def find(self, search: Search, whole: str) -> Match | None:
-        began = time.perf_counter()
-        suspects = search.suspects(self.texts.get(whole) or self.texts.setdefault(whole, Text(whole)))
-        self._spend(began)
-        if search.whole in suspects or any(self._run(pattern, whole) for pattern in suspects):
-            return self._run(search.whole, whole)
-        return None
-
-    def _run(self, pattern: Pattern, text: str) -> Match | None:
-        compiled, began = pattern.compiled, time.perf_counter()  # the item is not to blame for compiling
-        try:
-            found = compiled.search(text, timeout=self.seconds_left)
-        except (TimeoutError, MemoryError) as error:
-            raise OutOfTime from error
-        self._spend(began)
+        self.deadline = time.perf_counter() + self.seconds_left
+        text = self.texts.get(whole) or self.texts.setdefault(whole, Text(whole))
+        found = search.find(text, partial(self._run, whole, is_kept=isinstance(search, Regexes)))
+        self.seconds_left = self._left()
         return found
 
-    def _spend(self, since: float) -> None:
-        self.seconds_left -= time.perf_counter() - since
-        if self.seconds_left <= 0:
+    def _run(self, text: str, pattern: Pattern, *, is_kept: bool) -> Match | None:
+        began, compiled = time.perf_counter(), pattern.compiled
+        if is_kept:  # the item is not to blame for what is compiled once for all
+            self.deadline += time.perf_counter() - began
+        try:
+            return compiled.search(text, timeout=self._left())
+        except (TimeoutError, MemoryError) as error:
+            raise OutOfTime from error
+
+    def _left(self) -> float:
+        if (left := self.deadline - time.perf_counter()) <= 0:
             raise OutOfTime
+        return left
