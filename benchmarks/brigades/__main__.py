@@ -19,7 +19,7 @@ from ops.stack.progress import console
 if TYPE_CHECKING:
     from benchmarks.brigades.replay import Outcome
 
-FIRST_SEED = 2000  # the detector was tuned on lower seeds
+FIRST_SEED = 3000  # the detector was tuned on lower seeds
 STEP = 300  # simulated seconds between the rounds of the worker
 CHURNED = "accounts_user, brigades_origin, brigades_watch, posts_post, votes_vote, votes_delta"
 CATCHES = Target("caught", "≥", 0.9, "{} {:.0%} caught")

@@ -2,9 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 from math import log
+from statistics import mean, pstdev
 
 BURST = 30 * 60  # seconds
+STEADY = 0.7
 RAREST = 0.02  # no sample is trusted to show that something never happens
 
 
@@ -33,3 +36,9 @@ def busiest(times: Sequence[float]) -> slice:
     """The most of these sorted times that fit in one burst."""
     bursts = (slice(start, bisect_right(times, time + BURST)) for start, time in enumerate(times))
     return max(bursts, key=lambda burst: burst.stop - burst.start, default=slice(0, 0))
+
+
+def is_steady(times: Sequence[float]) -> bool:
+    """Whether sorted times keep one hand's pace. The gaps between strangers vary by as much as their mean."""
+    gaps = [later - earlier for earlier, later in pairwise(times)]
+    return len(gaps) < 2 or pstdev(gaps) <= STEADY * mean(gaps)

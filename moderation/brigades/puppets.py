@@ -8,7 +8,7 @@ from statistics import median
 
 from accounts.models import User
 from moderation.brigades.ballots import Ballot
-from moderation.brigades.bursts import BURST, busiest, densest_run, evidence
+from moderation.brigades.bursts import BURST, busiest, densest_run, evidence, is_steady
 from moderation.brigades.models import Origin, Sign
 from moderation.brigades.norms import share_of_sign_ups
 from moderation.brigades.scene import Group, Scene
@@ -29,8 +29,10 @@ def newcomers(scene: Scene, side: list[Ballot]) -> Iterator[Group]:
         return
     yield from _surge(scene, side, {ballot for ballot in new if not ballot.is_walk_in})
     # A move, or a link from another site, brings upvotes like these too. But of such people some look around,
-    # and some sign up and do not vote.
+    # some sign up and do not vote, and they come at random.
     for group in _surge(scene, side, new, least=2 * scene.tuning.min_accounts):
+        if not is_steady(sorted(ballot.joined for ballot in group.ballots if ballot.is_walk_in)):
+            continue
         past = scene.past_of(group.ballots).values()
         idle = sum(all(vote.post_id == scene.post_id for vote in votes) for votes in past)
         made = User.objects.filter(pk__range=(min(group.voters), max(group.voters)), is_imported=False)

@@ -35,6 +35,7 @@ def test_the_targets_hold(kinds, targets):
         ("Move into a quiet community", 9),  # from one campus
         ("Move into a quiet community", 39),
         ("Newly moved community", 26),  # nearly all of them vote on one post
+        ("Small post linked from outside", 2013),  # there is nothing else to vote on
         ("Campus on one network", 9),
         ("Live match threads", 9),
     ],

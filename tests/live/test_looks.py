@@ -80,7 +80,7 @@ def pages(site, browser):
     for note in (True, False):
         site.api("POST", f"modmail/{mail}/messages", writer, body=TEXTS[1], note=note)
     site.api("PUT", f"{route}/bans/mira", writer, reason=LONG, days=3)
-    for check in ("title: a", f"title: {LONG}\nis_gold: true"):
+    for check in ("title: a", f"title: {LONG}\nis_meta_discussion: true"):
         site.api("PUT", f"{route}/automod", writer, config=f"# {LONG}\n{check}\naction: report")
 
     def demo_posts():
