@@ -47,6 +47,13 @@ def test_it_serves_styled_pages_with_debug_off(site):
     assert site.http.get("/", headers={"Host": "other.example"}).status_code == 400
 
 
+def test_scripts_import_each_other_by_hashed_names(site):
+    script = re.search(r'src="(/static/js/main\.\w+\.js)"', site.http.get("/").text)[1]
+    imported = re.findall(r'"\./(.+?)"', site.http.get(script).text)
+    assert imported
+    assert [name for name in imported if not re.fullmatch(r"[\w-]+\.[0-9a-f]{12}\.js", name)] == []
+
+
 def test_only_nginx_listens_on_the_network_and_the_rest_is_closed_to_other_users(site):
     listening = set()
     for process in site.processes():
