@@ -371,6 +371,7 @@ SPECTACULAR_SETTINGS = {
         "ModmailStateEnum": "moderation.modmail.models.State.values",
         "StateEnum": "posts.models.MediaState.values",
         "ActionEnum": "communities.models.ModAction.values",
+        "ScreeningActionEnum": "moderation.screening.models.Action.values",
         "AccessEnum": "communities.models.Access.values",
         "ChosenAccessEnum": ["public", "restricted", "private"],
         "CommentSortEnum": "accounts.preferences.CommentSort.values",
