@@ -1,10 +1,13 @@
+from importlib import import_module
 from pathlib import Path
 
 import hypothesis
 import pytest
+from django.apps import apps
 from django.db import connection, transaction
 from django_redis import get_redis_connection
 
+from awards.models import Award
 from communities.models import Community
 from core import caching, ratelimits
 from listings import ranked_sets
@@ -93,6 +96,13 @@ def mail_server(settings):
 def mailbox(mail_server):
     with mail_server:
         yield mail_server
+
+
+@pytest.fixture
+def first_awards(db):
+    """The migration's rows, which are gone after any test that commits."""
+    if not Award.objects.exists():
+        import_module("awards.migrations.0002_first_awards").add_awards(apps, None)
 
 
 @pytest.fixture

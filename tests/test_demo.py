@@ -1,12 +1,9 @@
 import io
-from importlib import import_module
 
 import pytest
-from django.apps import apps
 from django.core.management import call_command
 
 from accounts.models import User
-from awards.models import Award
 from comments.models import Comment
 from posts.models import Post, PostKind
 from tests.doors import Caller, wrong_counters
@@ -19,9 +16,7 @@ def prepare():
     return notes.getvalue()
 
 
-def test_the_demo_fills_an_empty_site_once_and_nobody_can_log_in_as_its_people(visitor):
-    if not Award.objects.exists():  # any test that commits empties the tables afterwards
-        import_module("awards.migrations.0002_first_awards").add_awards(apps, None)
+def test_the_demo_fills_an_empty_site_once_and_nobody_can_log_in_as_its_people(visitor, first_awards):
     assert prepare() == ""
     posts = visitor.read("feed")["posts"]
     assert {post["kind"] for post in posts} == set(PostKind.values)

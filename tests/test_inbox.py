@@ -92,7 +92,7 @@ def test_an_item_calls_three_people_at_most_however_it_is_edited(post_id, strang
     assert [len(person.notices()) for person in people] == [1, 1, 1, 1, 1, 1]
 
 
-def test_each_award_is_told_without_its_giver(post_id, author, stranger, staff):
+def test_each_award_is_told_without_its_giver(first_awards, post_id, author, stranger, staff):
     staff.api("POST", "users/stranger/coins", {"coins": 5000})
     award = stranger.read("awards")["awards"][0]
     for _ in range(2):
