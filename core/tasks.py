@@ -1,11 +1,16 @@
+import threading
 import time
 from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec
 
 from celery import shared_task
 from django.core.management import call_command
 
 from core import events
 from core.api.idempotency import forget_old_requests
+
+P = ParamSpec("P")
 
 
 def for_a_turn(batch: Callable[[], object]) -> None:
@@ -15,7 +20,27 @@ def for_a_turn(batch: Callable[[], object]) -> None:
         pass
 
 
+def on_threads(most: int) -> Callable[[Callable[P, None]], Callable[P, None]]:
+    """Skip a task's turn while that many run it, so that one which waits leaves threads for the others."""
+
+    def limited(task: Callable[P, None]) -> Callable[P, None]:
+        free = threading.Semaphore(most)
+
+        @wraps(task)
+        def run(*args: P.args, **kwargs: P.kwargs) -> None:
+            if free.acquire(blocking=False):
+                try:
+                    task(*args, **kwargs)
+                finally:
+                    free.release()
+
+        return run
+
+    return limited
+
+
 @shared_task
+@on_threads(3)
 def drain_outbox(queue: str) -> None:
     for_a_turn(lambda: events.drain(queue))
 

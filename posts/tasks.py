@@ -1,20 +1,13 @@
-import threading
-
 from celery import shared_task
 
+from core.tasks import on_threads
 from posts import conversion, uploads
-
-# The worker's other threads stay free for mail and previews.
-_one_at_a_time = threading.Lock()
 
 
 @shared_task
+@on_threads(1)
 def convert_video() -> None:
-    if _one_at_a_time.acquire(blocking=False):
-        try:
-            conversion.convert_next()
-        finally:
-            _one_at_a_time.release()
+    conversion.convert_next()
 
 
 @shared_task

@@ -86,7 +86,7 @@ def _celery(name: str, *arguments: str) -> Service:
 
 def _worker(queue: str) -> Service:
     # Slow work mostly waits, on other servers or on a video's converter. No wait may hold up the rest.
-    pool = ["--pool=solo"] if queue == "fast" else ["--pool=threads", "--concurrency=4"]
+    pool = ["--pool=solo"] if queue == "fast" else ["--pool=threads", "--concurrency=6"]
     alone = [*pool, "--without-gossip", "--without-mingle", "--without-heartbeat"]
     return _celery(f"worker-{queue}", "worker", f"--queues={queue}", f"--hostname={queue}@%h", *alone)
 
