@@ -4,6 +4,13 @@ from core.events import Event
 
 
 @dataclass(frozen=True)
+class CommunityChanged(Event):
+    """It was created or described again, or its number of subscribers has moved."""
+
+    community_id: int
+
+
+@dataclass(frozen=True)
 class CommunityAccessChanged(Event):
     community_id: int
 

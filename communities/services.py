@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.selectors import find_local_user, find_user
-from communities.events import CommunityAccessChanged
+from communities.events import CommunityAccessChanged, CommunityChanged
 from communities.log import record
 from communities.models import (
     ACCESS_TAG,
@@ -72,6 +72,7 @@ def create_community(
     throttle("community", actor.pk)
     Membership.objects.create(community=community, user=actor, role=Role.MODERATOR)
     Subscription.objects.create(community=community, user=actor)
+    publish(CommunityChanged(community.pk))
     actor.forget_facts()
     if access not in OPEN_TO_READ:
         invalidate(ACCESS_TAG)
@@ -107,6 +108,7 @@ def update_community(
     if "access" in changed:
         announce_access(community)
     if changed:
+        publish(CommunityChanged(community.pk))
         invalidate(community_tag(community.name))
         details = ", ".join(f"access: {access}" if field == "access" else field for field in changed)
         record(actor, community.pk, ModAction.EDIT_SETTINGS, details=details)
@@ -192,9 +194,14 @@ def announce_role(
     invalidate(community_tag(community.name))
 
 
+@transaction.atomic
 def imported_community(name: str) -> Community:
     """The community of this name, made as an imported one if there is none."""
-    return Community.objects.get_or_create(name__iexact=name, defaults={"name": name, "is_imported": True})[0]
+    defaults = {"name": name, "is_imported": True}
+    community, is_new = Community.objects.get_or_create(name__iexact=name, defaults=defaults)
+    if is_new:
+        publish(CommunityChanged(community.pk))
+    return community
 
 
 def _grant(actor: User, community: Community, username: str, role: Role, action: ModAction) -> None:
@@ -206,6 +213,7 @@ def _grant(actor: User, community: Community, username: str, role: Role, action:
 
 def _count_subscriber(user: User, name: str, change: int) -> None:
     Community.objects.filter(name__iexact=name).update(subscriber_count=F("subscriber_count") + change)
+    publish(CommunityChanged(community_named(name).pk))
     user.forget_facts()
     expire(community_tag(name))
 

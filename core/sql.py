@@ -5,8 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import psycopg
+from django.contrib.postgres.fields import ArrayField
 from django.db import connection
 from django.db.backends.utils import CursorWrapper
+from django.db.models import BigIntegerField, BooleanField, Func, Value
+from django.db.models.functions import Cast
 
 Params = Sequence[Any] | Mapping[str, Any]
 
@@ -27,6 +30,12 @@ def prepared_rows(sql: str, params: Params) -> list[tuple[Any, ...]]:
 def id_array(ids: Iterable[int]) -> str:
     """A value for `%s::bigint[]`. psycopg takes ten times as long to adapt a list."""
     return f"{{{','.join(map(str, ids))}}}"
+
+
+def among(ids: Iterable[int]) -> Func:
+    """The filter `pk__in`, for so many ids that preparing each of them would take longer than the query."""
+    array = Cast(Value(id_array(ids)), ArrayField(BigIntegerField()))
+    return Func("pk", array, template="%(expressions)s)", arg_joiner=" = ANY(", output_field=BooleanField())
 
 
 def copy_into(table: str, columns: Sequence[str], new_rows: Iterable[Sequence[Any]]) -> None:

@@ -23,7 +23,7 @@ MOST_COMMUNITIES = 50_000  # the protocol's limit
 MOST_POSTS = 5000
 NOT_FOR_CRAWLERS = (
     *("/accounts/", "/admin/", "/mod/", "/things/", "/submit/", "/r/*/submit/", "/v1/"),
-    *("/inbox/", "/message/"),
+    *("/inbox/", "/message/", "/search/"),
 )
 
 

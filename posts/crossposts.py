@@ -8,10 +8,12 @@ from accounts.models import Viewer
 from communities.models import OPEN_TO_READ, Community
 from core import sql
 from core.api.idempotency import forget_answer
+from core.events import publish
 from core.ids import Kind, ThingId
 from core.invalidation import invalidate
 from core.refusals import NotAllowed
 from posts.content import Status
+from posts.events import CrosspostsChanged
 from posts.models import Post, PostKind, post_tag
 from posts.selectors import find_post
 
@@ -49,8 +51,10 @@ def follow(originals: QuerySet[Post]) -> None:
                 copies.filter(~Q(**{mark: True})).update(**{mark: True})
         authors = dict(copies.values_list("pk", "author"))
         invalidate(*map(post_tag, authors))
-        for pk, author_id in authors.items() if original.status == Status.DELETED else ():
-            forget_answer(caller=author_id or 0, created=post_tag(pk))
+        if authors and original.status == Status.DELETED:
+            publish(CrosspostsChanged(list(authors)))
+            for pk, author_id in authors.items():
+                forget_answer(caller=author_id or 0, created=post_tag(pk))
 
 
 def follow_community(community: Community) -> None:

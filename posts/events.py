@@ -27,6 +27,21 @@ class PostsImported(Event):
 
 
 @dataclass(frozen=True)
+class ContentImported(Event):
+    """Posts or comments, few enough to handle within a second."""
+
+    kind: int
+    ids: list[int]
+
+
+@dataclass(frozen=True)
+class CrosspostsChanged(Event):
+    """The title that they borrowed has been erased."""
+
+    ids: list[int]
+
+
+@dataclass(frozen=True)
 class FilesDiscarded(Event):
     names: list[str]
 

@@ -7,9 +7,10 @@ from operator import attrgetter
 from django.db import transaction
 
 from core import sql
+from core.batches import by_length
 from core.events import publish
 from posts.content import Content
-from posts.events import PostsImported
+from posts.events import ContentImported, PostsImported
 from posts.models import Post
 from votes.models import Delta
 
@@ -40,3 +41,5 @@ def insert_content(model: type[Content], items: Sequence[Content]) -> None:
             karma[item.author_id] += item.base_ups - item.base_downs
     credits = ((int(model.thing_kind), author_id, points) for author_id, points in karma.items())
     sql.copy_into(Delta._meta.db_table, ["kind", "author_id", "karma"], credits)
+    for ids in by_length((item.pk, len(item.body)) for item in items):
+        publish(ContentImported(int(model.thing_kind), ids))

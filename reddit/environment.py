@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import limits
 from environ import Env
@@ -46,6 +47,25 @@ def site_address(name: str) -> str:
         return text.lower().removesuffix("/")
 
     return _read(name, "", checked, "an address with no path, such as https://forum.example.org")
+
+
+def server_address(name: str) -> str:
+    def checked(text: str) -> str:
+        parts = urlsplit(text)
+        if text and not (parts.scheme in ("http", "https") and parts.hostname and parts.port != 0):
+            raise ValueError(text)
+        return text
+
+    return _read(name, "", checked, "written like https://user:password@search.example.org:9200")
+
+
+def plain_name(name: str, default: str) -> str:
+    def checked(text: str) -> str:
+        if not re.fullmatch("[a-z0-9][a-z0-9_-]{0,99}", text.lower()):
+            raise ValueError(text)
+        return text.lower()
+
+    return _read(name, default, checked, "made of letters, digits, hyphens and underscores")
 
 
 def mail_server(name: str) -> dict[str, Any]:

@@ -35,6 +35,7 @@ INSTALLED_APPS = [
     "django.contrib.auth",
     "ops",
     "interop",
+    "search",
     "moderation",
     "moderation.automod",
     "moderation.modmail",
@@ -181,6 +182,8 @@ AUTOMOD_CACHE_BYTES = 2**20 * environment.whole_number(
 )
 TOXICITY_MODEL = env.str("UPTHREAD_TOXICITY_MODEL", "").strip()
 TOXICITY_THREADS = environment.whole_number("UPTHREAD_TOXICITY_THREADS", default=1, least=1, most=256)
+SEARCH_URL = environment.server_address("UPTHREAD_SEARCH_URL")
+SEARCH_PREFIX = environment.plain_name("UPTHREAD_SEARCH_PREFIX", "upthread")
 RATE_LIMITS_ON = environment.switch("UPTHREAD_RATE_LIMITS", "on")
 RATE_LIMITS = {
     action: environment.allowance(f"UPTHREAD_RATE_LIMIT_{action.upper()}", default)
@@ -200,6 +203,7 @@ RATE_LIMITS = {
         "message": "30 per 10 minutes",
         "conversation": "10 per hour",
         "read": "300 per minute",
+        "search": "300 per minute",
         "edit": "120 per minute",
         "watch": "300 per minute",
         "report": "60 per 10 minutes",
@@ -299,6 +303,19 @@ EVENT_CONSUMERS: dict[str, dict[str, Any]] = {
         "queue": "toxicity",
         "batch": 1,
     },
+    **{
+        name: {"handler": "search.indexing.follow_changes", "events": events, "queue": queue, "batch": batch}
+        for name, events, queue, batch in [
+            (
+                "search",
+                ["PostsChanged", "CommentChanged", "CrosspostsChanged", "CommunityChanged"],
+                "search",
+                100,
+            ),
+            ("search scores", ["TotalsChanged"], "search backlog", 10),
+            ("search of imports", ["ContentImported"], "search backlog", 1),
+        ]
+    },
     # One at a time, where a failure must not repeat the work that was done beside it.
     **{
         name: {"handler": handler, "events": events, "queue": "slow", "batch": 1}
@@ -330,6 +347,8 @@ CELERY_BEAT_SCHEDULE = {
     for task, args, queue, seconds in [
         ("votes.tasks.tally_and_drain", [], "fast", 1),
         ("core.tasks.drain_outbox", ["slow"], "slow", 1),
+        ("search.tasks.index_changes", [], "slow", 1),
+        ("search.tasks.index_backlog", [], "slow", 2),
         ("posts.tasks.convert_video", [], "slow", 1),
         ("moderation.screening.tasks.train_classifier", [], "slow", 10),
         ("moderation.brigades.tasks.look_for_brigades", [], "slow", 10),

@@ -11,6 +11,7 @@ urlpatterns = [
     path("", include("listings.urls")),
     path("", include("posts.urls")),
     path("", include("communities.urls")),
+    path("", include("search.urls")),
     path("", include("accounts.urls")),
     path("", include("inbox.urls")),
     path("", include("awards.urls")),

@@ -135,7 +135,7 @@ def work():
     while convert_next():
         pass
     # Each publishes events for the other.
-    for queue in ("fast", "slow", "fast"):
+    for queue in ("fast", "slow", "fast", "search", "search backlog"):
         while drain(queue):
             pass
     assert not OutboxEvent.objects.values_list("name", "last_error")

@@ -1,6 +1,6 @@
 """Reddit's Markdown: CommonMark with Reddit's additions and its limits on links, rendered once on write."""
 
-from core.markdown.excerpts import excerpt
+from core.markdown.excerpts import excerpt, plain_text
 from core.markdown.renderer import render_markdown
 
-__all__ = ["excerpt", "render_markdown"]
+__all__ = ["excerpt", "plain_text", "render_markdown"]

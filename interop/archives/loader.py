@@ -17,6 +17,7 @@ from interop.archives.rows import Row
 from posts.importing import insert_posts
 from posts.links import link_key
 from posts.models import Post, PostKind
+from search.indexing import catch_up
 
 BATCH_SIZE = 2000
 
@@ -51,6 +52,7 @@ def load_posts(rows: Iterable[tuple[Place, Row]], report: Report, *, merge: bool
                 for row, fields in _with_content_fields(new)
             ]
         )
+        catch_up()
         report.posts += len(new)
         report.advance(len(batch))
 
@@ -81,6 +83,7 @@ def load_comments(rows: Iterable[tuple[Place, Row]], report: Report, *, merge: b
                 for row, fields in _with_content_fields(new[start : start + BATCH_SIZE])
             ]
             graft_comments(comments)
+            catch_up()
             report.comments += len(comments)
             report.advance(len(comments))
 

@@ -12,6 +12,7 @@ import "./more.js";
 import "./new-comments.js";
 import "./refresh.js";
 import "./reply.js";
+import "./search.js";
 import "./shortcuts.js";
 import "./swap.js";
 import "./uploads.js";

@@ -1,5 +1,5 @@
 // The keys act on the post or comment that holds the focus.
-const ITEMS = ".post, .comment, .lone-comment, .note";
+const ITEMS = ".post, .comment, .lone-comment, .note, .result";
 const help = document.querySelector("[data-js-shortcuts]");
 
 function onScreen(item) {
@@ -37,6 +37,7 @@ const KEYS = {
   z: (item) => press(item, ".down"),
   s: (item) => press(item, ".save"),
   r: answer,
+  "/": () => document.querySelector("[data-js-search]").select(),
   "?": () => help.togglePopover(),
 };
 

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ from interop.archives.loader import load_comments, load_posts
 from interop.archives.reader import read_rows
 from interop.archives.report import Report
 from interop.archives.staging import Staging
+from search.backends.interface import SearchIsDown
+from search.rebuilding import begin_if_outdated
 from votes.tally import tally_all
 
 COMPRESSED = {".zst", ".gz", ".bz2", ".xz", ".zip"}
@@ -43,6 +46,8 @@ class Command(BaseCommand):
             distinct = staging.distinct_count()
             report.repeated = staging.count - distinct
             storing = progress.add_task("Storing", total=distinct)
+            with suppress(SearchIsDown):  # what is imported then waits in the outbox
+                begin_if_outdated()
             load_posts(staging.rows(Kind.POST), report, merge=merge)
             load_comments(staging.rows(Kind.COMMENT), report, merge=merge)
         tally_all()

@@ -1,0 +1,181 @@
+"""PostgreSQL's full-text search. It finds the true best matches of a common word without ranking them all.
+
+It first walks the documents with the highest scores. Whatever it has not met scores less, and so can only
+beat the hits by matching in a better way. If such a way were common, the walk would have met enough of it.
+So the GIN index is asked for the rare ways alone, and all that it returns is ranked.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import orjson
+from django.db import OperationalError, transaction
+from psycopg.errors import QueryCanceled
+
+from core import sql
+from core.cursors import EPOCH, MICROSECOND
+from search.backends.interface import Document, Found, Hit, Question, SearchIsDown, Sort, Subject
+from search.backends.lexemes import Condition, any_of, better_matches, lexemes_of, matching, spaced
+from search.models import CommentEntry, CommunityEntry, Entry, PostEntry
+
+MODELS: dict[Subject, type[Entry]] = {
+    Subject.POSTS: PostEntry,
+    Subject.COMMENTS: CommentEntry,
+    Subject.COMMUNITIES: CommunityEntry,
+}
+# Among a million documents, a walk of this length costs what ranking a word that is too rare for it does.
+SHORTEST_WALK, WALK_FOR_EACH_HIT, LONGEST_WALK = 8000, 200, 25_000
+PATIENCE = "10s"
+
+WRITE = """
+    INSERT INTO {table} AS entry (id, community_id, created, score, title, body, lexemes)
+    SELECT id, community_id, created, score, title, body, array_to_tsvector(string_to_array(lexemes, ' '))
+    FROM json_to_recordset(%s::json) AS new (
+        id bigint, community_id bigint, created bigint, score int, title text, body text, lexemes text
+    )
+    ON CONFLICT (id) DO UPDATE SET (community_id, created, score, title, body, lexemes) = ({new})
+    WHERE ({old}) IS DISTINCT FROM ({new})
+"""
+WRITTEN = ("community_id", "created", "score", "title", "body", "lexemes")
+# The planner guesses the number of matches badly, and would often read the table to find the first few.
+SETTINGS = """
+    SELECT set_config('enable_seqscan', 'off', true), set_config('statement_timeout', %s, true),
+           set_config('max_parallel_workers_per_gather', '0', true), set_config('work_mem', '32MB', true)
+"""
+
+
+class Match(NamedTuple):
+    bonus: int
+    base: float  # the sort's value without the bonus, which falls along the walk
+    pk: int
+    score: int
+
+    @property
+    def hit(self) -> Hit:
+        return Hit(self.bonus + self.base, self.pk, self.score)
+
+
+class PostgresBackend:
+    address = "postgresql"
+
+    def prepare(self) -> bool:
+        return False  # migrations make the tables
+
+    def write(self, subject: Subject, documents: Sequence[Document], *, gone: Sequence[int]) -> None:
+        model = MODELS[subject]
+        model._default_manager.filter(pk__in=gone).delete()
+        if documents:
+            old, new = (", ".join(f"{row}.{column}" for column in WRITTEN) for row in ("entry", "excluded"))
+            statement = WRITE.format(table=model._meta.db_table, old=old, new=new)
+            sql.prepared_rows(statement, [orjson.dumps([*map(_entry, documents)]).decode()])
+
+    def stored_ids(self, subject: Subject, *, after: int, most: int) -> list[int]:
+        later = MODELS[subject]._default_manager.filter(pk__gt=after)
+        return list(later.order_by("pk").values_list("pk", flat=True)[:most])
+
+    def find(self, question: Question, *, after: Hit | None, hits: int, counted: int) -> Found:
+        with _searching():
+            return Search(question, after, hits).run(counted)
+
+
+class Search:
+    def __init__(self, question: Question, after: Hit | None, count: int) -> None:
+        self.after, self.count, self.matching = after, count, matching(question)
+        self.table = MODELS[question.subject]._meta.db_table
+        self.by_relevance = question.sort == Sort.RELEVANCE
+        self.column = "created" if question.sort == Sort.NEW else "score"
+        self.base = f"asinh(score) / {math.log(10)}::float8" if self.by_relevance else self.column
+        self.ways = better_matches(question) if self.by_relevance else {}
+        self.window = f"created > {(question.since - EPOCH) // MICROSECOND}" if question.since else "true"
+
+    def run(self, counted: int) -> Found:
+        most = max(counted, self.count)
+        met = self._walk(most)
+        if len(met) < self.count:
+            # Too rare for the walk. One ranking of every match then gives the hits and what to count.
+            some = self._rank_all(self.matching, most)
+            best = self._best_of(some)
+            if len(best) < self.count and len(some) == most:
+                best = self._best_of(self._rank_all(self.matching, self.count, self.after))
+        else:
+            some = met if len(met) >= counted else self._any_matches(counted)
+            best = self._best_of(some) if len(some) < counted else self._best_from(met)
+        return Found(best, [match.pk for match in some[:counted]])
+
+    def _walk(self, most: int, start: Hit | None = None) -> list[Match]:
+        """The first matches among the highest scores, or among the newest."""
+        length = min(max(SHORTEST_WALK, WALK_FOR_EACH_HIT * self.count), LONGEST_WALK)
+        onward = f"({self.column}, id) < ({int(start.value)}, {start.pk})" if start else "true"
+        order = f"ORDER BY {self.column} DESC, id DESC"
+        head = f"(SELECT * FROM {self.table} WHERE {self.window} AND {onward} {order} LIMIT {length}) AS head"
+        return self._rows(head, self.matching, f"{order} LIMIT {most}")
+
+    def _any_matches(self, most: int) -> list[Match]:
+        return self._rows(self.table, self.matching, f"AND {self.window} LIMIT {most}")
+
+    def _best_of(self, matches: list[Match]) -> list[Hit]:
+        hits = {match.pk: match.hit for match in matches}.values()
+        onward = (hit for hit in hits if not self.after or hit[:2] < self.after[:2])
+        return sorted(onward, reverse=True)[: self.count]
+
+    def _best_from(self, met: list[Match]) -> list[Hit]:
+        # Relevance is not the walk's order, so its later pages are walked from the top too.
+        if self.after and not self.by_relevance:
+            met = self._walk(self.count, self.after)
+        best = self._best_of(met)
+
+        def could_win(bonus: int) -> bool:
+            return len(best) < self.count or (bonus + met[-1].base, met[-1].pk) > best[-1][:2]
+
+        if could_win(0):
+            return self._best_of(self._rank_all(self.matching, self.count, self.after))
+        if rare := [way for bonus, way in self.ways.items() if could_win(bonus)]:
+            better = Condition.all_of([self.matching, any_of(rare)])
+            return self._best_of(met + self._rank_all(better, self.count, self.after))
+        return best
+
+    def _rank_all(self, condition: Condition, most: int, after: Hit | None = None) -> list[Match]:
+        # The OFFSET keeps the planner from following the order's index to its end.
+        select, params = self._select(self.table, condition)
+        statement = f"""
+            SELECT * FROM ({select} AND {self.window} OFFSET 0) AS found
+            WHERE (bonus + base, id) < (%s::float8, %s) ORDER BY bonus + base DESC, id DESC LIMIT {most}
+        """
+        return [*map(Match._make, sql.rows(statement, [*params, *(after[:2] if after else (math.inf, 0))]))]
+
+    def _rows(self, source: str, condition: Condition, ending: str) -> list[Match]:
+        select, params = self._select(source, condition)
+        return [*map(Match._make, sql.rows(f"{select} {ending}", params))]
+
+    def _select(self, source: str, condition: Condition) -> tuple[str, list[object]]:
+        cases = " ".join(f"WHEN {way.sql} THEN {bonus}" for bonus, way in self.ways.items())
+        columns = f"{f'CASE {cases} ELSE 0 END' if cases else 0} AS bonus, {self.base} AS base, id, score"
+        params = [value for one in (*self.ways.values(), condition) for value in one.params]
+        return f"SELECT {columns} FROM {source} WHERE {condition.sql}", params
+
+
+@contextmanager
+def _searching() -> Iterator[None]:
+    try:
+        with transaction.atomic():
+            sql.rows(SETTINGS, [PATIENCE])
+            yield
+            transaction.set_rollback(True)  # or the settings would last as long as a caller's transaction
+    except OperationalError as error:
+        if isinstance(error.__cause__, QueryCanceled):
+            raise SearchIsDown(f"A search took more than {PATIENCE}.") from error
+        raise
+
+
+def _entry(document: Document) -> dict[str, object]:
+    return {
+        "id": document.pk,
+        "community_id": document.community_id,
+        "created": (document.created_at - EPOCH) // MICROSECOND,
+        "score": document.score,
+        "title": spaced(document.title),
+        "body": spaced(document.body),
+        "lexemes": " ".join(lexemes_of(document)),
+    }

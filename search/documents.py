@@ -1,0 +1,102 @@
+"""What is indexed of each post, comment and community. After a change here, raise `rebuilding.FORMAT`."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+import regex
+from django.db.models import Case, F, Model, QuerySet, When
+
+from accounts.models import ROBOT_NAME, User
+from comments.models import Comment
+from communities.models import Community
+from core.markdown import plain_text
+from posts.content import Status
+from posts.links import spellings_of
+from posts.models import PollOption, Post, PostKind
+from search.backends.interface import Document, Label, Subject
+from search.words import Phrase, folded, stems
+
+MOST_BYTES = 400_000  # of one text. A tsvector holds 1 MB, and imported text has no limit.
+PART_OF_NAME = regex.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+SOURCES: dict[Subject, tuple[type[Model], str]] = {  # and the column that holds most of the text
+    Subject.COMMUNITIES: (Community, "description"),
+    Subject.POSTS: (Post, "body"),
+    Subject.COMMENTS: (Comment, "body"),
+}
+SHARED = ("pk", "community_id", "author_id", "created_at", "score", "body_html")
+
+
+def documents(subject: Subject, ids: Collection[int]) -> list[Document]:
+    """Of those that can be found at all."""
+    make: Callable[[Collection[int]], Iterator[Document]] = {
+        Subject.POSTS: _posts,
+        Subject.COMMENTS: _comments,
+        Subject.COMMUNITIES: _communities,
+    }[subject]
+    return list(make(ids))
+
+
+def site_label(host: str) -> Label:
+    return Label("site", quote(spellings_of(host)[-1])[-255:])
+
+
+def _posts(ids: Collection[int]) -> Iterator[Document]:
+    # A crosspost's own column says "[unavailable]" while its original is hidden.
+    heading = Case(When(borrows_title=True, then="original__title"), default=F("title"))
+    posts = Post.objects.filter(pk__in=ids, status=Status.VISIBLE).annotate(heading=heading)
+    rows = list(posts.values_list(*SHARED, "heading", "kind", "url", "link_title", "flair_id", named=True))
+    options = defaultdict(list)
+    polls = [row.pk for row in rows if row.kind == PostKind.POLL]
+    for pk, text in PollOption.objects.filter(poll__in=polls).values_list("poll", "text"):
+        options[pk].append(text)
+    for row in rows:
+        labels = [Label("kind", row.kind), *_sites(row.url)]
+        labels += [Label("flair", row.flair_id)] if row.flair_id else []
+        yield _content(
+            row, labels, row.heading, [plain_text(row.body_html), row.link_title, *options[row.pk]]
+        )
+
+
+def _comments(ids: Collection[int]) -> Iterator[Document]:
+    # AutoModerator says the same everywhere, and can quote a post that was never let through.
+    robot = User.objects.filter(username__iexact=ROBOT_NAME).values_list("pk", flat=True).first()
+    comments: QuerySet[Comment] = Comment.objects.filter(pk__in=ids, status=Status.VISIBLE).order_by()
+    for row in comments.values_list(*SHARED, "post_id", named=True):
+        if not robot or row.author_id != robot:
+            yield _content(row, [Label("post", row.post_id)], "", [plain_text(row.body_html)])
+
+
+def _communities(ids: Collection[int]) -> Iterator[Document]:
+    for one in Community.objects.filter(pk__in=ids):
+        parts = PART_OF_NAME.findall(one.name)
+        yield Document(
+            pk=one.pk,
+            community_id=one.pk,
+            created_at=one.created_at,
+            score=one.subscriber_count,
+            title=stems(" ".join([one.name, *parts, one.title])),
+            body=stems(plain_text(one.description_html)),
+            labels=[Label("community", one.pk)],
+            names=[folded(name) for name in (one.name, *parts)],
+        )
+
+
+def _content(row: Any, labels: list[Label], title: str, texts: list[str]) -> Document:
+    labels += [Label("community", row.community_id), Label("author", row.author_id or 0)]
+    body = _stems_that_fit(" ".join(texts))
+    return Document(row.pk, row.community_id, row.created_at, row.score, stems(title[:5000]), body, labels)
+
+
+def _stems_that_fit(text: str) -> Phrase:
+    return stems(text.encode()[:MOST_BYTES].decode(errors="ignore"))
+
+
+def _sites(url: str) -> list[Label]:
+    """Its host and each domain above it."""
+    try:
+        parts = (urlsplit(url).hostname or "").split(".")[-10:]
+    except ValueError:  # an archive's links are not checked
+        return []
+    return [site_label(".".join(parts[start:])) for start in range(len(parts)) if parts[start]]

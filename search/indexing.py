@@ -1,0 +1,58 @@
+"""Keeps the index up to date from the outbox."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from django.db import transaction
+
+from comments.events import CommentChanged
+from communities.events import CommunityChanged
+from core import sql
+from core.batches import MOST_ITEMS
+from core.events import Event, drain
+from core.ids import Kind
+from posts.events import ContentImported, CrosspostsChanged, PostsChanged
+from search.backends import backend
+from search.backends.interface import Subject
+from search.documents import documents
+from votes.events import TotalsChanged
+
+BACKLOG_QUEUE = "search backlog"
+SUBJECTS: dict[int, Subject] = {Kind.POST: Subject.POSTS, Kind.COMMENT: Subject.COMMENTS}
+
+
+def follow_changes(events: list[Event]) -> None:
+    changed: defaultdict[Subject, set[int]] = defaultdict(set)
+    for event in events:
+        match event:
+            case PostsChanged(ids) | CrosspostsChanged(ids):
+                changed[Subject.POSTS].update(ids)
+            case CommentChanged(comment_id=pk):
+                changed[Subject.COMMENTS].add(pk)
+            case CommunityChanged(pk):
+                changed[Subject.COMMUNITIES].add(pk)
+            case ContentImported(kind, ids) | TotalsChanged(kind, _, ids):
+                changed[SUBJECTS[kind]].update(ids)
+    for subject, pks in changed.items():
+        in_order = sorted(pks)
+        for start in range(0, len(in_order), MOST_ITEMS):
+            index(subject, in_order[start : start + MOST_ITEMS])
+
+
+@transaction.atomic
+def index(subject: Subject, ids: Collection[int]) -> None:
+    """Make the index say of these what the database does now."""
+    take_turn()
+    found = documents(subject, ids)
+    backend().write(subject, found, gone=sorted(set(ids) - {document.pk for document in found}))
+
+
+def take_turn() -> None:
+    """One writer at a time, or the slower of two could write what it had read earlier."""
+    sql.lock("search index")
+
+
+def catch_up() -> None:
+    """An importer calls this after each batch, so that it never runs ahead of the index."""
+    while drain(BACKLOG_QUEUE):
+        pass
