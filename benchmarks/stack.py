@@ -1,7 +1,6 @@
 """The throwaway site, started as an operator starts one, and its twin for the yardstick's sake."""
 
 import os
-import socket
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ import psutil
 
 from ops.stack import nginx, web
 from ops.stack.folder import DataFolder
-from ops.stack.sockets import socket_folder
+from ops.stack.sockets import free_port, socket_folder
 from ops.stack.supervisor import Service, Supervisor
 
 HOST = "127.0.0.1"
@@ -29,7 +28,7 @@ class Site:
 def throwaway_site() -> Iterator[Site]:
     """Django in this process can then be set up, and finds the site's stores."""
     with _supervisor() as supervisor:
-        port, data = _free_port(), supervisor.folder.root / "site"
+        port, data = free_port(), supervisor.folder.root / "site"
         os.environ.update(UPTHREAD_DATA_DIR=str(data), UPTHREAD_RATE_LIMITS="off")
         output = supervisor.folder.logs / "site.log"
         command = [sys.executable, "-P", "-m", "ops.cli", f"--port={port}"]
@@ -41,7 +40,7 @@ def throwaway_site() -> Iterator[Site]:
 def stock_twin() -> Iterator[int]:
     """The port of the same nginx and gunicorn, with only Django's own middleware."""
     with socket_folder() as sockets, _supervisor() as supervisor:
-        port, web_socket = _free_port(), Path(sockets) / "web.sock"
+        port, web_socket = free_port(), Path(sockets) / "web.sock"
         environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "benchmarks.stock_settings"}
         supervisor.start(replace(web.service(web_socket), popen={"env": environment}))
         supervisor.start(
@@ -57,8 +56,3 @@ def _supervisor() -> Iterator[Supervisor]:
         folder.create()
         with Supervisor(folder) as supervisor:
             yield supervisor
-
-
-def _free_port() -> int:
-    with socket.create_server((HOST, 0)) as server:
-        return int(server.getsockname()[1])

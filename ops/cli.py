@@ -15,11 +15,13 @@ from ops.stack.progress import CannotStart
 COMMANDS = """commands:
   (none)            set up what is missing and serve the site
   test [ARGS]       run the tests on throwaway servers; ARGS go to pytest
+  test --all        the same, with the tests that need OpenSearch
   lint              run the static checks
   bench [ARGS]      measure a throwaway site; see bench --help
   bench screening   measure spam and toxicity screening on labelled samples
   bench brigades    put simulated traffic through the vote brigade detector
   import_archive    load posts and comments from Reddit dump files
+  reindex           rebuild the search index
   recount           check and repair every counter
   help              list the other Django commands, which all work here
 """

@@ -1,3 +1,4 @@
+import os
 from importlib import import_module
 from pathlib import Path
 
@@ -110,6 +111,13 @@ def samples():
     if not SAMPLES.is_dir():
         pytest.skip("the real archives in ../shared/samples are not on this machine")
     return SAMPLES
+
+
+@pytest.fixture
+def opensearch_url():
+    return os.environ.get("UPTHREAD_TEST_SEARCH_URL") or pytest.skip(
+        "the tests of OpenSearch need its server, which ./run test --all starts"
+    )
 
 
 # The cast. `moderator` runs r/tea, and `author` writes in it.

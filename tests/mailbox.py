@@ -4,7 +4,7 @@ import re
 
 from aiosmtpd.controller import Controller
 
-from tests.live.site import free_port
+from ops.stack.sockets import free_port
 
 
 class Mailbox:

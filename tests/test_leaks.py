@@ -212,6 +212,11 @@ def responses(caller, address):
     if read.status_code == 200 and "/comments" in address and "/mod/" not in address:
         yield caller.get(address, {"context": 8, "sort": "new"})
         yield caller.get(address, headers={"X-Fragment": "1"})
+    if "search" in address:
+        # By filter, since a page repeats the words that it is asked for.
+        for kind in ("posts", "comments", "communities"):
+            yield caller.get(address, {"type": kind, "community": "tea+cellar+coffee", "limit": 100})
+        yield caller.get(address, {"q": "cell", "type": "communities"})
     is_api, allowed = address.startswith("/v1/"), read.get("Allow", "")
     for method in (method for method in WRITES if method in allowed or (method == "POST" and not is_api)):
         if address.endswith("/logout/"):

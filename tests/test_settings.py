@@ -26,6 +26,9 @@ def test_the_defaults_and_values_as_people_type_them():
         ("SITE_URL", "forum.example.org"),
         ("EMAIL_URL", "mail.example.org:587"),
         ("EMAIL_URL", "smtp://mail.example.org:port"),
+        ("SEARCH_URL", "search.example.org:9200"),
+        ("SEARCH_URL", "http://search.example.org:port"),
+        ("SEARCH_PREFIX", "my/site"),
         ("PREVIEW_NETWORKS", "10.0.0.0/33"),
     ],
 )

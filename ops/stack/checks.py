@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
 
+from ops.stack import opensearch
 from ops.stack.folder import DataFolder
 from ops.stack.progress import CannotStart, console
 from ops.stack.stores import ADDRESSES, start_stores, supervising
@@ -25,9 +26,10 @@ LINTERS = (
 
 
 def test(arguments: list[str]) -> int:
-    with throwaway_stores():
+    for_pytest = [argument for argument in arguments if argument != "--all"]
+    with throwaway_stores(with_opensearch="--all" in arguments):
         in_parallel = ["--numprocesses=auto", "--maxprocesses=8", "--dist=loadfile"]
-        return _run("pytest", "--ds=tests.settings", *(arguments or in_parallel))
+        return _run("pytest", "--ds=tests.settings", *(for_pytest or in_parallel))
 
 
 def lint() -> int:
@@ -61,7 +63,7 @@ def _leave_real_sites_alone() -> None:
 
 
 @contextmanager
-def throwaway_stores() -> Iterator[None]:
+def throwaway_stores(*, with_opensearch: bool = False) -> Iterator[None]:
     _leave_real_sites_alone()
     with tempfile.TemporaryDirectory(prefix="upthread-test-") as scratch:
         folder = DataFolder(Path(scratch).resolve())
@@ -69,4 +71,6 @@ def throwaway_stores() -> Iterator[None]:
         os.environ.update(UPTHREAD_DATA_DIR=str(folder.root), UPTHREAD_THROWAWAY="on")
         with supervising(folder) as (supervisor, sockets):
             start_stores(supervisor, sockets, durable=False)
+            if with_opensearch:
+                os.environ["UPTHREAD_TEST_SEARCH_URL"] = opensearch.start(supervisor, sockets / "opensearch")
             yield

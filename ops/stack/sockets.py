@@ -19,3 +19,8 @@ def answers(path: Path, request: bytes, expected: bytes) -> bool:
             return expected in connection.recv(64)
     except OSError:
         return False
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return int(server.getsockname()[1])

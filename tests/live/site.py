@@ -2,7 +2,6 @@
 
 import os
 import re
-import socket
 import subprocess
 import time
 from contextlib import suppress
@@ -11,6 +10,7 @@ from pathlib import Path
 import httpx
 import psutil
 
+from ops.stack.sockets import free_port
 from tests.factories import PASSWORD
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -25,11 +25,6 @@ def eventually(condition):
                 return result
         time.sleep(0.1)
     raise AssertionError("it never happened")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
 
 
 class Site:

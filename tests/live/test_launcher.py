@@ -17,8 +17,9 @@ import pytest
 import redis
 
 from ops.stack.programs import programs_home
+from ops.stack.sockets import free_port
 from tests.factories import PASSWORD, image_file
-from tests.live.site import CHECKOUT, Site, eventually, free_port, running
+from tests.live.site import CHECKOUT, Site, eventually, running
 
 
 @pytest.fixture(scope="module")

@@ -123,6 +123,8 @@ def pages(site, browser):
     own += [f"/inbox/messages/{talk}/", f"/inbox/messages/{talk}/delete/", "/inbox/?type=award"]
     own += [f"{thing}report/", f"{thing}moderate/", f"/inbox/modmail/{mail}/", "/inbox/modmail/"]
     own += [f"{community}about/{path}/" for path in ("log", "message", "invitation")]
+    public += ["/search/", "/search/?q=nothingatall&t=day", "/search/?type=communities&q=a"]
+    own += [f"/search/?q={LONG}", f"/search/?q={LONG}&postId={post['postId']}&author=a_rather_long_name_1"]
     own += ["/mod/", "/mod/queue/", "/mod/modmail/?state=answered", f"/mod/modmail/{mail}/"]
     own += [f"/mod{community}{tool}/" for tool in TOOLS]
     return {None: public, "own": [*own, "/accounts/two-factor/on/"]}, {"own": state}, post

@@ -1,0 +1,72 @@
+"""The short cuts of the PostgreSQL back end give what ranking every match would."""
+
+import math
+from random import Random
+
+import pytest
+
+from core import sql
+from search.backends import postgres
+from tests.doors import work
+from tests.search.steps import every_found, found
+
+WORDS = {"ant": 30, "bee": 12, "cow": 4, "dog": 1}
+QUERIES = ["ant", "cow", "dog", "ant bee", "bee ant", "cow dog", "ant ant", "ant -bee", '"bee cow" ant']
+
+
+def bonus(row, words):
+    title, body, phrase = row["title"].split(), row["selftext"].split(), f" {' '.join(words)} "
+    ways = {
+        7: len(words) > 1 and phrase in f" {row['title']} ",
+        5: set(words) <= set(title),
+        4: len(words) > 1 and phrase in f" {row['selftext']} ",
+        1: all((title + body).count(word) > 1 for word in words),
+    }
+    return max((points for points, holds in ways.items() if holds), default=0)
+
+
+def matches(row, q):
+    words = f"{row['title']} {row['selftext']}".split()
+    if '"' in q:
+        return "ant" in words and ("bee cow" in row["title"] or "bee cow" in row["selftext"])
+    return all((word.strip("-") in words) != word.startswith("-") for word in q.split())
+
+
+@pytest.mark.parametrize(("walk", "counted"), [(8, 3), (20, 12), (40, 12), (40, 500)])
+def test_every_page_is_what_ranking_all_would_give(import_rows, visitor, monkeypatch, walk, counted):
+    def text(most):
+        return " ".join(random.choices(list(WORDS), list(WORDS.values()), k=random.randint(1, most)))
+
+    random = Random(walk + counted)
+    rows = [
+        {"id": f"p{n:03}", "title": text(2), "selftext": text(5)}
+        | {"score": random.choice([-2, 0, 1, 1, 1, 2, 30, 90_000]), "created_utc": 1_400_000_000 + n % 7}
+        for n in range(90)
+    ]
+    import_rows(*rows)
+    monkeypatch.setattr(postgres, "LONGEST_WALK", walk)
+    monkeypatch.setattr("search.selectors.MOST_COUNTED", counted)
+    for q in QUERIES:
+        words = [word for word in q.replace('"', "").split() if word[0] != "-"]
+        for sort, value in {
+            "relevance": lambda row, words=words: bonus(row, words) + math.asinh(row["score"]) / math.log(10),
+            "top": lambda row: row["score"],
+            "new": lambda row: row["created_utc"],
+        }.items():
+            ranked = sorted(((value(row), row["id"]) for row in rows if matches(row, q)), reverse=True)
+            assert every_found(visitor, q, sort=sort, limit=9) == [f"t3_{id}" for _, id in ranked], (q, sort)
+
+
+def test_pairs_of_words_that_share_a_number_are_told_apart(import_rows, visitor, monkeypatch):
+    monkeypatch.setattr("search.backends.lexemes.PAIR_NUMBERS", 1)
+    import_rows({"id": "a", "title": "Green tea"}, {"id": "b", "title": "Tea green"})
+    assert (found(visitor, '"green tea"'), found(visitor, 'tea -"green tea"')) == (["t3_a"], ["t3_b"])
+
+
+def test_a_search_leaves_no_setting_behind_and_gives_up_in_the_end(post_id, visitor, monkeypatch):
+    work()
+    assert found(visitor, "oolong") == [post_id]
+    assert sql.rows("SHOW statement_timeout") + sql.rows("SHOW enable_seqscan") == [("0",), ("on",)]
+    monkeypatch.setattr(postgres, "PATIENCE", "50ms")
+    monkeypatch.setattr(postgres.Search, "run", lambda *arguments: sql.rows("SELECT pg_sleep(60)"))
+    visitor.read("search", q="oolong", expect=503)
