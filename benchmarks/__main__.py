@@ -18,7 +18,7 @@ from ops.stack.web import cores
 
 SCENARIOS = [
     *("yardstick", "logged-out", "listings", "thread", "misses", "first-view"),
-    *("weight", "votes", "comments", "breaking-news", "watchers", "automod", "memory", "plans"),
+    *("weight", "votes", "comments", "breaking-news", "watchers", "automod", "memory", "plans", "search"),
 ]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 
 from rich.progress import Progress
 
-from benchmarks import automod, first_view, footprint, plans, wrk
+from benchmarks import automod, first_view, footprint, plans, searching, wrk
 from benchmarks.breaking_news import BreakingNews
 from benchmarks.data import Loader, Size
 from benchmarks.loads import Loads
@@ -14,6 +14,7 @@ from benchmarks.throughput import Throughput
 from benchmarks.watching import watching
 from core import sql
 from ops.stack.progress import console, step
+from search.indexing import catch_up
 
 
 def prepare(scale: int) -> Loads:
@@ -29,6 +30,8 @@ def prepare(scale: int) -> Loads:
                 console.print(f"Loading the data ... {progress.tasks[task].percentage:.0f}%")
 
         loader.load()
+    with step("Indexing it for search"):
+        catch_up()
     with step("Counting karma, logging people in and vacuuming"):
         loader.settle()
         loads = Loads(loader)
@@ -55,6 +58,7 @@ def measure(site: Site, loads: Loads, *, only: Collection[str], seconds: int) ->
         "automod": automod.added_time,
         "memory": lambda: footprint.memory(site),
         "plans": lambda: plans.query_plans(loads),
+        "search": lambda: searching.searches(site, loads),  # last, as it adds a million comments
     }
     for name in (name for name in scenarios if name in only):
         with console.status(f"Measuring: {name} ..."):
