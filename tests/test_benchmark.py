@@ -7,15 +7,18 @@ from dataclasses import replace
 import pytest
 
 from benchmarks import plans, scaling
-from benchmarks.calls import WrongAnswer
+from benchmarks.calls import Call, Person, WrongAnswer
+from benchmarks.corpus import Corpus
 from benchmarks.data import Loader, Size
 from benchmarks.loads import Loads
 from benchmarks.report import Row, Target
+from benchmarks.searching import Searcher, mixes
 from benchmarks.watching import percentile
 from comments.models import Comment
 from core import sql
 from posts.models import Post
 from tests.doors import wrong_counters
+from tests.factories import CommunityFactory, UserFactory
 from votes.models import Vote
 
 SMALL = Size(communities=3, users=30, posts=200, votes=3000, threads=(250, 400), readers=4, writers=8)
@@ -49,6 +52,24 @@ def test_the_data_is_as_stated_and_every_request_gets_the_answer_that_it_expects
     monkeypatch.setattr(plans, "busy_calls", lambda loads, every=plans.busy_calls: every(loads)[:20])
     [row] = plans.query_plans(loads)
     assert (row.verdict, row.figures["whole_scans"] > 0) == ("MISSED", True)
+
+
+@pytest.mark.django_db
+def test_the_search_rows_notice_a_wrong_order_and_a_wrong_result(no_rate_limits, monkeypatch):
+    monkeypatch.setattr(Call, "send", lambda call, port: plans.in_this_process(call))
+    monkeypatch.setattr("benchmarks.corpus.VOCABULARY", 10_000)
+    reader, community = UserFactory(), CommunityFactory()
+    corpus, searcher = Corpus([community.pk], [reader.pk]), Searcher(0, [Person.logged_in(reader)])
+    corpus.load(400)
+    assert searcher.ranking(corpus).verdict == "met"
+    queries = mixes(corpus, [community.name])["phrases from comments"][:3]
+    assert searcher.timed("phrases", queries).name == "Search: phrases"
+
+    Comment.objects.update(ups=1)
+    assert searcher.ranking(corpus).verdict == "MISSED"
+    Comment.objects.update(body="Something else")
+    with pytest.raises(WrongAnswer, match="lacks one of its words"):
+        searcher.timed("phrases", queries)
 
 
 @pytest.mark.parametrize(("p50", "verdict"), [(10.5, "aim met"), (14, "met"), (16, "MISSED")])

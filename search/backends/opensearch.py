@@ -2,10 +2,13 @@
 
 import ssl
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import httpx
 import orjson
+from django.core.cache import cache
+from redis import RedisError
 
 from search.backends import opensearch_json as written
 from search.backends.interface import Document, Found, Hit, Question, SearchIsDown, Sort, Subject
@@ -13,6 +16,8 @@ from search.backends.interface import Document, Found, Hit, Question, SearchIsDo
 # A reader's search holds a web worker, so it may not wait long.
 SEARCHING = httpx.Timeout(3, connect=1)
 WRITING = httpx.Timeout(30, connect=1)
+# And after one such wait, none does until `prepare`, which the worker keeps calling, has had an answer.
+HANGS = "opensearch hangs"
 AFTER_AN_OUTAGE = {401, 403, 404, 408, 409, 429}  # with 5xx: the same request can succeed later
 
 
@@ -30,6 +35,8 @@ class OpenSearchBackend:
         # Writes go to an alias, since OpenSearch would make a missing index itself, with no mapping.
         names = ",".join(self.aliases.values())
         indexes = self._call("GET", f"{names}/_alias", None, WRITING, ignore_unavailable=True)
+        with suppress(RedisError):
+            cache.delete(HANGS)
         present = {alias for index in indexes.values() for alias in index["aliases"]}
         missing = [subject for subject, alias in self.aliases.items() if alias not in present]
         for subject in missing:
@@ -68,6 +75,9 @@ class OpenSearchBackend:
         )
 
     def _search(self, question: Question, *bodies: dict[str, Any]) -> list[list[dict[str, Any]]]:
+        with suppress(RedisError):
+            if cache.get(HANGS):
+                raise SearchIsDown("OpenSearch has stopped answering.")
         lines = [line for body in bodies for line in (written.search_header(question), body)]
         answers = self._call("POST", f"{self.aliases[question.subject]}/_msearch", lines, SEARCHING)[
             "responses"
@@ -86,6 +96,9 @@ class OpenSearchBackend:
                 method, path, content=content, params=params, headers=headers, timeout=timeout
             )
         except httpx.RequestError as error:
+            if isinstance(error, httpx.TimeoutException):
+                with suppress(RedisError):
+                    cache.set(HANGS, True, 60)
             raise SearchIsDown(f"OpenSearch cannot be reached: {error!r}.") from error
         _require_success(response.status_code, None if response.is_success else response.text)
         try:

@@ -19,8 +19,10 @@ def _site(db, no_rate_limits):
 
 
 @pytest.fixture
-def opensearch(db, settings, opensearch_url):
+def opensearch(db, settings, opensearch_url, monkeypatch):
     """The site uses indexes of this test's own. Gives a client of the server."""
+    for name in ("SEARCHING", "WRITING"):  # or a busy machine would look like an outage
+        monkeypatch.setattr(f"search.backends.opensearch.{name}", httpx.Timeout(120))
     settings.SEARCH_URL, settings.SEARCH_PREFIX = opensearch_url, uuid.uuid4().hex
     index_backlog()
     with httpx.Client(base_url=opensearch_url, trust_env=False, timeout=120) as server:

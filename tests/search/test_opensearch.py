@@ -98,3 +98,21 @@ def test_a_change_of_back_end_fills_the_other(opensearch, settings, post_id, aut
     settings.SEARCH_URL = address
     catch_up()
     assert found(visitor, "oolong") == [post_id, later]
+
+
+def test_once_it_has_hung_no_reader_waits_until_the_worker_hears_from_it(
+    opensearch, settings, nobody_answers, visitor, monkeypatch
+):
+    with monkeypatch.context() as hanging:
+        hanging.setattr(settings, "SEARCH_URL", nobody_answers)
+        hanging.setattr("search.backends.opensearch.SEARCHING", httpx.Timeout(0.05))
+        visitor.read("search", q="tea", expect=503)
+    visitor.read("search", q="tea", expect=503)
+    index_backlog()
+    assert found(visitor, "tea") == []
+
+
+def test_it_is_searched_without_redis(opensearch, post_id, visitor, redis_is_down):
+    work()
+    redis_is_down()
+    assert found(visitor, "oolong") == [post_id]
