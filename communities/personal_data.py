@@ -6,6 +6,7 @@ from django.db.models import F
 
 from accounts.export import Part
 from accounts.models import User
+from communities.events import CommunityChanged
 from communities.models import (
     Community,
     JoinRequest,
@@ -18,6 +19,7 @@ from communities.models import (
     community_tag,
 )
 from communities.services import promote_head
+from core.events import publish
 from core.invalidation import invalidate
 
 
@@ -36,12 +38,14 @@ def export(user: User) -> Iterator[Part]:
 
 def erase(user: User) -> None:
     subscribed = Community.objects.filter(subscription__user=user).order_by("pk")
-    names = [*subscribed.select_for_update(no_key=True).values_list("name", flat=True)]
+    names = dict(subscribed.select_for_update(no_key=True).values_list("pk", "name"))
     subscribed.update(subscriber_count=F("subscriber_count") - 1)
+    for pk in names:
+        publish(CommunityChanged(pk))
     joined = list(Community.objects.filter(membership__user=user))
     for model in (Subscription, Membership, Mute, UserFlair, JoinRequest, TeamInvitation, Restriction):
         model.objects.filter(user=user).delete()
     TeamInvitation.objects.filter(inviter=user).delete()
     for community in joined:
         promote_head(community)
-    invalidate(*map(community_tag, [*names, *(community.name for community in joined)]))
+    invalidate(*map(community_tag, [*names.values(), *(community.name for community in joined)]))

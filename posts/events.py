@@ -28,8 +28,6 @@ class PostsImported(Event):
 
 @dataclass(frozen=True)
 class ContentImported(Event):
-    """Posts or comments, few enough to handle within a second."""
-
     kind: int
     ids: list[int]
 

@@ -7,7 +7,6 @@ from operator import attrgetter
 from django.db import transaction
 
 from core import sql
-from core.batches import by_length
 from core.events import publish
 from posts.content import Content
 from posts.events import ContentImported, PostsImported
@@ -41,5 +40,4 @@ def insert_content(model: type[Content], items: Sequence[Content]) -> None:
             karma[item.author_id] += item.base_ups - item.base_downs
     credits = ((int(model.thing_kind), author_id, points) for author_id, points in karma.items())
     sql.copy_into(Delta._meta.db_table, ["kind", "author_id", "karma"], credits)
-    for ids in by_length((item.pk, len(item.body)) for item in items):
-        publish(ContentImported(int(model.thing_kind), ids))
+    publish(ContentImported(int(model.thing_kind), [item.pk for item in items]))

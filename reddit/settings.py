@@ -312,8 +312,8 @@ EVENT_CONSUMERS: dict[str, dict[str, Any]] = {
                 "search",
                 100,
             ),
-            ("search scores", ["TotalsChanged"], "search backlog", 10),
-            ("search of imports", ["ContentImported"], "search backlog", 1),
+            ("search scores", ["TotalsChanged"], "search backlog", 20),
+            ("search in bulk", ["ContentImported", "IndexingPostponed"], "search backlog", 1),
         ]
     },
     # One at a time, where a failure must not repeat the work that was done beside it.

@@ -18,7 +18,7 @@ from posts.models import PollOption, Post, PostKind
 from search.backends.interface import Document, Label, Subject
 from search.words import Phrase, folded, stems
 
-MOST_BYTES = 400_000  # of one text. A tsvector holds 1 MB, and imported text has no limit.
+MOST_BYTES, MOST_TITLE_BYTES = 400_000, 10_000  # a tsvector holds 1 MB, and imported text has no limit
 PART_OF_NAME = regex.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 SOURCES: dict[Subject, tuple[type[Model], str]] = {  # and the column that holds most of the text
     Subject.COMMUNITIES: (Community, "description"),
@@ -85,12 +85,13 @@ def _communities(ids: Collection[int]) -> Iterator[Document]:
 
 def _content(row: Any, labels: list[Label], title: str, texts: list[str]) -> Document:
     labels += [Label("community", row.community_id), Label("author", row.author_id or 0)]
-    body = _stems_that_fit(" ".join(texts))
-    return Document(row.pk, row.community_id, row.created_at, row.score, stems(title[:5000]), body, labels)
+    heading, body = _stems_within(title, MOST_TITLE_BYTES), _stems_within(" ".join(texts), MOST_BYTES)
+    return Document(row.pk, row.community_id, row.created_at, row.score, heading, body, labels)
 
 
-def _stems_that_fit(text: str) -> Phrase:
-    return stems(text.encode()[:MOST_BYTES].decode(errors="ignore"))
+def _stems_within(text: str, most: int) -> Phrase:
+    # Measured afterwards, since one character can stand for a whole phrase.
+    return tuple(" ".join(stems(text[:most])).encode()[:most].decode(errors="ignore").split())
 
 
 def _sites(url: str) -> list[Label]:

@@ -8,13 +8,14 @@ from django.db import transaction
 from comments.events import CommentChanged
 from communities.events import CommunityChanged
 from core import sql
-from core.batches import MOST_ITEMS
-from core.events import Event, drain
+from core.events import Event, drain, publish
 from core.ids import Kind
 from posts.events import ContentImported, CrosspostsChanged, PostsChanged
 from search.backends import backend
 from search.backends.interface import Subject
+from search.batches import in_batches, lengths
 from search.documents import documents
+from search.events import IndexingPostponed
 from votes.events import TotalsChanged
 
 BACKLOG_QUEUE = "search backlog"
@@ -33,10 +34,14 @@ def follow_changes(events: list[Event]) -> None:
                 changed[Subject.COMMUNITIES].add(pk)
             case ContentImported(kind, ids) | TotalsChanged(kind, _, ids):
                 changed[SUBJECTS[kind]].update(ids)
+            case IndexingPostponed(name, ids):
+                changed[Subject(name)].update(ids)
     for subject, pks in changed.items():
-        in_order = sorted(pks)
-        for start in range(0, len(in_order), MOST_ITEMS):
-            index(subject, in_order[start : start + MOST_ITEMS])
+        batches = in_batches(dict.fromkeys(pks, 0) | dict(lengths(subject).filter(sql.among(pks))))
+        if first := next(batches, None):
+            index(subject, first)
+        for rest in batches:
+            publish(IndexingPostponed(subject, rest))
 
 
 @transaction.atomic

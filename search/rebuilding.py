@@ -1,11 +1,12 @@
 """Goes through every row and every document again. It writes in place, so searches are answered meanwhile."""
 
 from django.db import transaction
-from django.db.models import Func, IntegerField
 
-from core.batches import MOST_ITEMS, by_length
+from core import sql
 from search.backends import backend
 from search.backends.interface import Subject
+from search.backends.postgres import MODELS, PostgresBackend
+from search.batches import MOST_ITEMS, in_batches, lengths
 from search.documents import SOURCES
 from search.indexing import index, take_turn
 from search.models import Build
@@ -17,8 +18,18 @@ START = -1
 
 def begin_if_outdated() -> None:
     """After an upgrade, a change of back end or language, or the loss of an index."""
-    if backend().prepare() or Build.objects.filter(index=_index()).count() < len(SOURCES):
+    if not backend().is_prepared():
+        Build.objects.all().delete()  # first, so that no crash can leave an empty index taken for full
+        backend().prepare()
+    if Build.objects.filter(index=_index()).count() < len(SOURCES):
         begin()
+
+
+def empty_unused_tables() -> None:
+    """Once OpenSearch has taken over, nothing else would take deleted text out of them."""
+    for model in () if isinstance(backend(), PostgresBackend) else MODELS.values():
+        if model._default_manager.exists():
+            sql.rows(f"TRUNCATE {model._meta.db_table}")
 
 
 @transaction.atomic
@@ -49,11 +60,9 @@ def advance() -> bool:
 
 def _next_ids(subject: Subject, position: int) -> list[int]:
     """Of documents too, since an index can be newer than a restored database."""
-    model, text = SOURCES[subject]
-    length = Func(text, function="octet_length", output_field=IntegerField())
-    rows = model._base_manager.filter(pk__gt=position).order_by("pk").values_list("pk", length)[:MOST_ITEMS]
-    lengths = dict.fromkeys(backend().stored_ids(subject, after=position, most=MOST_ITEMS), 0) | dict(rows)
-    return next(by_length(sorted(lengths.items())), [])
+    rows = lengths(subject).filter(pk__gt=position)[:MOST_ITEMS]
+    stored = backend().stored_ids(subject, after=position, most=MOST_ITEMS)
+    return next(in_batches(dict.fromkeys(stored, 0) | dict(rows)), [])
 
 
 def _index() -> str:

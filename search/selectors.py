@@ -17,7 +17,7 @@ from core.text import checked
 from listings.rankings import WINDOWS
 from search import cursors, facets
 from search.backends import backend
-from search.backends.interface import Hit, Label, Question, SearchIsDown, Sort, Subject
+from search.backends.interface import Hit, Label, Question, SearchFailed, Sort, Subject
 from search.facets import MOST_COUNTED, Counts
 from search.filters import labels_for
 from search.gate import Item, findable, shown
@@ -131,7 +131,7 @@ def _page(viewer: Viewer, question: Question, hits: list[Hit], limit: int) -> tu
 def _saying_if_down() -> Iterator[None]:
     try:
         yield
-    except SearchIsDown as error:
+    except SearchFailed as error:
         logger.warning("A search failed: %s", error)
         raise Unavailable(
             _("Search is unavailable at the moment. The rest of the site is working.")

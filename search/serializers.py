@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema_field
 from rest_framework import serializers
 
@@ -49,7 +50,7 @@ class SearchQuery(WordsQuery, PageQuery):
 
     def validate_postId(self, thing_id: ThingId | None) -> ThingId | None:  # noqa: N802
         if thing_id and thing_id.kind != Kind.POST:
-            raise serializers.ValidationError("A post's id starts with t3_.")
+            raise serializers.ValidationError(_("A post's id starts with t3_."))
         return thing_id
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
@@ -108,11 +109,11 @@ class SearchPage(Output):
     after = serializers.CharField(allow_null=True)
 
 
-class Suggestion(Output):
+class SuggestedCommunity(Output):
     name = serializers.CharField()
     title = serializers.CharField()
     subscribers = serializers.IntegerField(source="subscriber_count")
 
 
 class Suggestions(Output):
-    communities = Suggestion(many=True)
+    communities = SuggestedCommunity(many=True)

@@ -14,7 +14,7 @@ FIELDS = {name: name for name in ("author", "community", "flair", "site", "kind"
 QUOTES = str.maketrans(dict.fromkeys("“”„‟«»＂「」", '"') | {"：": ":"})
 # A quote that is never closed runs to the end.
 TERM = re.compile(
-    rf'(?P<minus>(?<![^\s"])-)?(?:(?P<field>{"|".join(FIELDS)}): ?)?'
+    rf'(?P<minus>(?<![^\s"])-(?!-))?(?:(?P<field>{"|".join(FIELDS)}):)?'
     r'(?:"(?P<quoted>[^"]*)"?|(?P<bare>[^\s"]+))',
     re.IGNORECASE | re.ASCII,
 )

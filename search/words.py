@@ -19,7 +19,8 @@ MARK = r"[\p{M}ﾞﾟ]"
 LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
 WORD = regex.compile(
     rf"""(
-    {LETTER} [{LETTER}\p{{M}}\xad\u200c\u200d]*+ (?: ['’](?i:s|t|d|m|re|ve|ll)\b | (?:\+\+|\#)(?!\w) )?
+    [A-Za-z] (?:\+\+|\#) (?!\p{{Latin}})
+    | {LETTER} [{LETTER}\p{{M}}\xad\u200c\u200d]*+ (?: ['’][stST] (?!{LETTER}) )?
     | (?=\p{{Hangul}})\X
     | [[{UNSPACED}]&&[\p{{L}}\p{{N}}]] {MARK}*+
     | \p{{Regional_Indicator}}{{2}} | [\p{{Extended_Pictographic}}--[©®™]]
@@ -49,7 +50,8 @@ def folded(text: str) -> str:
     """Without case, accents or any other difference that people do not type."""
     if text.isascii():
         return text.lower()
-    plain = IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(PLAIN)
+    apart = unicodedata.normalize("NFKD", text).casefold().replace("и\u0306", "й")  # a letter of its own
+    plain = IGNORED.sub("", apart).translate(PLAIN)
     return unicodedata.normalize("NFC", plain)
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from ops.stack.folder import DataFolder
 from ops.stack.progress import CannotStart
-from ops.stack.stores import announce_stores, start_stores, supervising
+from ops.stack.stores import announce_stores, require_same_search, start_stores, supervising
 
 NEED_NO_STORES = {"help", "version", "check", "diffsettings", "spectacular"}
 ABOUT_MIGRATIONS = {"migrate", "makemigrations", "showmigrations", "sqlmigrate"}
@@ -34,6 +34,7 @@ def _stores(folder: DataFolder, *, migrate: bool) -> Iterator[None]:
         while not (lock := folder.try_lock("stores")):
             fcntl.flock(borrowers, fcntl.LOCK_SH)
             if folder.stores_env.exists():
+                require_same_search(folder)
                 yield
                 return
             fcntl.flock(borrowers, fcntl.LOCK_UN)

@@ -9,11 +9,13 @@ from pathlib import Path
 from ops.stack import postgres, store_user
 from ops.stack.folder import DataFolder, write_private
 from ops.stack.programs import programs_for
-from ops.stack.progress import console, step
+from ops.stack.progress import CannotStart, console, step
 from ops.stack.sockets import answers, socket_folder
 from ops.stack.supervisor import Service, Supervisor
 
 ADDRESSES = {"DATABASE_URL": "PostgreSQL", "REDIS_URL": "Redis"}
+# A command that indexed with other values than its site's would undo the site's index.
+SEARCH_SETTINGS = ("UPTHREAD_SEARCH_URL", "UPTHREAD_SEARCH_PREFIX", "UPTHREAD_LANGUAGE")
 
 
 @contextmanager
@@ -46,7 +48,16 @@ def start_stores(supervisor: Supervisor, sockets: Path, *, durable: bool = True)
 
 def announce_stores(folder: DataFolder) -> None:
     """Let commands in other terminals find the stores."""
-    write_private(folder.stores_env, "".join(f"{name}={os.environ[name]}\n" for name in ADDRESSES))
+    write_private(folder.stores_env, "".join(f"{_assignment(n)}\n" for n in (*ADDRESSES, *SEARCH_SETTINGS)))
+
+
+def require_same_search(folder: DataFolder) -> None:
+    announced = folder.stores_env.read_text().splitlines()
+    for name in SEARCH_SETTINGS:
+        if name in os.environ and _assignment(name) not in announced:
+            raise CannotStart(
+                f"The running site has another {name}. Unset it here, or restart the site with it."
+            )
 
 
 @contextmanager
@@ -61,6 +72,10 @@ def owning_stores(folder: DataFolder) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def _assignment(name: str) -> str:
+    return f"{name}={os.environ.get(name, '').strip()}"
 
 
 def _redis(programs: Path, socket: Path) -> Service:

@@ -3,6 +3,8 @@ from functools import cache
 from django.conf import settings
 
 from search.backends.interface import Backend
+from search.backends.opensearch import OpenSearchBackend
+from search.backends.postgres import PostgresBackend
 
 
 def backend() -> Backend:
@@ -11,11 +13,4 @@ def backend() -> Backend:
 
 @cache
 def _backend(url: str, prefix: str) -> Backend:
-    # Imported here, so that no process carries the one that it does not use.
-    from search.backends.postgres import PostgresBackend
-
-    if not url:
-        return PostgresBackend()
-    from search.backends.opensearch import OpenSearchBackend
-
-    return OpenSearchBackend(url, prefix)
+    return OpenSearchBackend(url, prefix) if url else PostgresBackend()

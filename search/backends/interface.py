@@ -72,7 +72,7 @@ class Question:
 
 
 class Hit(NamedTuple):
-    """Hits are in the order of these first two, from the top."""
+    """A match, with what its back end needs to continue after it."""
 
     value: float
     pk: int
@@ -84,15 +84,21 @@ class Found(NamedTuple):
     counted: list[int]
 
 
-class SearchIsDown(ConnectionError):
+class SearchFailed(Exception):
+    pass
+
+
+class SearchIsDown(SearchFailed, ConnectionError):
     """The outbox takes this for an outage, which delays an event and never counts against it."""
 
 
 class Backend(Protocol):
     address: str  # tells it from any other store of documents
 
-    def prepare(self) -> bool:
-        """Make any index that is missing. True if there was one."""
+    def is_prepared(self) -> bool: ...
+
+    def prepare(self) -> None:
+        """Make any index that is missing."""
 
     def write(self, subject: Subject, documents: Sequence[Document], *, gone: Sequence[int]) -> None:
         """Add or replace the documents, and remove those with the other ids."""

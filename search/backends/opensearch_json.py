@@ -1,5 +1,7 @@
 """The OpenSearch back end's indexes, documents and queries. Text arrives as stems, so it is only split."""
 
+import zlib
+from collections.abc import Sequence
 from typing import Any
 
 from core.cursors import EPOCH, MICROSECOND
@@ -9,13 +11,12 @@ from search.words import Phrase
 Json = dict[str, Any]
 
 SHARDS = {Subject.POSTS: 4, Subject.COMMENTS: 4, Subject.COMMUNITIES: 1}
-ROUTED_BY = {Subject.POSTS: "community", Subject.COMMENTS: "post"}
-SORTED_BY = {Sort.RELEVANCE: "_score", Sort.TOP: "score", Sort.NEW: "created"}
+ROUTED_BY = {Subject.POSTS: "community", Subject.COMMENTS: "post", Subject.COMMUNITIES: "community"}
 TITLE_WEIGHT = 2
 MOST_WEIGHED = 50  # words. Each takes three of the 1,024 clauses that a query may have.
 # The text's relevance and asinh(score) in powers of ten. The 10 keeps it above zero, as Lucene demands.
 RELEVANCE = """
-    double votes = params.containsKey('score') ? params.score : doc['score'].value;
+    double votes = doc['score'].value;
     double size = Math.abs(votes);
     return _score + 10 + Math.signum(votes) * Math.log10(size + Math.sqrt(size * size + 1));
 """
@@ -24,7 +25,7 @@ RELEVANCE = """
 def index(subject: Subject) -> Json:
     text = {"type": "text", "analyzer": "whitespace", "similarity": "BM25"}
     fields = {name: {"type": "long"} for name in ("id", "community", "created", "score")}
-    fields |= {"title": text, "body": text, "labels": {"type": "keyword"}}
+    fields |= {"title": text, "body": text, "labels": {"type": "keyword"}, "copy": {"type": "keyword"}}
     settings: Json = {"number_of_shards": SHARDS[subject], "auto_expand_replicas": "0-1"}
     if subject == Subject.COMMUNITIES:
         fields["name"] = {"type": "keyword"}
@@ -33,7 +34,7 @@ def index(subject: Subject) -> Json:
             "filter": {"starts": {"type": "edge_ngram", "min_gram": 1, "max_gram": 50}},
             "analyzer": {"starts": {"tokenizer": "keyword", "filter": ["starts"]}},
         }
-    routing = {"required": subject in ROUTED_BY}
+    routing = {"required": True}
     return {
         "settings": settings,
         "mappings": {"dynamic": "strict", "_routing": routing, "properties": fields},
@@ -49,38 +50,53 @@ def bulk_lines(subject: Subject, document: Document) -> tuple[Json, Json]:
         "title": " ".join(document.title),
         "body": " ".join(document.body),
         "labels": [*map(str, document.labels)],
+        "copy": _copy(subject, document),
     }
     names = {"name": document.names[0], "names": document.names} if document.names else {}
-    routes = [str(label.value) for label in document.labels if label.field == ROUTED_BY.get(subject)]
-    return {"index": {"_id": str(document.pk), **({"routing": routes[0]} if routes else {})}}, source | names
+    action = {"_id": str(document.pk), "routing": _routing(subject, document)}
+    return {"index": action}, source | names
+
+
+def outdated(subject: Subject, documents: Sequence[Document], gone: Sequence[int]) -> Json:
+    """After a restore, an id can be routed differently, and so have left a copy in another shard."""
+    ids = {"terms": {"id": [*gone, *(document.pk for document in documents)]}}
+    current = {"terms": {"copy": [_copy(subject, document) for document in documents]}}
+    return {"query": {"bool": {"filter": ids, "must_not": current}}}
 
 
 def search_header(question: Question) -> Json:
     # A word is weighed by its frequency in all the shards that are asked, and not in each by itself.
     header: Json = {"search_type": "dfs_query_then_fetch", "allow_partial_search_results": False}
+    header["preference"] = f"{zlib.crc32(str(question.wanted).encode())}"  # replicas' frequencies can differ
     for group in question.filters:
-        if group[0].field == ROUTED_BY.get(question.subject):
+        if group[0].field == ROUTED_BY[question.subject]:
             header["routing"] = ",".join(str(label.value) for label in group)
     return header
 
 
-def best(question: Question, after: Hit | None, count: int) -> Json:
-    by_relevance = question.sort == Sort.RELEVANCE
-    body = _request(_scored(question) if by_relevance else _matching(question), count)
-    body |= {"sort": [{SORTED_BY[question.sort]: "desc"}, {"id": "desc"}], "docvalue_fields": ["score"]}
-    return body | (
-        {"search_after": [after.value if by_relevance else int(after.value), after.pk]} if after else {}
-    )
+def by_relevance(question: Question, count: int) -> Json:
+    return _sorted(_scored(question), "_score", count)
 
 
-def rescoring(question: Question, hit: Hit) -> Json:
-    """With the votes that it had, or a vote would move the place that a reader has reached."""
-    # Filtered afterwards: a shard that can see that it lacks the id would leave its words uncounted.
-    return _request(_scored(question, score=hit.score), 1) | {"post_filter": {"term": {"id": hit.pk}}}
+def in_order(question: Question, after: Hit | None, count: int) -> Json:
+    body = _sorted(_matching(question), "created" if question.sort == Sort.NEW else "score", count)
+    return body | ({"search_after": [int(after.value), after.pk]} if after else {})
 
 
 def any_matches(question: Question, most: int) -> Json:
     return _request(_matching(question), most) | {"sort": ["_doc"]}
+
+
+def _routing(subject: Subject, document: Document) -> str:
+    return next(str(label.value) for label in document.labels if label.field == ROUTED_BY[subject])
+
+
+def _copy(subject: Subject, document: Document) -> str:
+    return f"{document.pk} {_routing(subject, document)}"
+
+
+def _sorted(query: Json, field: str, size: int) -> Json:
+    return _request(query, size) | {"sort": [{field: "desc"}, {"id": "desc"}], "docvalue_fields": ["score"]}
 
 
 def _request(query: Json, size: int) -> Json:
@@ -99,7 +115,7 @@ def _matching(question: Question) -> Json:
     return {"bool": {"filter": required, "must_not": [*barred, {"terms": {"community": [*question.closed]}}]}}
 
 
-def _scored(question: Question, **params: int) -> Json:
+def _scored(question: Question) -> Json:
     ways: dict[int, Json] = {}
     stems = question.stems
     words = " ".join([*dict.fromkeys(stems)][:MOST_WEIGHED])
@@ -115,7 +131,7 @@ def _scored(question: Question, **params: int) -> Json:
     weighed = {"query": words, "type": "most_fields", "fields": [f"title^{TITLE_WEIGHT}", "body"]}
     should = [{"dis_max": {"queries": bonuses}}] if bonuses else []
     query = {"bool": {"filter": _matching(question), "should": [*should, {"multi_match": weighed}]}}
-    return {"script_score": {"query": query, "script": {"source": RELEVANCE, "params": params}}}
+    return {"script_score": {"query": query, "script": {"source": RELEVANCE}}}
 
 
 def _phrase(phrase: Phrase) -> Json:

@@ -60,8 +60,11 @@ class Match(NamedTuple):
 class PostgresBackend:
     address = "postgresql"
 
-    def prepare(self) -> bool:
-        return False  # migrations make the tables
+    def is_prepared(self) -> bool:
+        return True
+
+    def prepare(self) -> None:
+        """Migrations make the tables."""
 
     def write(self, subject: Subject, documents: Sequence[Document], *, gone: Sequence[int]) -> None:
         model = MODELS[subject]

@@ -98,5 +98,10 @@ def test_a_site_starts_without_its_opensearch_and_catches_up_whenever_it_is_ther
             assert site.http.get("/readyz").status_code == 200
             with relay(port, real_port):
                 eventually(lambda count=count: len(found(site, "samovars") or ()) == count)
-                if count == 2:
-                    assert "rebuilt (communities: 1, posts: 2" in site.run("reindex").stdout
+
+        site.env["UPTHREAD_SEARCH_URL"] = ""
+        assert "The running site has another UPTHREAD_SEARCH_URL" in site.run("reindex").stderr
+        del site.env["UPTHREAD_SEARCH_URL"]
+        assert "OpenSearch cannot be reached" in site.run("reindex").stderr
+        with relay(port, real_port):
+            assert "rebuilt (communities: 1, posts: 2" in site.run("reindex").stdout

@@ -47,7 +47,7 @@ def test_filters_as_parameters_and_as_typed(flair_id, visitor):
         assert sorted(titles(visitor, f'kettle -{field}:"{value}"')) == sorted({*"abc"} - {*expected})
     for q, expected in (
         ("Subreddit:tea", "acd"),
-        ("subreddit: tea author:stranger", "cd"),
+        ("subreddit:tea  author:stranger", "cd"),
         ("subreddit:tea subreddit:coffee -pot", "abc"),
         ("site:xn--bcher-kva.example", "d"),
         ("subreddit:tea ???", ""),

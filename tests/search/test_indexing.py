@@ -3,6 +3,7 @@
 import pytest
 
 from comments.importing import graft_comments
+from core.events import drain
 from core.models import OutboxEvent
 from posts.models import Post
 from search import rebuilding
@@ -40,6 +41,16 @@ def test_an_import_does_not_outrun_the_index(import_rows, visitor, monkeypatch):
     assert rebuilding.unfinished() == {}, "a new site's first import is not indexed a second time"
 
 
+def test_a_turn_at_the_index_is_short_and_the_rest_follows(tea, author, visitor, monkeypatch):
+    monkeypatch.setattr("search.batches.MOST_BYTES", 1000)
+    for _ in range(5):
+        author.submit(body="kettle " * 100)
+    drain("search")
+    assert len(found(visitor, "kettle")) == 2
+    work()
+    assert len(found(visitor, "kettle")) == 5
+
+
 def test_deleted_words_leave_the_index(tea, author, moderator):
     moderator.api("POST", "communities", {"name": "coffee"})
     original = author.submit(title="samovar")["postId"]
@@ -67,7 +78,7 @@ def test_reindex_mends_the_index_and_answers_all_the_while(tea, author, visitor,
         return advance()
 
     seen = []
-    monkeypatch.setattr("core.batches.MOST_ITEMS", 1)
+    monkeypatch.setattr("search.batches.MOST_ITEMS", 1)
     monkeypatch.setattr(rebuilding, "advance", look_then_advance)
     output = reindex()
     assert (len(seen) > 5, all(seen)) == (True, True)

@@ -7,9 +7,14 @@ from django.core.management import CommandError
 from core.events import drain
 from core.ids import ThingId
 from core.models import OutboxEvent
+from posts.models import Post
 from search import rebuilding
+from search.backends.interface import SearchIsDown
+from search.backends.opensearch import OpenSearchBackend
+from search.models import PostEntry
 from search.tasks import index_backlog, index_changes
 from tests.doors import work
+from tests.factories import CommunityFactory
 from tests.search.steps import found, reindex
 
 
@@ -98,15 +103,45 @@ def test_a_change_of_back_end_fills_the_other(opensearch, settings, post_id, aut
     settings.SEARCH_URL = address
     catch_up()
     assert found(visitor, "oolong") == [post_id, later]
+    assert not PostEntry.objects.exists(), "or text that is deleted later would stay there"
+
+
+def test_an_index_whose_making_went_unanswered_is_filled(opensearch, settings, post_id, visitor, monkeypatch):
+    def prepare_then_fail(self, prepare=OpenSearchBackend.prepare):
+        prepare(self)
+        raise SearchIsDown
+
+    catch_up()
+    opensearch.delete(f"{settings.SEARCH_PREFIX}-posts-1").raise_for_status()
+    monkeypatch.setattr(OpenSearchBackend, "prepare", prepare_then_fail)
+    index_backlog()
+    catch_up()
+    assert found(visitor, "oolong") == [post_id]
+
+
+def test_an_id_that_a_restore_gave_to_another_community_is_found_once(opensearch, post_id, visitor):
+    work()
+    for _ in range(5):
+        Post.objects.update(community=CommunityFactory())
+        reindex()
+        assert found(visitor, "oolong") == [post_id]
+
+
+def test_a_request_that_it_rejects_is_no_server_error(opensearch, settings, visitor):
+    opensearch.put(
+        f"{settings.SEARCH_PREFIX}-posts/_settings", json={"max_result_window": 1}
+    ).raise_for_status()
+    visitor.read("search", q="tea", expect=503)
 
 
 def test_once_it_has_hung_no_reader_waits_until_the_worker_hears_from_it(
     opensearch, settings, nobody_answers, visitor, monkeypatch
 ):
-    with monkeypatch.context() as hanging:
-        hanging.setattr(settings, "SEARCH_URL", nobody_answers)
-        hanging.setattr("search.backends.opensearch.SEARCHING", httpx.Timeout(0.05))
+    address, settings.SEARCH_URL = settings.SEARCH_URL, nobody_answers
+    with monkeypatch.context() as impatient:
+        impatient.setattr("search.backends.opensearch.SEARCHING", httpx.Timeout(0.05))
         visitor.read("search", q="tea", expect=503)
+    settings.SEARCH_URL = address
     visitor.read("search", q="tea", expect=503)
     index_backlog()
     assert found(visitor, "tea") == []

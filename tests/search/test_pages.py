@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from search import words
+from search import snippets, words
 from tests.doors import work
 from tests.search.steps import found
 
@@ -47,6 +47,19 @@ def test_a_snippet_is_the_passage_with_the_most_of_the_query(tea, author, visito
     assert len(result["snippet"]) < 280
     [result] = visitor.read("search", q="samovar")["results"]
     assert result["snippet"] == result["titleHtml"] == "&lt;b&gt;A&lt;/b&gt; <mark>samovar</mark>"
+
+
+def test_a_text_that_is_made_to_match_everywhere_costs_no_more(tea, author, visitor, monkeypatch):
+    author.submit(title="Zebra", body="a " * 19_999)
+    author.submit(body=f"green {'= ' * 19_000}tea")
+    work()
+    spans = []
+    monkeypatch.setattr(
+        snippets, "Span", lambda *facts, span=snippets.Span: spans.append(facts) or span(*facts)
+    )
+    assert len(found(visitor, " ".join(["zebra", *("-".join("a" * n) for n in range(1, 21))]))) == 1
+    assert 0 < len(spans) < 12_000
+    assert len(visitor.read("search", q='"green tea"')["results"][0]["snippet"]) < 700
 
 
 def test_a_result_is_the_usual_object_with_extras(post_id, author):
@@ -142,11 +155,14 @@ def test_the_number_of_queries_does_not_grow_with_the_results(import_rows, stran
     assert queries(1) == queries(25)
 
 
-@pytest.mark.parametrize(("language", "is_found"), [("de-at", True), ("en", False), ("tlh", False)])
-def test_stemming_follows_the_sites_language(request, settings, import_rows, visitor, language, is_found):
+@pytest.mark.parametrize(
+    ("language", "q", "is_found"),
+    [("de-at", "haus", True), ("en", "haus", False), ("tlh", "haus", False), ("ru", "новая", True)],
+)
+def test_stemming_follows_the_sites_language(request, settings, import_rows, visitor, language, q, is_found):
     for remembered in (words.stemmer_language, words._stemmer, words._stem):
         remembered.cache_clear()
         request.addfinalizer(remembered.cache_clear)
     settings.LANGUAGE_CODE = language
-    import_rows({"id": "a", "title": "Alte Häuser"})
-    assert found(visitor, "haus") == ["t3_a"] * is_found
+    import_rows({"id": "a", "title": "Alte Häuser, новый"})
+    assert found(visitor, q) == ["t3_a"] * is_found

@@ -81,6 +81,17 @@ def test_equal_results_each_appear_once_while_the_site_goes_on(import_rows, tea,
     assert Counter(keys_in(first) + rest) == Counter(f"t3_k{n}" for n in range(60))
 
 
+@pytest.mark.parametrize("sort", ["relevance", "top", "new"])
+def test_paging_continues_after_a_result_that_is_gone(import_rows, tea, author, staff, sort):
+    import_rows(*({"id": f"k{n}", "title": "Kettle"} for n in range(60)))
+    first = author.read("search", q="kettle", sort=sort)
+    staff.api("PUT", f"removals/{keys_in(first)[-1]}")
+    author.submit(title="Something else, which makes the word rarer")
+    work()
+    rest = every_found(author, "kettle", sort=sort, after=first["after"])
+    assert Counter(keys_in(first) + rest) == Counter(f"t3_k{n}" for n in range(60))
+
+
 def test_a_cursor_is_for_one_sort(import_rows, visitor):
     import_rows({"id": "a", "title": "Kettle"}, {"id": "b", "title": "Kettle"})
     after = visitor.read("search", q="kettle", limit=1)["after"]

@@ -23,6 +23,8 @@ TEXTS = {
     "russian": "Зелёный ЧАЙ",
     "emoji": "Boiling 🔥🍵 now",
     "hamlet": "To be, or not to be",
+    "glued": "C++の本、学习C#语言",
+    "pasted": "Dear community: she'll git push --force to issue#12",
     "chain": "one two then two three",
 }
 MATCHES = {
@@ -50,7 +52,11 @@ MATCHES = {
     "東京": "japanese",
     "京東": "",
     "커피": "korean",
-    "c++": "code",
+    "c++": "code glued",
+    "C#": "code glued",
+    "dear community: she'll git push --force": "pasted",
+    "issues": "pasted",
+    "shell": "",
     "f#": "",
     "dont": "code",
     "don't E-Mail": "code",
@@ -94,10 +100,12 @@ def test_a_phrase_is_found_at_the_end_of_the_longest_text(import_rows, visitor):
         {"id": "a", "title": "Long", "selftext": "茶" * 39_000 + "乌龙茶"},
         {"id": "b", "title": "Longer", "selftext": " ".join(f"w{n:x}" for n in range(200_000))},
         {"id": "c", "title": "One word", "selftext": "x" * 5000},
+        {"id": "d", "title": "Swollen", "selftext": " ".join(f"{n:x}ﷺﷺﷺﷺ" for n in range(22_000))},
     )
     assert found(visitor, "茶乌龙") == ["t3_a"]
     assert found(visitor, '"w8000 w8001"') == ["t3_b"]
     assert found(visitor, "x" * 500) == ["t3_c"]
+    assert found(visitor, "swollen") == ["t3_d"]
 
 
 PIECES = [

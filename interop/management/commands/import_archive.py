@@ -12,7 +12,7 @@ from interop.archives.loader import load_comments, load_posts
 from interop.archives.reader import read_rows
 from interop.archives.report import Report
 from interop.archives.staging import Staging
-from search.backends.interface import SearchIsDown
+from search.backends.interface import SearchFailed
 from search.rebuilding import begin_if_outdated
 from votes.tally import tally_all
 
@@ -46,7 +46,7 @@ class Command(BaseCommand):
             distinct = staging.distinct_count()
             report.repeated = staging.count - distinct
             storing = progress.add_task("Storing", total=distinct)
-            with suppress(SearchIsDown):  # what is imported then waits in the outbox
+            with suppress(SearchFailed):  # what is imported then waits in the outbox
                 begin_if_outdated()
             load_posts(staging.rows(Kind.POST), report, merge=merge)
             load_comments(staging.rows(Kind.COMMENT), report, merge=merge)

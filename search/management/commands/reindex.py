@@ -5,8 +5,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from search import rebuilding
-from search.backends import backend
-from search.backends.interface import SearchIsDown, Subject
+from search.backends.interface import SearchFailed, Subject
 from search.documents import SOURCES
 
 
@@ -16,12 +15,12 @@ class Command(BaseCommand):
     def handle(self, **options: Any) -> None:
         console = Console(file=self.stderr._out, markup=False, highlight=False)
         try:
-            backend().prepare()
+            rebuilding.begin_if_outdated()
             rebuilding.begin()
             with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as progress:
                 totals = [f"{subject}: {_follow(subject, progress):,}" for subject in SOURCES]
-        except SearchIsDown as error:
-            raise CommandError(f"{error} Once it is back, run this again.") from error
+        except SearchFailed as error:
+            raise CommandError(f"{error} Run this again once that is mended.") from error
         self.stdout.write(f"The search index is rebuilt ({', '.join(totals)}).")
 
 
