@@ -7,15 +7,18 @@ then finds the rare phrase of common words, or the rare title with one, without 
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from datetime import timedelta
 from itertools import pairwise
 from typing import NamedTuple, Self
 
+from core.cursors import EPOCH, MICROSECOND
 from search.backends.interface import Bonus, Document, Label, Question
 from search.words import Phrase
 
 # Few enough to keep the index small. `Condition.checks` drop a pair that only shares its number.
 PAIR_NUMBERS = 2**18
-IN_TITLE, REPEATED, NAME, START_OF_NAME = "^", "*", "=", "~"
+IN_TITLE, REPEATED, NAME, START_OF_NAME, IN_MONTH = "^", "*", "=", "~", "@"
+MONTH = timedelta(days=30) // MICROSECOND
 
 
 def lexemes_of(document: Document) -> Iterator[str]:
@@ -26,6 +29,7 @@ def lexemes_of(document: Document) -> Iterator[str]:
     yield from _pairs(document.title)
     yield from _pairs(document.body)
     yield from map(str, document.labels)
+    yield f"{IN_MONTH}{(document.created_at - EPOCH) // MICROSECOND // MONTH}"
     yield from (NAME + name for name in document.names[:1])
     yield from (START_OF_NAME + name[: end + 1] for name in document.names for end in range(len(name)))
 
@@ -91,6 +95,10 @@ def better_matches(question: Question) -> dict[Bonus, Condition]:
 def any_of(conditions: Iterable[Condition]) -> Condition:
     """It can match more than they do, as it leaves their checks out."""
     return Condition(_joined("|", (condition.query for condition in conditions)))
+
+
+def in_months(months: range) -> Condition:
+    return Condition(" | ".join(_quoted(f"{IN_MONTH}{month}") for month in months))
 
 
 def _phrase(phrase: Phrase) -> Condition:

@@ -8,6 +8,7 @@ So the GIN index is asked for the rare ways alone, and all that it returns is ra
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import NamedTuple
 
 import orjson
@@ -17,7 +18,16 @@ from psycopg.errors import QueryCanceled
 from core import sql
 from core.cursors import EPOCH, MICROSECOND
 from search.backends.interface import Document, Found, Hit, Question, SearchIsDown, Sort, Subject
-from search.backends.lexemes import Condition, any_of, better_matches, lexemes_of, matching, spaced
+from search.backends.lexemes import (
+    MONTH,
+    Condition,
+    any_of,
+    better_matches,
+    in_months,
+    lexemes_of,
+    matching,
+    spaced,
+)
 from search.models import CommentEntry, CommunityEntry, Entry, PostEntry
 
 MODELS: dict[Subject, type[Entry]] = {
@@ -27,6 +37,7 @@ MODELS: dict[Subject, type[Entry]] = {
 }
 # Among a million documents, a walk of this length costs what ranking a word that is too rare for it does.
 SHORTEST_WALK, WALK_FOR_EACH_HIT, LONGEST_WALK = 8000, 200, 25_000
+RECENT_MONTHS = (2, 4, 8, 16)  # tried in turn for the newest matches
 PATIENCE = "10s"
 
 WRITE = """
@@ -91,17 +102,26 @@ class Search:
         self.column = "created" if question.sort == Sort.NEW else "score"
         self.base = f"asinh(score) / {math.log(10)}::float8" if self.by_relevance else self.column
         self.ways = better_matches(question) if self.by_relevance else {}
-        self.window = f"created > {(question.since - EPOCH) // MICROSECOND}" if question.since else "true"
+        self.window = "true"
+        if question.since:
+            since = (question.since - EPOCH) // MICROSECOND
+            self.window, months = f"created > {since}", range(since // MONTH, self.latest_month + 1)
+            if len(months) <= RECENT_MONTHS[-1]:  # an archive's dates can lie far in the future
+                self.matching = Condition.all_of([self.matching, in_months(months)])
+
+    @cached_property
+    def latest_month(self) -> int:
+        return int(sql.rows(f"SELECT coalesce(max(created), 0) FROM {self.table}")[0][0]) // MONTH
 
     def run(self, counted: int) -> Found:
         most = max(counted, self.count)
         met = self._walk(most)
         if len(met) < self.count:
             # Too rare for the walk. One ranking of every match then gives the hits and what to count.
-            some = self._rank_all(self.matching, most)
+            some = self._top_matches(most)
             best = self._best_of(some)
             if len(best) < self.count and len(some) == most:
-                best = self._best_of(self._rank_all(self.matching, self.count, self.after))
+                best = self._best_of(self._top_matches(self.count, self.after))
         else:
             some = met if len(met) >= counted else self._any_matches(counted)
             best = self._best_of(some) if len(some) < counted else self._best_from(met)
@@ -133,11 +153,20 @@ class Search:
             return len(best) < self.count or (bonus + met[-1].base, met[-1].pk) > best[-1][:2]
 
         if could_win(0):
-            return self._best_of(self._rank_all(self.matching, self.count, self.after))
+            return self._best_of(self._top_matches(self.count, self.after))
         if rare := [way for bonus, way in self.ways.items() if could_win(bonus)]:
             better = Condition.all_of([self.matching, any_of(rare)])
             return self._best_of(met + self._rank_all(better, self.count, self.after))
         return best
+
+    def _top_matches(self, most: int, after: Hit | None = None) -> list[Match]:
+        """For the newest, a word that was once common is not read back to its beginning."""
+        for count in RECENT_MONTHS if self.column == "created" else ():
+            end = (int(after.value) // MONTH if after else self.latest_month) + 1
+            recent = Condition.all_of([self.matching, in_months(range(end - count, end))])
+            if len(found := self._rank_all(recent, most, after)) == most:
+                return found
+        return self._rank_all(self.matching, most, after)
 
     def _rank_all(self, condition: Condition, most: int, after: Hit | None = None) -> list[Match]:
         # The OFFSET keeps the planner from following the order's index to its end.

@@ -88,6 +88,8 @@ def test_time(import_rows, visitor):
     )
     for count, t in enumerate(ages, 1):
         assert found(visitor, "kettle", t=t, sort="new") == [f"t3_{name}" for name in list(ages)[:count]]
+    import_rows({"id": "ahead", "title": "Kettle", "created_utc": int(time.time()) + 3600})
+    assert found(visitor, "kettle", t="hour", sort="new") == ["t3_ahead", "t3_hour"]
 
 
 def test_within_one_thread(post_id, author, stranger, visitor):

@@ -40,7 +40,10 @@ def test_every_page_is_what_ranking_all_would_give(import_rows, visitor, monkeyp
     random = Random(walk + counted)
     rows = [
         {"id": f"p{n:03}", "title": text(2), "selftext": text(5)}
-        | {"score": random.choice([-2, 0, 1, 1, 1, 2, 30, 90_000]), "created_utc": 1_400_000_000 + n % 7}
+        | {
+            "score": random.choice([-2, 0, 1, 1, 1, 2, 30, 90_000]),
+            "created_utc": 1_400_000_000 + n % 7 * 10**7,
+        }
         for n in range(90)
     ]
     import_rows(*rows)
