@@ -17,7 +17,8 @@ from search.words import Phrase
 
 # Few enough to keep the index small. `Condition.checks` drop a pair that only shares its number.
 PAIR_NUMBERS = 2**18
-IN_TITLE, REPEATED, NAME, START_OF_NAME, IN_MONTH = "^", "*", "=", "~", "@"
+IN_TITLE, REPEATED, NAME, START_OF_NAME, IN_MONTH, SCORES_HIGH = "^", "*", "=", "~", "@", "%"
+HIGH_SCORE = 16  # about one comment in twenty has it
 MONTH = timedelta(days=30) // MICROSECOND
 
 
@@ -30,6 +31,8 @@ def lexemes_of(document: Document) -> Iterator[str]:
     yield from _pairs(document.body)
     yield from map(str, document.labels)
     yield f"{IN_MONTH}{(document.created_at - EPOCH) // MICROSECOND // MONTH}"
+    if document.score >= HIGH_SCORE:
+        yield SCORES_HIGH
     yield from (NAME + name for name in document.names[:1])
     yield from (START_OF_NAME + name[: end + 1] for name in document.names for end in range(len(name)))
 
@@ -99,6 +102,10 @@ def any_of(conditions: Iterable[Condition]) -> Condition:
 
 def in_months(months: range) -> Condition:
     return Condition(" | ".join(_quoted(f"{IN_MONTH}{month}") for month in months))
+
+
+def scoring_high() -> Condition:
+    return Condition(_quoted(SCORES_HIGH))
 
 
 def _phrase(phrase: Phrase) -> Condition:

@@ -2,7 +2,8 @@
 
 It first walks the documents with the highest scores. Whatever it has not met scores less, and so can only
 beat the hits by matching in a better way. If such a way were common, the walk would have met enough of it.
-So the GIN index is asked for the rare ways alone, and all that it returns is ranked.
+So the GIN index is asked for the rare ways alone, and all that it returns is ranked. Where the walk meets too
+few, the matches that are marked as scoring high take its place.
 """
 
 import math
@@ -19,6 +20,7 @@ from core import sql
 from core.cursors import EPOCH, MICROSECOND
 from search.backends.interface import Document, Found, Hit, Question, SearchIsDown, Sort, Subject
 from search.backends.lexemes import (
+    HIGH_SCORE,
     MONTH,
     Condition,
     any_of,
@@ -26,6 +28,7 @@ from search.backends.lexemes import (
     in_months,
     lexemes_of,
     matching,
+    scoring_high,
     spaced,
 )
 from search.models import CommentEntry, CommunityEntry, Entry, PostEntry
@@ -38,6 +41,7 @@ MODELS: dict[Subject, type[Entry]] = {
 # Among a million documents, a walk of this length costs what ranking a word that is too rare for it does.
 SHORTEST_WALK, WALK_FOR_EACH_HIT, LONGEST_WALK = 8000, 200, 25_000
 RECENT_MONTHS = (2, 4, 8, 16)  # tried in turn for the newest matches
+COUNTED_MONTHS = 3
 PATIENCE = "10s"
 
 WRITE = """
@@ -96,18 +100,27 @@ class PostgresBackend:
 
 class Search:
     def __init__(self, question: Question, after: Hit | None, count: int) -> None:
-        self.after, self.count, self.matching = after, count, matching(question)
+        self.after, self.count = after, count
+        self.matching = self.at_any_time = matching(question)
+        self.most_months = RECENT_MONTHS[-1]
+        # Under this many in the walk, one ranking of every match beats three passes over the GIN index,
+        # each of which costs more for several words.
+        self.too_few = count if len(question.wanted) > 1 else count / 3
         self.table = MODELS[question.subject]._meta.db_table
         self.by_relevance = question.sort == Sort.RELEVANCE
         self.column = "created" if question.sort == Sort.NEW else "score"
         self.base = f"asinh(score) / {math.log(10)}::float8" if self.by_relevance else self.column
+        self.high_base = math.asinh(HIGH_SCORE) / math.log(10) if self.by_relevance else HIGH_SCORE
         self.ways = better_matches(question) if self.by_relevance else {}
-        self.window = "true"
+        self.window = self.window_check = "true"
         if question.since:
             since = (question.since - EPOCH) // MICROSECOND
-            self.window, months = f"created > {since}", range(since // MONTH, self.latest_month + 1)
-            if len(months) <= RECENT_MONTHS[-1]:  # an archive's dates can lie far in the future
+            self.window = self.window_check = f"created > {since}"
+            months = range(since // MONTH, self.latest_month + 1)
+            if 0 < len(months) <= self.most_months:  # an archive's dates can lie far in the future
+                self.most_months = len(months)
                 self.matching = Condition.all_of([self.matching, in_months(months)])
+                self.window_check = f"created + 0 > {since}"  # or the index of dates is read as well
 
     @cached_property
     def latest_month(self) -> int:
@@ -116,14 +129,13 @@ class Search:
     def run(self, counted: int) -> Found:
         most = max(counted, self.count)
         met = self._walk(most)
-        if len(met) < self.count:
-            # Too rare for the walk. One ranking of every match then gives the hits and what to count.
+        if len(met) < self.too_few:
             some = self._top_matches(most)
             best = self._best_of(some)
             if len(best) < self.count and len(some) == most:
                 best = self._best_of(self._top_matches(self.count, self.after))
         else:
-            some = met if len(met) >= counted else self._any_matches(counted)
+            some = met if len(met) >= counted else self._any_matches(met, counted)
             best = self._best_of(some) if len(some) < counted else self._best_from(met)
         return Found(best, [match.pk for match in some[:counted]])
 
@@ -135,8 +147,14 @@ class Search:
         head = f"(SELECT * FROM {self.table} WHERE {self.window} AND {onward} {order} LIMIT {length}) AS head"
         return self._rows(head, self.matching, f"{order} LIMIT {most}")
 
-    def _any_matches(self, most: int) -> list[Match]:
-        return self._rows(self.table, self.matching, f"AND {self.window} LIMIT {most}")
+    def _any_matches(self, met: list[Match], most: int) -> list[Match]:
+        """GIN finds every match before it gives the first, so of a common word it is asked for the latest."""
+        ending = f"AND {self.window_check} LIMIT {most}"
+        if len(met) >= most / 5:
+            latest = self._rows(self.table, self._in_last_months(COUNTED_MONTHS), ending)
+            if len(some := {match.pk: match for match in met + latest}) >= most:
+                return [*some.values()]
+        return self._rows(self.table, self.matching, ending)
 
     def _best_of(self, matches: list[Match]) -> list[Hit]:
         hits = {match.pk: match.hit for match in matches}.values()
@@ -147,14 +165,18 @@ class Search:
         # Relevance is not the walk's order, so its later pages are walked from the top too.
         if self.after and not self.by_relevance:
             met = self._walk(self.count, self.after)
+        best = self._settled(met, met[-1].base, met[-1].pk) if met else None
+        if not best and self.column == "score":
+            high = self._rank_all(Condition.all_of([self.matching, scoring_high()]), self.count, self.after)
+            best = self._settled(high, self.high_base, 0)
+        return best or self._best_of(self._top_matches(self.count, self.after))
+
+    def _settled(self, met: list[Match], base: float, pk: int) -> list[Hit] | None:
+        """`met` has the best of the matches down to that place. None if a plain one below it could win."""
         best = self._best_of(met)
-
-        def could_win(bonus: int) -> bool:
-            return len(best) < self.count or (bonus + met[-1].base, met[-1].pk) > best[-1][:2]
-
-        if could_win(0):
-            return self._best_of(self._top_matches(self.count, self.after))
-        if rare := [way for bonus, way in self.ways.items() if could_win(bonus)]:
+        if len(best) < self.count or (base, pk) > best[-1][:2]:
+            return None
+        if rare := [way for bonus, way in self.ways.items() if (bonus + base, pk) > best[-1][:2]]:
             better = Condition.all_of([self.matching, any_of(rare)])
             return self._best_of(met + self._rank_all(better, self.count, self.after))
         return best
@@ -162,17 +184,20 @@ class Search:
     def _top_matches(self, most: int, after: Hit | None = None) -> list[Match]:
         """For the newest, a word that was once common is not read back to its beginning."""
         for count in RECENT_MONTHS if self.column == "created" else ():
-            end = (int(after.value) // MONTH if after else self.latest_month) + 1
-            recent = Condition.all_of([self.matching, in_months(range(end - count, end))])
-            if len(found := self._rank_all(recent, most, after)) == most:
+            if len(found := self._rank_all(self._in_last_months(count, after), most, after)) == most:
                 return found
         return self._rank_all(self.matching, most, after)
+
+    def _in_last_months(self, count: int, before: Hit | None = None) -> Condition:
+        end = (int(before.value) // MONTH if before else self.latest_month) + 1
+        months = range(end - min(count, self.most_months), end)
+        return Condition.all_of([self.at_any_time, in_months(months)])
 
     def _rank_all(self, condition: Condition, most: int, after: Hit | None = None) -> list[Match]:
         # The OFFSET keeps the planner from following the order's index to its end.
         select, params = self._select(self.table, condition)
         statement = f"""
-            SELECT * FROM ({select} AND {self.window} OFFSET 0) AS found
+            SELECT * FROM ({select} AND {self.window_check} OFFSET 0) AS found
             WHERE (bonus + base, id) < (%s::float8, %s) ORDER BY bonus + base DESC, id DESC LIMIT {most}
         """
         return [*map(Match._make, sql.rows(statement, [*params, *(after[:2] if after else (math.inf, 0))]))]

@@ -1,6 +1,7 @@
 """The short cuts of the PostgreSQL back end give what ranking every match would."""
 
 import math
+import time
 from random import Random
 
 import pytest
@@ -41,8 +42,8 @@ def test_every_page_is_what_ranking_all_would_give(import_rows, visitor, monkeyp
     rows = [
         {"id": f"p{n:03}", "title": text(2), "selftext": text(5)}
         | {
-            "score": random.choice([-2, 0, 1, 1, 1, 2, 30, 90_000]),
-            "created_utc": 1_400_000_000 + n % 7 * 10**7,
+            "score": random.choice([-2, 0, 1, 1, 1, 2, 15, 16, 17, 30, 120, 90_000]),
+            "created_utc": int(time.time()) // 10**4 * 10**4 - n % 7 * 6 * 10**6,
         }
         for n in range(90)
     ]
@@ -58,6 +59,39 @@ def test_every_page_is_what_ranking_all_would_give(import_rows, visitor, monkeyp
         }.items():
             ranked = sorted(((value(row), row["id"]) for row in rows if matches(row, q)), reverse=True)
             assert every_found(visitor, q, sort=sort, limit=9) == [f"t3_{id}" for _, id in ranked], (q, sort)
+        this_year = {row["id"] for row in rows if row["created_utc"] > time.time() - 365 * 86400}
+        newest = [f"t3_{id}" for _, id in ranked if id in this_year]
+        assert every_found(visitor, q, sort="new", t="year", limit=9) == newest, q
+
+
+def test_a_high_score_below_the_walk_is_weighed_against_better_matches(import_rows, visitor, monkeypatch):
+    rows = {
+        "walked": ("tea", 900),
+        "high": ("tea", 17),
+        "justhigh": ("tea", 16),
+        "justlow": ("tea", 15),
+        "twice": ("tea tea", 2),
+        "low": ("tea", 1),
+    }
+    import_rows(
+        *({"id": id, "title": "Hm", "selftext": text, "score": n} for id, (text, n) in rows.items()),
+    )
+    monkeypatch.setattr(postgres, "LONGEST_WALK", 1)
+    monkeypatch.setattr("search.selectors.MOST_COUNTED", 2)
+    in_order = [f"t3_{id}" for id in ("walked", "twice", "high", "justhigh", "justlow", "low")]
+    for limit in (1, 2):
+        assert every_found(visitor, "tea", limit=limit) == in_order
+        assert every_found(visitor, "tea", sort="top", limit=limit) == [f"t3_{id}" for id in rows]
+
+
+def test_a_count_of_many_matches_has_each_once(import_rows, visitor, monkeypatch):
+    import_rows(*({"id": f"p{n}", "title": "Tea", "score": n} for n in range(7)))
+    monkeypatch.setattr(postgres, "LONGEST_WALK", 4)
+    for counted, total, is_exact in [(5, 5, False), (9, 7, True)]:
+        monkeypatch.setattr("search.selectors.MOST_COUNTED", counted)
+        monkeypatch.setattr("search.facets.MOST_COUNTED", counted)
+        page = visitor.read("search", q="tea", limit=1)
+        assert (page["total"], page["totalIsExact"]) == (total, is_exact)
 
 
 def test_pairs_of_words_that_share_a_number_are_told_apart(import_rows, visitor, monkeypatch):
