@@ -27,7 +27,11 @@ def queue_page(request: HttpRequest, community: Community | None = None) -> Http
     if request.method == "POST":
         return _decide(request)
     actor, query = actor_of(request), QueueQuery.parse(request.GET)
-    page = {"page": queue(actor, community, **query), "filters": FILTERS.items(), "chosen": query["only"]}
+    found = queue(actor, community, **query)
+    if query["after"] and not found.items:
+        # Cases grow more urgent with their threads, and so can have moved ahead of the cursor.
+        return redirect(f"{request.path}?only={query['only']}" if query["only"] else request.path)
+    page = {"page": found, "filters": FILTERS.items(), "chosen": query["only"]}
     return moderator_site.render(request, "mod/queue.html", title=_("Queue"), community=community, **page)
 
 

@@ -201,3 +201,15 @@ def test_racing_reports_and_decisions_agree(post_id, moderator):
         lambda caller: caller.api("PUT", f"removals/{post_id}"), [Caller(moderator.user) for _ in range(4)]
     )
     assert (queued(moderator), logged(moderator)) == ([], [("remove_post", "")])
+
+
+def test_the_next_page_is_not_empty_while_cases_wait_that_have_grown_more_urgent(post_id, author, moderator):
+    first, second = (author.comment(post_id, text)["commentId"] for text in ("One", "The last to wait"))
+    report(first, reason="Rude")
+    report(second, reason="Rude")
+    work()
+    after = moderator.read("queue", limit=1)["after"]
+    moderator.api("PUT", f"approvals/{first}")
+    author.comment(post_id)
+    work()
+    assert "The last to wait" in moderator.page(f"/mod/queue/?only=reported&after={after}", follow=True)
