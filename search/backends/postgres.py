@@ -102,7 +102,8 @@ class Search:
     def __init__(self, question: Question, after: Hit | None, count: int) -> None:
         self.after, self.count = after, count
         self.matching = self.at_any_time = matching(question)
-        self.most_months = RECENT_MONTHS[-1]
+        self.recent_months = list(RECENT_MONTHS) if question.sort == Sort.NEW else []
+        self.counted_months = COUNTED_MONTHS
         # Under this many in the walk, one ranking of every match beats three passes over the GIN index,
         # each of which costs more for several words.
         self.too_few = count if len(question.wanted) > 1 else count / 3
@@ -117,8 +118,9 @@ class Search:
             since = (question.since - EPOCH) // MICROSECOND
             self.window = self.window_check = f"created > {since}"
             months = range(since // MONTH, self.latest_month + 1)
-            if 0 < len(months) <= self.most_months:  # an archive's dates can lie far in the future
-                self.most_months = len(months)
+            if 0 < len(months) <= RECENT_MONTHS[-1]:  # an archive's dates can lie far in the future
+                self.recent_months = [count for count in self.recent_months if count < len(months)]
+                self.counted_months = min(COUNTED_MONTHS, len(months))
                 self.matching = Condition.all_of([self.matching, in_months(months)])
                 self.window_check = f"created + 0 > {since}"  # or the index of dates is read as well
 
@@ -151,7 +153,7 @@ class Search:
         """GIN finds every match before it gives the first, so of a common word it is asked for the latest."""
         ending = f"AND {self.window_check} LIMIT {most}"
         if len(met) >= most / 5:
-            latest = self._rows(self.table, self._in_last_months(COUNTED_MONTHS), ending)
+            latest = self._rows(self.table, self._in_last_months(self.counted_months), ending)
             if len(some := {match.pk: match for match in met + latest}) >= most:
                 return [*some.values()]
         return self._rows(self.table, self.matching, ending)
@@ -183,15 +185,14 @@ class Search:
 
     def _top_matches(self, most: int, after: Hit | None = None) -> list[Match]:
         """For the newest, a word that was once common is not read back to its beginning."""
-        for count in RECENT_MONTHS if self.column == "created" else ():
+        for count in self.recent_months:
             if len(found := self._rank_all(self._in_last_months(count, after), most, after)) == most:
                 return found
         return self._rank_all(self.matching, most, after)
 
     def _in_last_months(self, count: int, before: Hit | None = None) -> Condition:
         end = (int(before.value) // MONTH if before else self.latest_month) + 1
-        months = range(end - min(count, self.most_months), end)
-        return Condition.all_of([self.at_any_time, in_months(months)])
+        return Condition.all_of([self.at_any_time, in_months(range(end - count, end))])
 
     def _rank_all(self, condition: Condition, most: int, after: Hit | None = None) -> list[Match]:
         # The OFFSET keeps the planner from following the order's index to its end.

@@ -5,6 +5,8 @@ import time
 from random import Random
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from core import sql
 from search.backends import postgres
@@ -82,6 +84,15 @@ def test_a_high_score_below_the_walk_is_weighed_against_better_matches(import_ro
     for limit in (1, 2):
         assert every_found(visitor, "tea", limit=limit) == in_order
         assert every_found(visitor, "tea", sort="top", limit=limit) == [f"t3_{id}" for id in rows]
+
+
+@pytest.mark.parametrize("t", ["day", "month", "year"])
+def test_the_newest_in_a_time_window_asks_nothing_twice(import_rows, visitor, t):
+    import_rows({"id": "p", "title": "Tea", "created_utc": int(time.time())})
+    with CaptureQueriesContext(connection) as queries:
+        assert every_found(visitor, "tea", sort="new", t=t, limit=9) == ["t3_p"]
+    rankings = [query["sql"] for query in queries if "OFFSET 0" in query["sql"]]
+    assert len(rankings) == len(set(rankings)) > 0
 
 
 def test_a_count_of_many_matches_has_each_once(import_rows, visitor, monkeypatch):
