@@ -1,0 +1,7 @@
+"""Django settings, read from the environment. docs/running.md lists the variables."""
+
+from reddit.settings.api import *  # noqa: F403
+from reddit.settings.base import *  # noqa: F403
+from reddit.settings.hooks import *  # noqa: F403
+from reddit.settings.product import *  # noqa: F403
+from reddit.settings.workers import *  # noqa: F403

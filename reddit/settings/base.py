@@ -1,0 +1,181 @@
+"""What Django itself needs: apps, templates, stores, accounts, mail and logging."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+
+from reddit import environment
+
+django_stubs_ext.monkeypatch()  # lets Django's generic classes be subscripted at run time
+
+env = environ.Env()
+
+# A wheel carries the templates and static files inside the `reddit` package; a checkout has them beside it.
+PACKAGE = Path(__file__).resolve().parents[1]
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+DATA_DIR = Path(env.str("UPTHREAD_DATA_DIR", "var")).resolve()
+
+# The launcher leaves the addresses of its stores and the site's secret key in the data folder.
+if (DATA_DIR / "run/stores.env").exists():
+    env.read_env(DATA_DIR / "run/stores.env")
+KEY_FILE = DATA_DIR / "secret_key"
+SECRET_KEY = env.str("UPTHREAD_SECRET_KEY", KEY_FILE.read_text() if KEY_FILE.exists() else "")
+
+DEBUG = environment.switch("UPTHREAD_DEBUG", "off")
+ALLOWED_HOSTS = [
+    host.strip() for host in env.list("UPTHREAD_ALLOWED_HOSTS", default=["localhost", "127.0.0.1"])
+]
+SITE_URL = environment.site_address("UPTHREAD_SITE_URL")
+BEHIND_NGINX = environment.switch("UPTHREAD_BEHIND_NGINX", "off")
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "ops",
+    "interop",
+    "search",
+    "moderation",
+    "moderation.automod",
+    "moderation.modmail",
+    "moderation.screening",
+    "moderation.brigades",
+    "awards",
+    "inbox",
+    "listings",
+    "comments",
+    "posts",
+    "votes",
+    "communities",
+    "accounts",
+    "core",
+    "reddit.apps.StaffAdminConfig",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "core.middleware.ContentSecurityPolicy",
+    "core.middleware.Compression",
+    "core.http_caching.CacheHeaders",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "core.middleware.RefusalPages",
+]
+
+ROOT_URLCONF = "reddit.urls"
+WSGI_APPLICATION = "reddit.wsgi.application"
+CSRF_FAILURE_VIEW = "core.error_pages.csrf_failure"
+TIME_ZONE = "UTC"
+# One language for the whole site, since readers share what is drawn.
+LANGUAGE_CODE = env.str("UPTHREAD_LANGUAGE", "").strip().lower().replace("_", "-") or "en"
+LOCALE_PATHS = [DATA_DIR / "locale"]
+
+TEMPLATES = [
+    {
+        "NAME": "site",
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [ASSETS / "templates"],
+        "OPTIONS": {
+            "environment": "core.jinja.environment",
+            "context_processors": [
+                "django.contrib.messages.context_processors.messages",
+                "accounts.site.template_context",
+                "communities.standing.template_context",
+                "communities.selectors.template_context",
+                "inbox.views.template_context",
+            ],
+        },
+    },
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates/django"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["core.admin_filters"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
+]
+
+# Stores. Without an address, connecting fails on a path that says why.
+
+NOT_RUNNING = "/start-the-site-or-use-run"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATABASES = {
+    "default": {
+        **env.db_url_config(env.str("DATABASE_URL", "") or f"postgres:///upthread?host={NOT_RUNNING}"),
+        "CONN_MAX_AGE": 300,  # before a router forgets an idle connection without a word
+        "CONN_HEALTH_CHECKS": True,
+    }
+}
+# Only `core.sql.prepared_rows` prepares statements; this has it do so from the first use.
+DATABASES["default"].setdefault("OPTIONS", {}).setdefault("prepare_threshold", 0)
+REDIS_URL = env.str("REDIS_URL", "") or f"unix://{NOT_RUNNING}"
+CACHES = {
+    "default": {
+        "BACKEND": "django_redis.cache.RedisCache",
+        "LOCATION": REDIS_URL,
+        "OPTIONS": {"SOCKET_CONNECT_TIMEOUT": 1, "SOCKET_TIMEOUT": 1},
+    }
+}
+
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_DIR / "static"
+STATICFILES_DIRS = [ASSETS / "static"]
+MEDIA_ROOT = DATA_DIR / "media"
+STORAGES = {
+    "default": {
+        "BACKEND": env.str("UPTHREAD_MEDIA_STORAGE", "django.core.files.storage.FileSystemStorage"),
+        "OPTIONS": environment.json_object("UPTHREAD_MEDIA_STORAGE_OPTIONS"),
+    },
+    "staticfiles": {"BACKEND": "core.static_files.HashedStaticFiles"},
+}
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["accounts.viewers.ViewerBackend"]
+LOGIN_URL = "login"
+LOGOUT_REDIRECT_URL = "/"
+SESSION_ENGINE = "core.sessions"
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+
+# Mail
+
+MAIL_SERVER = environment.mail_server("UPTHREAD_EMAIL_URL")
+globals().update(MAIL_SERVER)
+SENDS_MAIL = bool(MAIL_SERVER)
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("UPTHREAD_EMAIL_FROM", "").strip() or f"upthread@{urlsplit(SITE_URL).hostname}"
+
+# Logging
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

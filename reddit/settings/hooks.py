@@ -1,0 +1,119 @@
+"""How a lower app reaches a higher one without importing it."""
+
+from typing import Any
+
+from reddit.settings.product import SCREENING_ON, TOXICITY_MODEL
+
+VOTABLE_MODELS = ["posts.Post", "comments.Comment"]
+VIEWER_FACTS = {"standing": "communities.standing.load_standing"}
+ITEM_FACTS = ["awards.selectors.add_awards"]
+ACCESS_FOLLOWERS = ["posts.crossposts.follow_community"]
+STATUS_FOLLOWERS = ["inbox.services.follow_status", "moderation.cases.follow_status"]
+SCREENERS = ["moderation.intake.screen"]
+CONTENT_CHECKS = ["moderation.screening.spam.check"]
+
+CONTENT_JUDGES = ["moderation.automod.judging.judge"]
+UNREAD_COUNTERS = ["inbox.selectors.unread_count"]
+ACCOUNT_OPENERS = ["awards.allowance.pay_first_allowance"]
+SIGN_UP_WATCHERS = ["moderation.brigades.networks.remember"]
+ACCOUNT_EXPORTERS = [
+    "accounts.export.own_parts",
+    "communities.personal_data.export",
+    "votes.personal_data.export",
+    "posts.personal_data.export",
+    "comments.personal_data.export",
+    "inbox.personal_data.export",
+    "awards.personal_data.export",
+    "moderation.personal_data.export",
+    "moderation.brigades.networks.export",
+]
+ACCOUNT_ERASERS = [  # in the order in which every writer takes its locks
+    "communities.personal_data.erase",
+    "posts.personal_data.erase",
+    "comments.personal_data.erase",
+    "votes.personal_data.erase",
+    "inbox.personal_data.erase",
+    "moderation.personal_data.erase",
+    "moderation.brigades.networks.erase",
+]
+RECOUNTERS = [
+    "communities.recount.subscribers",
+    "votes.recount.vote_totals",
+    "votes.recount.karma",
+    "posts.polls.recount_votes",
+    "awards.recount.balances",
+    "awards.recount.award_counts",
+    "comments.recount.comment_counts",
+    "comments.recount.tree_counters",
+]
+EVENT_CONSUMERS: dict[str, dict[str, Any]] = {
+    "caches": {
+        "handler": "core.invalidation.repeat_invalidations",
+        "events": ["Invalidated"],
+        "queue": "fast",
+    },
+    "listings": {
+        "handler": "listings.consumers.update_listings",
+        "events": ["PostsChanged", "PostsImported", "TotalsChanged", "CommunityAccessChanged"],
+        "queue": "fast",
+    },
+    "live": {
+        "handler": "comments.live.consumers.note_changes",
+        "events": ["CommentChanged", "PostRevised", "TotalsChanged"],
+        "queue": "fast",
+    },
+    "brigades": {
+        "handler": "moderation.brigades.watching.note_votes",
+        "events": ["TotalsChanged"],
+        "queue": "slow",
+    },
+    "files": {"handler": "posts.consumers.delete_files", "events": ["FilesDiscarded"], "queue": "slow"},
+    "flair": {"handler": "posts.consumers.redraw_flair", "events": ["FlairChanged"], "queue": "fast"},
+    "inbox": {
+        "handler": "inbox.consumers.notify",
+        "events": ["CommentChanged", "PostsChanged", "Awarded"],
+        "queue": "fast",
+        "gives_way": True,
+    },
+    "classifier": {
+        "handler": "moderation.screening.spam.classify_written",
+        "events": ["CommentChanged", "PostsChanged"] if SCREENING_ON else [],
+        "queue": "slow",
+    },
+    "learning": {
+        "handler": "moderation.screening.learning.note_decisions",
+        "events": ["Decided"],
+        "queue": "slow",
+    },
+    "toxicity": {
+        "handler": "moderation.screening.toxicity.rate_written",
+        "events": ["CommentChanged", "PostsChanged"] if SCREENING_ON and TOXICITY_MODEL else [],
+        "queue": "toxicity",
+        "batch": 1,
+    },
+    **{
+        name: {"handler": "search.indexing.follow_changes", "events": events, "queue": queue, "batch": batch}
+        for name, events, queue, batch in [
+            (
+                "search",
+                ["PostsChanged", "CommentChanged", "CrosspostsChanged", "CommunityChanged"],
+                "search",
+                100,
+            ),
+            ("search scores", ["TotalsChanged"], "search backlog", 20),
+            ("search in bulk", ["ContentImported", "IndexingPostponed"], "search backlog", 1),
+        ]
+    },
+    # One at a time, where a failure must not repeat the work that was done beside it.
+    **{
+        name: {"handler": handler, "events": events, "queue": "slow", "batch": 1}
+        for name, handler, events in [
+            ("mail", "accounts.mail.send_links", ["ConfirmationAsked", "ResetAsked"]),
+            ("notice mail", "inbox.mail.sending.send_notices", ["MailWanted"]),
+            ("previews", "posts.previews.fetch_previews", ["LinkPosted"]),
+            ("erasure", "comments.personal_data.erase_writing", ["WritingDisowned"]),
+            ("message erasure", "inbox.personal_data.erase_sent_messages", ["WritingDisowned"]),
+            ("modmail erasure", "moderation.personal_data.erase_modmail", ["WritingDisowned"]),
+        ]
+    },
+}

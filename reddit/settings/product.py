@@ -1,0 +1,46 @@
+"""The product's switches and limits."""
+
+from reddit import environment
+from reddit.settings.base import env
+
+ARCHIVE_AFTER_DAYS = environment.whole_number("UPTHREAD_ARCHIVE_AFTER_DAYS", most=100_000)
+LINK_PREVIEWS_ON = environment.switch("UPTHREAD_LINK_PREVIEWS", "on")
+PREVIEW_NETWORKS = environment.networks("UPTHREAD_PREVIEW_NETWORKS")
+LIVE_CONNECTIONS = environment.whole_number("UPTHREAD_LIVE_CONNECTIONS", default=30, least=1, most=100_000)
+SCREENING_ON = environment.switch("UPTHREAD_SCREENING", "on")
+AUTOMOD_CACHE_BYTES = 2**20 * environment.whole_number(
+    "UPTHREAD_AUTOMOD_CACHE_MB", default=60, least=1, most=10**5
+)
+TOXICITY_MODEL = env.str("UPTHREAD_TOXICITY_MODEL", "").strip()
+TOXICITY_THREADS = environment.whole_number("UPTHREAD_TOXICITY_THREADS", default=1, least=1, most=256)
+SEARCH_URL = environment.server_address("UPTHREAD_SEARCH_URL")
+SEARCH_PREFIX = environment.plain_name("UPTHREAD_SEARCH_PREFIX", "upthread")
+RATE_LIMITS_ON = environment.switch("UPTHREAD_RATE_LIMITS", "on")
+RATE_LIMITS = {
+    action: environment.allowance(f"UPTHREAD_RATE_LIMIT_{action.upper()}", default)
+    for action, default in {
+        "login": "60 per 5 minutes",
+        "password": "10 per 5 minutes",
+        "signup_attempt": "60 per hour",
+        "signup": "10 per hour",
+        "mail": "10 per hour",
+        "export": "5 per hour",
+        "community": "10 per day",
+        "post": "20 per 10 minutes",
+        "comment": "60 per 5 minutes",
+        "upload": "100 per 10 minutes",
+        "vote": "240 per minute",
+        "award": "60 per minute",
+        "message": "30 per 10 minutes",
+        "conversation": "10 per hour",
+        "read": "300 per minute",
+        "search": "300 per minute",
+        "edit": "120 per minute",
+        "watch": "300 per minute",
+        "report": "60 per 10 minutes",
+        "modmail": "20 per hour",
+        "letter": "10 per hour",
+        "automod": "60 per 10 minutes",
+        "moderate": "600 per minute",
+    }.items()
+}

@@ -1,0 +1,30 @@
+"""Celery. Tasks only poll PostgreSQL, so one that is lost or late costs nothing but time."""
+
+from reddit.settings.base import REDIS_URL
+
+CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://").replace("?db=", "?virtual_host=")
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULE = {
+    f"{task} on {queue}": {
+        "task": task,
+        "args": args,
+        "schedule": seconds,
+        "options": {"queue": queue, "expires": seconds * 2},
+    }
+    for task, args, queue, seconds in [
+        ("votes.tasks.tally_and_drain", [], "fast", 1),
+        ("core.tasks.drain_outbox", ["slow"], "slow", 1),
+        ("search.tasks.index_changes", [], "slow", 1),
+        ("search.tasks.index_backlog", [], "slow", 2),
+        ("posts.tasks.convert_video", [], "slow", 1),
+        ("moderation.screening.tasks.train_classifier", [], "slow", 10),
+        ("moderation.brigades.tasks.look_for_brigades", [], "slow", 10),
+        ("awards.tasks.pay_allowances", [], "slow", 600),
+        ("posts.tasks.forget_unposted_uploads", [], "slow", 3600),
+        ("listings.tasks.sweep", [], "slow", 60),
+        ("core.tasks.forget_expired", [], "slow", 3600),
+    ]
+}
