@@ -69,6 +69,8 @@ def replace_password(user: User, password: str | None, *, keep: ApiToken | None 
     user.set_password(password)
     user.save(update_fields=["password"])
     _revoke(user.tokens.exclude(pk=keep.pk if keep else 0))
+    for revoke in hooks("ACCESS_REVOKERS"):
+        revoke(user)
 
 
 def set_preferences(*, actor: User, **chosen: Any) -> None:

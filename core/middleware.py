@@ -25,14 +25,14 @@ class Middleware:
 class ContentSecurityPolicy(Middleware):
     """No inline script or style, and nothing from another host. The icons are `data:` images."""
 
-    POLICY = (
-        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
-        "frame-ancestors 'none'"
+    FORMS_MAY_LEAVE = (
+        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'"
     )
+    POLICY = f"{FORMS_MAY_LEAVE}; form-action 'self'"
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
-        response["Content-Security-Policy"] = self.POLICY
+        response.headers.setdefault("Content-Security-Policy", self.POLICY)
         return response
 
 

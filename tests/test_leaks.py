@@ -170,6 +170,7 @@ def world(tea, visitor, stranger, author, moderator, staff):
         "note_id": [note["noteId"]],
         "thread_id": [modmail["modmailId"]],
         "token_id": [issue_token(actor=author.user)[0].pk],
+        "client_id": [author.api("POST", "apps", {"name": "A bot", "kind": "script"})["clientId"]],
         "secret": [issue_setup_link()],
         "app_label": ["posts", "comments", "communities", "awards"],
         "url": ["no/such/page"],

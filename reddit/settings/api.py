@@ -33,6 +33,7 @@ SPECTACULAR_SETTINGS = {
         "AccessEnum": "communities.models.Access.values",
         "ChosenAccessEnum": ["public", "restricted", "private"],
         "CommentSortEnum": "accounts.preferences.CommentSort.values",
+        "AppKindEnum": "interop.oauth.models.AppKind.values",
         "FlairKindEnum": "communities.models.FlairKind.values",
     },
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "django.contrib.auth",
     "ops",
     "interop",
+    "interop.oauth",
     "search",
     "moderation",
     "moderation.automod",

@@ -16,6 +16,7 @@ CONTENT_JUDGES = ["moderation.automod.judging.judge"]
 UNREAD_COUNTERS = ["inbox.selectors.unread_count"]
 ACCOUNT_OPENERS = ["awards.allowance.pay_first_allowance"]
 SIGN_UP_WATCHERS = ["moderation.brigades.networks.remember"]
+ACCESS_REVOKERS = ["interop.oauth.services.end_access"]
 ACCOUNT_EXPORTERS = [
     "accounts.export.own_parts",
     "communities.personal_data.export",
@@ -26,6 +27,7 @@ ACCOUNT_EXPORTERS = [
     "awards.personal_data.export",
     "moderation.personal_data.export",
     "moderation.brigades.networks.export",
+    "interop.oauth.personal_data.export",
 ]
 ACCOUNT_ERASERS = [  # in the order in which every writer takes its locks
     "communities.personal_data.erase",
@@ -35,6 +37,7 @@ ACCOUNT_ERASERS = [  # in the order in which every writer takes its locks
     "inbox.personal_data.erase",
     "moderation.personal_data.erase",
     "moderation.brigades.networks.erase",
+    "interop.oauth.personal_data.erase",
 ]
 RECOUNTERS = [
     "communities.recount.subscribers",

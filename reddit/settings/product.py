@@ -21,6 +21,7 @@ RATE_LIMITS = {
     for action, default in {
         "login": "60 per 5 minutes",
         "password": "10 per 5 minutes",
+        "oauth": "300 per 5 minutes",
         "signup_attempt": "60 per hour",
         "signup": "10 per hour",
         "mail": "10 per hour",
