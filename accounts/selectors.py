@@ -37,7 +37,7 @@ def find_user(name: str) -> User:
     )
     if (user := named.order_by("is_imported").first()) and not user.is_erased:
         return user
-    raise NotFound(_("There is nobody with that name."))
+    raise NotFound(_("There is nobody with that name."), code="no_user")
 
 
 def find_local_user(name: str, *, field: str = "username") -> User:
@@ -45,7 +45,7 @@ def find_local_user(name: str, *, field: str = "username") -> User:
     try:
         user = find_user(name)
     except NotFound as refusal:
-        raise ValidationError({field: refusal.message}) from refusal
+        raise ValidationError({field: ValidationError(refusal.message, refusal.code)}) from refusal
     if user.is_imported:
         raise ValidationError({field: _("That is an imported author, who cannot log in here.")})
     if user.is_robot:

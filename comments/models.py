@@ -80,6 +80,14 @@ class Comment(Content, MP_Node):
             models.Index(fields=["post", "created_at"], name="comment_by_post"),
             models.Index(fields=["author", "created_at", "id"], name="comment_by_author"),
             models.Index(fields=["community", "id"], name="comment_by_community"),
+            # For bots' streams. Ids would not do: another site's archive can hold higher ones than ours.
+            models.Index(fields=["community", "created_at", "id"], name="comment_community_newest"),
+            models.Index(fields=["created_at", "id"], name="comment_site_newest"),
+            models.Index(
+                fields=["community", "edited_at", "id"],
+                condition=models.Q(edited_at__isnull=False),
+                name="comment_edited",
+            ),
             models.Index(
                 fields=["post", "author"], condition=models.Q(status__in=HIDDEN), name="comment_hidden"
             ),

@@ -127,7 +127,7 @@ def count_comments(post_id: int, change: int, *, actor: User | None = None) -> N
 
 def require_unarchived(post: Post) -> None:
     if post.is_archived:
-        raise NotAllowed(_("This post is archived, so its votes and comments are frozen."))
+        raise NotAllowed(_("This post is archived, so its votes and comments are frozen."), code="archived")
 
 
 def _announce_returns(post_id: int, placeholders: list[int]) -> None:
@@ -139,7 +139,9 @@ def _announce_returns(post_id: int, placeholders: list[int]) -> None:
 def _require_open(item: Content, post: Post) -> None:
     if not takes_replies(item.status, item.locked, moderated=Permission.POSTS in post.community.permissions):
         state = _("locked") if item.status == Status.VISIBLE else item.get_status_display()
-        raise NotAllowed(_("That has been {status}, so it takes no new replies.").format(status=state))
+        code = "locked" if item.status == Status.VISIBLE else f"{item.thing_kind.name.lower()}_gone"
+        message = _("That has been {status}, so it takes no new replies.")
+        raise NotAllowed(message.format(status=state), code=code)
 
 
 def _locked_parent(post: Post, parent_id: ThingId) -> Comment:

@@ -51,6 +51,18 @@ class FlairKind(models.TextChoices):
     USER = "user", _("People")
 
 
+class PostKinds(models.TextChoices):
+    ANY = "any", _("Any kind of post")
+    LINK = "link", _("Links, images and videos only")
+    TEXT = "text", _("Text posts and polls only")
+
+
+class RuleKind(models.TextChoices):
+    ALL = "all", _("Posts and comments")
+    POST = "post", _("Posts")
+    COMMENT = "comment", _("Comments")
+
+
 class Colour(models.TextChoices):
     """Names and not values, so that each theme has a readable shade of every one."""
 
@@ -73,14 +85,22 @@ class Flair(NamedTuple):
     moderators_only: bool = False
     css_class: str = ""
     reddit_id: str | None = None
+    editable: bool = False
 
     @property
     def id_in_rules(self) -> str:
         return self.reddit_id or self.id
 
 
+class ShownRule(NamedTuple):
+    title: str
+    html: str
+    kind: str
+    violation: str
+
+
 class About(NamedTuple):
-    rules: tuple[tuple[str, ...], ...]  # each title, with its details as HTML
+    rules: tuple[ShownRule, ...]
     moderators: tuple[str, ...]
     flair: tuple[Flair, ...]
 
@@ -99,8 +119,11 @@ class Community(models.Model):
 
     name = models.CharField(_("name"), max_length=50)
     title = models.CharField(_("title"), max_length=100, blank=True)
+    summary = models.TextField(blank=True, default="", db_default="")
     description = models.TextField(_("description"), blank=True)
     description_html = models.TextField(blank=True)
+    post_kinds = models.CharField(max_length=4, choices=PostKinds, default=PostKinds.ANY, db_default="any")
+    nsfw = models.BooleanField(default=False, db_default=False)  # every new post is marked so
     access = models.CharField(_("access"), max_length=10, choices=Access, default=Access.PUBLIC)
     is_imported = models.BooleanField("imported", default=False)
     flair_required = models.BooleanField(default=False, db_default=False)
@@ -142,6 +165,9 @@ class Rule(models.Model):
     title = models.CharField(max_length=100)
     description = models.TextField(blank=True)
     description_html = models.TextField(blank=True)
+    kind = models.CharField(max_length=7, choices=RuleKind, default=RuleKind.ALL, db_default="all")
+    violation = models.CharField(max_length=100, blank=True, default="", db_default="")  # as a report says it
+    created_at = models.DateTimeField(default=timezone.now, db_default=Now())
 
     class Meta:
         ordering = ["position"]
@@ -173,7 +199,7 @@ class Mute(models.Model):
 
 
 class FlairTemplate(models.Model):
-    """One that is not `listed` holds words that AutoModerator gave, and is on offer to nobody."""
+    """One that is not `listed` holds words that a rule or a bot gave, and is on offer to nobody."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     community = models.ForeignKey(Community, models.CASCADE, related_name="flair_templates")
@@ -183,6 +209,7 @@ class FlairTemplate(models.Model):
     moderators_only = models.BooleanField(default=False)
     css_class = models.CharField(max_length=100, blank=True, default="", db_default="")
     reddit_id = models.UUIDField(null=True, blank=True)  # by which rules brought from Reddit know it
+    editable = models.BooleanField(default=False, db_default=False)  # whoever takes it may reword it
     listed = models.BooleanField(default=True, db_default=True)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -277,6 +304,7 @@ class Restriction(models.Model):
     user = models.ForeignKey(User, models.CASCADE, db_index=False, related_name="+")
     kind = models.CharField(max_length=4, choices=Sanction)
     reason = models.TextField(blank=True)
+    note = models.TextField(blank=True, default="", db_default="")  # for the moderators alone
     until = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -337,6 +365,12 @@ class ModAction(models.TextChoices):
     EDIT_SCREENING = "edit_screening", _("Edit screening")
     DISCOUNT_VOTES = "discount_votes", _("Discount votes")
     RESTORE_VOTES = "restore_votes", _("Restore votes")
+    EDIT_WIKI = "edit_wiki", _("Edit wiki")
+    START_CONTEST = "start_contest", _("Start contest mode")
+    END_CONTEST = "end_contest", _("End contest mode")
+    IGNORE_REPORTS = "ignore_reports", _("Ignore reports")
+    HEED_REPORTS = "heed_reports", _("Stop ignoring reports")
+    EXPLAIN_REMOVAL = "explain_removal", _("Explain a removal")
 
 
 class ModLogEntry(models.Model):
@@ -355,6 +389,8 @@ class ModLogEntry(models.Model):
     )
     target_thing = models.CharField(max_length=20, blank=True)
     details = models.TextField(_("details"), blank=True)
+    # Reddit's API lists it among the notes on its target, until a moderator takes it off there.
+    among_notes = models.BooleanField(default=True, db_default=True)
     created_at = models.DateTimeField(_("when"), default=timezone.now)
 
     class Meta:

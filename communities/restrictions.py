@@ -28,12 +28,12 @@ def explained_ban(viewer: Viewer, community_id: int = WHOLE_SITE) -> str:
 
 def require_unbanned(actor: User, community_id: int = WHOLE_SITE) -> None:
     if words := explained_ban(actor, community_id):
-        raise NotAllowed(words)
+        raise NotAllowed(words, code="banned")
 
 
 def require_unmuted(actor: User, community_id: int) -> None:
     if mute := in_force(Sanction.MUTE).filter(user=actor, community=community_id).first():
-        raise NotAllowed(explained(mute))
+        raise NotAllowed(explained(mute), code="muted")
 
 
 def headline(restriction: Restriction) -> str:

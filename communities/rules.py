@@ -6,13 +6,15 @@ from core.text import tidy_line
 
 
 def rule_titles(community: Community) -> list[str]:
-    return [title for title, _html in community.about.rules]
+    return [rule.title for rule in community.about.rules]
 
 
 def rule_titled(community: Community, typed: str) -> str:
-    """Its title as the community spells it, or nothing."""
-    wanted = tidy_line(typed).casefold()
-    return next((title for title in rule_titles(community) if title.casefold() == wanted), "")
+    """Its title as the community spells it, or nothing. The words for breaking it find it too."""
+    rules = community.about.rules[::-1]
+    titles = {rule.violation.casefold(): rule.title for rule in rules if rule.violation}
+    titles |= {rule.title.casefold(): rule.title for rule in rules}
+    return titles.get(tidy_line(typed).casefold(), "")
 
 
 def cited_rule(community: Community, typed: str) -> str:

@@ -17,6 +17,7 @@ from communities.models import (
     Mute,
     Permission,
     Role,
+    ShownRule,
     community_tag,
 )
 from communities.restrictions import explained_ban
@@ -35,13 +36,15 @@ LARGEST: Cache[list[Community]] = Cache("largest communities", seconds=2, shared
 COMMUNITY_ROWS = Lookup(Community.objects.all, key="upper(name)")
 ABOUT = f"""
     SELECT ARRAY(
-        SELECT ARRAY[title, description_html] FROM communities_rule
+        SELECT ARRAY[title, description_html, kind, violation] FROM communities_rule
         WHERE community_id = %(community)s ORDER BY position
     ), ARRAY(
         SELECT (SELECT username FROM accounts_user WHERE id = user_id) FROM communities_membership
         WHERE community_id = %(community)s AND role = '{Role.MODERATOR}' ORDER BY id
     ), ARRAY(
-        SELECT ARRAY[id::text, text, colour, kind, moderators_only::text, css_class, reddit_id::text]
+        SELECT ARRAY[
+            id::text, text, colour, kind, moderators_only::text, css_class, reddit_id::text, editable::text
+        ]
         FROM communities_flairtemplate WHERE community_id = %(community)s AND listed ORDER BY created_at
     )
 """
@@ -78,7 +81,7 @@ def find_community(viewer: Viewer, name: str) -> Community:
         require_unclosed(community)
         # Its name is no secret, so that people can ask to join.
         message = _("{community} is private: only users approved by its moderators can see it.")
-        raise NotAllowed(message.format(community=community), name=community.name)
+        raise NotAllowed(message.format(community=community), code="private", name=community.name)
     return with_standing(community, standing)
 
 
@@ -161,11 +164,11 @@ def places_to_post(viewer: Viewer) -> list[Community]:
 
 def _load(name: str) -> Community:
     if not (community := COMMUNITY_ROWS.one(name.upper())):
-        raise NotFound(_("There is no community with that name."))
+        raise NotFound(_("There is no community with that name."), code="no_community")
     [(rules, moderators, flair)] = sql.prepared_rows(ABOUT, {"community": community.pk})
     community.about = About(
-        tuple(map(tuple, rules)),
+        tuple(map(ShownRule._make, rules)),
         tuple(moderators),
-        tuple(Flair._make([*row[:4], row[4] == "true", *row[5:]]) for row in flair),
+        tuple(Flair._make([*row[:4], row[4] == "true", *row[5:7], row[7] == "true"]) for row in flair),
     )
     return community

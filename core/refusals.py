@@ -7,11 +7,13 @@ from typing import Any
 
 
 class Refusal(Exception):
+    """The `code` names the cause, for a door whose callers branch on it."""
+
     status: int
 
-    def __init__(self, message: str, **facts: Any) -> None:
+    def __init__(self, message: str, *, code: str = "", **facts: Any) -> None:
         super().__init__(message)
-        self.message = message
+        self.message, self.code = message, code
         self.facts = facts
         self.headers: dict[str, str] = {}
 

@@ -25,8 +25,8 @@ def tidy_markdown(text: str) -> str:
 
 def checked(text: str, *, field: str, limit: int, required: bool = False) -> str:
     if required and all(char.isspace() or unicodedata.category(char) == "Cf" for char in text):
-        raise ValidationError({field: _("This cannot be empty.")})
+        raise ValidationError({field: ValidationError(_("This cannot be empty."), "empty")})
     if len(text) > limit:
         message = _("The limit is {most:,} characters, and this has {length:,}.")
-        raise ValidationError({field: message.format(most=limit, length=len(text))})
+        raise ValidationError({field: ValidationError(message.format(most=limit, length=len(text)), "long")})
     return text

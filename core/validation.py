@@ -8,14 +8,14 @@ class Problems:
     """Gathers the errors of several fields, so that a person learns of them all at once."""
 
     def __init__(self) -> None:
-        self.by_field: dict[str, list[str]] = {}
+        self.by_field: dict[str, list[ValidationError]] = {}
 
     @contextmanager
     def of(self, field: str) -> Iterator[None]:
         try:
             yield
         except ValidationError as error:
-            self.by_field[field] = error.messages
+            self.by_field[field] = [one for errors in error.update_error_dict({}).values() for one in errors]
 
     @classmethod
     @contextmanager

@@ -37,6 +37,7 @@ class Message(models.Model):
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, db_index=False, related_name="messages")
     outgoing = models.BooleanField()
+    subject = models.TextField(blank=True, default="", db_default="")  # with one, it starts a new topic
     body = models.TextField()
     body_html = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)

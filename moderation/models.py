@@ -39,6 +39,7 @@ class Case(models.Model):
     decided_by = models.ForeignKey(User, models.PROTECT, null=True, db_index=False, related_name="+")
     decided_at = models.DateTimeField(null=True)
     is_automatic = models.BooleanField(default=False)  # AutoModerator made the decision
+    ignores_reports = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [
@@ -59,7 +60,7 @@ class Flag(models.Model):
 
     case = models.ForeignKey(Case, models.CASCADE, db_index=False, related_name="flags")
     source = models.CharField(max_length=10, choices=Source)
-    reporter = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # never shown
+    reporter = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # see `queue.reasons`
     rule = models.TextField(blank=True)  # its title when it was cited
     explanation = models.TextField(blank=True)
     address = models.TextField(blank=True)  # of a page with more
@@ -75,6 +76,17 @@ class Flag(models.Model):
         return f"{self.source} on {self.case}"
 
 
+class NoteLabel(models.TextChoices):
+    BOT_BAN = "bot_ban", _("Banned as a bot")
+    PERMA_BAN = "perma_ban", _("Banned for good")
+    BAN = "ban", _("Banned")
+    ABUSE_WARNING = "abuse_warning", _("Warned for abuse")
+    SPAM_WARNING = "spam_warning", _("Warned for spam")
+    SPAM_WATCH = "spam_watch", _("Watch for spam")
+    SOLID_CONTRIBUTOR = "solid_contributor", _("Solid contributor")
+    HELPFUL_USER = "helpful_user", _("Helpful")
+
+
 class UserNote(models.Model):
     """What a community's moderators write down about a person, for each other."""
 
@@ -82,6 +94,8 @@ class UserNote(models.Model):
     user = models.ForeignKey(User, models.CASCADE, db_index=False, related_name="+")
     author = models.ForeignKey(User, models.PROTECT, db_index=False, related_name="+")
     text = models.TextField()
+    label = models.CharField(max_length=20, choices=NoteLabel, blank=True, default="", db_default="")
+    thing = models.CharField(max_length=20, blank=True, default="", db_default="")  # that it is about
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -19,7 +19,7 @@ from posts.screening import Occasion, screened
 
 def require_author(item: Content, actor: User) -> None:
     if item.author_id != actor.pk:
-        raise NotAllowed(_("Only its author can change this."))
+        raise NotAllowed(_("Only its author can change this."), code="not_author")
 
 
 def preview(*, actor: User, body: str) -> SafeString:

@@ -73,6 +73,7 @@ class Post(Content):
     suggested_sort = models.CharField(
         max_length=16, choices=CommentSort, blank=True, default="", db_default=""
     )
+    contest_mode = models.BooleanField(default=False, db_default=False)  # see `comments.contest`
     comment_count = models.IntegerField(_("comments"), default=0)
     hot = ranking_column(HOT)
 

@@ -23,13 +23,15 @@ from inbox.shown import ShownMessage
 BODY_LIMIT = 10_000
 
 
-def write_to(*, actor: User, to: str, body: str) -> ShownMessage:
+def write_to(*, actor: User, to: str, body: str, subject: str = "") -> ShownMessage:
     with (problems := Problems()).of("to"):
         recipient = _addressee(actor, to)
     with problems.of("body"):
         body = _checked_body(body)
+    with problems.of("subject"):
+        subject = checked(tidy_line(subject), field="subject", limit=100)
     problems.raise_if_any()
-    return _send(actor, recipient, body)
+    return _send(actor, recipient, body, subject)
 
 
 def write_in(*, actor: User, conversation_id: int, body: str) -> ShownMessage:
@@ -60,7 +62,7 @@ def _addressee(actor: User, name: str) -> User:
     try:
         recipient = find_user(checked(tidy_line(name), field="to", limit=100, required=True))
     except NotFound as refusal:
-        raise ValidationError(refusal.message) from refusal
+        raise ValidationError(refusal.message, refusal.code) from refusal
     if recipient == actor:
         raise ValidationError(_("You cannot send yourself a message."))
     if recipient.is_imported:
@@ -72,7 +74,7 @@ def _checked_body(typed: str) -> str:
     return checked(tidy_markdown(typed), field="body", limit=BODY_LIMIT, required=True)
 
 
-def _send(actor: User, recipient: User, body: str) -> ShownMessage:
+def _send(actor: User, recipient: User, body: str, subject: str = "") -> ShownMessage:
     require_unbanned(actor)
     if not recipient.is_active:
         raise NotAllowed(_("That account is closed, so it takes no messages."))
@@ -81,7 +83,7 @@ def _send(actor: User, recipient: User, body: str) -> ShownMessage:
     throttle("message", actor.pk)
     if not Conversation.objects.filter(owner=actor, other=recipient).exists():
         throttle("conversation", actor.pk)
-    text = {"body": body, "body_html": render_markdown(body)}
+    text = {"subject": subject, "body": body, "body_html": render_markdown(body)}
     with transaction.atomic():
         lock_pair(actor.pk, recipient.pk)
         sent = _side(actor, recipient).messages.create(outgoing=True, **text)

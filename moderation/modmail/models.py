@@ -21,6 +21,7 @@ class Thread(models.Model):
     subject = models.TextField()
     state = models.CharField(max_length=8, choices=State, default=State.WAITING)
     is_unwelcome = models.BooleanField(default=False)  # the team began it, and its user is never shown it
+    is_highlighted = models.BooleanField(default=False, db_default=False)
     updated_at = models.DateTimeField(default=timezone.now)  # by anything but a note
 
     class Meta:
@@ -49,3 +50,15 @@ class Mail(models.Model):
 
     def __str__(self) -> str:
         return f"Mail {self.pk}"
+
+
+class Reading(models.Model):
+    """How far one moderator has read a thread."""
+
+    pk = models.CompositePrimaryKey("thread", "user")
+    thread = models.ForeignKey(Thread, models.CASCADE, db_index=False, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    last_mail_id = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.thread}"
