@@ -1,13 +1,15 @@
 import hashlib
+from collections.abc import Iterable
 
 from django.contrib.auth.middleware import get_user
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
+from django.db.models.functions import Upper
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from accounts.models import IMPORTED_PREFIX, ApiToken, Block, SetupLink, User, Viewer
+from accounts.models import ERASED_PREFIX, IMPORTED_PREFIX, ApiToken, Block, SetupLink, User, Viewer
 from core.refusals import LoginRequired, NotFound
 from core.text import tidy_line
 
@@ -51,6 +53,19 @@ def find_local_user(name: str, *, field: str = "username") -> User:
     if user.is_robot:
         raise ValidationError({field: _("That account is the site's own.")})
     return user
+
+
+def unambiguous_names(usernames: Iterable[str]) -> dict[str, str]:
+    """For each, the shortest name by which `find_user` finds that very account."""
+    names = {username: username.removeprefix(IMPORTED_PREFIX) for username in usernames}
+    imported = [name.upper() for username, name in names.items() if name != username]
+    local = User.objects.annotate(key=Upper("username")).filter(key__in=imported)
+    taken = set(local.values_list("key", flat=True))
+    return {username: username if name.upper() in taken else name for username, name in names.items()}
+
+
+def users_numbered(ids: Iterable[int]) -> QuerySet[User]:
+    return User.objects.filter(pk__in=ids).exclude(username__startswith=ERASED_PREFIX)
 
 
 def digest_of(secret: str) -> str:

@@ -50,6 +50,7 @@ class Comment(Content):
     parentId = serializers.CharField(source="parent_id", allow_null=True)
     community = serializers.CharField(source="post.community")
     depth = serializers.IntegerField()
+    scoreHidden = serializers.BooleanField(source="score_hidden", help_text="In a contest it reads as 1.")
 
 
 class CommentPage(Output):

@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from django.utils.http import int_to_base36
@@ -24,6 +24,7 @@ class Context:
     archived: bool
     locked: bool
     pinned_id: int | None
+    contest_mode: bool
 
     @classmethod
     def of(cls, post: Post) -> "Context":
@@ -38,6 +39,7 @@ class Context:
             archived=post.is_archived,
             locked=post.locked,
             pinned_id=post.pinned_comment_id,
+            contest_mode=post.contest_mode,
         )
 
 
@@ -85,4 +87,6 @@ def show_comment(
         level=level,
         more=more,
     )
+    if post.contest_mode and not standing.moderates(comment.community_id):
+        shown = replace(shown, score_hidden=True, ups=1, downs=0)
     return as_allowed(shown, comment, standing)

@@ -1,15 +1,17 @@
 """A part of a thread for one reader: the drawing that everyone shares, with their own laid over it."""
 
+from dataclasses import replace
 from datetime import timedelta
 from itertools import starmap
 from typing import NamedTuple
 
 from django.utils import timezone
 
+from comments.contest import shuffle_for
 from comments.drawn import DrawnTree, Notation, Piece
 from comments.live import history
 from comments.models import Audience, thread_tag
-from comments.own import own_comments
+from comments.own import OwnComments, own_comments
 from comments.pinned import drawn_by_parent, pinned_comments, pinned_levels
 from comments.tree import Part, build_tree
 from comments.walk import InTree
@@ -29,15 +31,21 @@ class Thread(NamedTuple):
     overlay: Overlay  # covers the post too
 
 
+def in_tree_of(post: Post, standing: Standing, own: OwnComments) -> InTree:
+    if standing.moderates(post.community_id):
+        return InTree(Audience.MODERATORS, [])
+    return InTree(Audience.EVERYONE, own.hidden)
+
+
 def read_thread(
     post: Post, part: Part, standing: Standing, notation: Notation, *, pin: bool = False
 ) -> Thread:
     """With `pin`, the reader's recent comments lead their siblings wherever the sort would leave them out."""
     own, moderates = own_comments(standing.user_id, post.pk), standing.moderates(post.community_id)
-    if moderates:
-        in_tree, builder = InTree(Audience.MODERATORS, []), Standing(moderated=frozenset([post.community_id]))
-    else:
-        in_tree, builder = InTree(Audience.EVERYONE, own.hidden), VISITOR
+    in_tree = in_tree_of(post, standing, own)
+    builder = Standing(moderated=frozenset([post.community_id])) if moderates else VISITOR
+    if post.contest_mode:
+        part = replace(part, shuffle=shuffle_for(post, standing))
     # Readers share a copy unless they are owed more: hidden comments of theirs, or one newer than it may be.
     just_written = [one.pk for one in own.recent if not pin and one.created_at > timezone.now() - OLDEST_COPY]
     if in_tree.own or just_written:

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
+from comments.contest import Shuffled, order_of
 from comments.models import Comment
 from comments.selectors import COMMENT_ROWS, comments_to_show, no_such_comment
 from comments.shown import Context, More, ShownComment, show_comment
-from comments.walk import SORTS, InTree, count_left_out, count_replies, walk
+from comments.walk import InTree, count_left_out, count_replies, one_level, walk
 from communities.standing import Standing
 from core.cursors import Position
 from posts.content import Status
@@ -31,6 +33,7 @@ class Part:
     parent_id: int | None = None
     focus_id: int | None = None
     context: int = 0
+    shuffle: int | None = None  # see `comments.contest`
 
 
 class Tree(NamedTuple):
@@ -81,9 +84,11 @@ def _in_thread(post: Post, comment_id: int) -> Comment:
 
 
 def _replies(post: Post, part: Part, in_tree: InTree, standing: Standing, *, first_level: int) -> Tree:
-    order, top = SORTS[part.sort], part.parent_id or -post.pk
+    top = part.parent_id or -post.pk
+    order = order_of(part.sort, part.shuffle, at_the_top=part.parent_id is None)
     after = order.decode(part.after)
-    chosen = walk(branch=top, in_tree=in_tree, order=order, after=after, levels=part.depth, limit=part.limit)
+    choose = one_level if isinstance(order, Shuffled) else partial(walk, levels=part.depth)
+    chosen = choose(branch=top, in_tree=in_tree, order=order, after=after, limit=part.limit)
     if not chosen:
         return Tree([], None)
     rows = COMMENT_ROWS.many(position.pk for position in chosen)

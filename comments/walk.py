@@ -4,7 +4,7 @@ It is a best-first search. A queue holds the comments that could come next; taki
 adds its next sibling and its first child. PostgreSQL runs the whole search as one recursive query.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -52,6 +52,18 @@ WALK = """
     SELECT keys[1], ids[1] FROM walk ORDER BY step
 """
 
+ONE_LEVEL = """
+    SELECT {key}, id FROM comments_comment WHERE {in_tree} AND branch = %(branch)s AND {start}
+    ORDER BY {key} {direction}, id {direction} LIMIT %(limit)s
+"""
+
+REPLY_IDS = """
+    SELECT parent.pk, ARRAY(
+        SELECT id FROM comments_comment WHERE {in_tree} AND branch = parent.pk
+        ORDER BY {key} {direction}, id {direction}
+    ) FROM unnest(%(parents)s::bigint[]) AS parent (pk)
+"""
+
 REPLY_COUNTS = """
     SELECT parent.pk, (SELECT count(*) FROM comments_comment WHERE {in_tree} AND branch = parent.pk)
     FROM unnest(%(parents)s::bigint[]) AS parent (pk)
@@ -72,6 +84,10 @@ class InTree:
     own: list[int]
     apart: int = 0  # a pinned comment, which has its place whatever the sort
 
+    def holds(self, pk: int, audience: int) -> bool:
+        """`IN_TREE`, for a row that is loaded."""
+        return (audience >= self.audience or pk in self.own) and pk != self.apart
+
 
 def walk(
     *, branch: int, in_tree: InTree, order: Order, after: Position | None, levels: int, limit: int
@@ -79,6 +95,16 @@ def walk(
     """The chosen comments, each after its parent and after its better siblings."""
     found = _run(WALK, in_tree, order, after, branch=branch, levels=levels, limit=limit)
     return [Position(*row) for row in found]
+
+
+def one_level(
+    *, branch: int, in_tree: InTree, order: Order, after: Position | None, limit: int
+) -> list[Position]:
+    return [Position(*row) for row in _run(ONE_LEVEL, in_tree, order, after, branch=branch, limit=limit)]
+
+
+def reply_ids(branches: Collection[int], in_tree: InTree, order: Order) -> dict[int, list[int]]:
+    return dict(_run(REPLY_IDS, in_tree, order, None, parents=sql.id_array(branches))) if branches else {}
 
 
 def count_left_out(

@@ -32,7 +32,7 @@ from core.ratelimits import throttle
 from core.refusals import NotAllowed, NotFound
 from core.text import checked, tidy_line
 
-MAX_TEMPLATES = 100
+MAX_TEMPLATES = 350
 # So that it is not deleted before what takes it has been committed.
 HOLD = "SELECT 1 FROM communities_flairtemplate WHERE id = %s FOR KEY SHARE"
 
@@ -48,7 +48,9 @@ def checked_choice(community: Community, kind: FlairKind, flair_id: UUID | None)
     if flair_id and not (str(flair_id) in offered and sql.rows(HOLD, [flair_id])):
         raise ValidationError({"flair_id": _("That flair is not one that you can choose in this community.")})
     if not flair_id and offered and kind == FlairKind.POST and community.flair_required:
-        raise ValidationError({"flair_id": _("Posts in this community need a flair.")})
+        raise ValidationError(
+            {"flair_id": ValidationError(_("Posts in this community need a flair."), "empty")}
+        )
     return flair_id
 
 
@@ -62,7 +64,7 @@ def save_template(*, actor: User, name: str, flair_id: UUID | None = None, **fie
     template.text = checked(tidy_line(template.text), field="text", limit=64, required=True)
     template.css_class = checked(tidy_line(template.css_class), field="css_class", limit=100)
     others = community.flair_templates.filter(kind=template.kind, listed=True).exclude(pk=template.pk)
-    if others.filter(text__iexact=template.text).exists():
+    if others.filter(text__iexact=template.text, css_class=template.css_class).exists():
         raise ValidationError({"text": _("The list already has that flair.")})
     namesakes = community.flair_templates.filter(reddit_id=template.reddit_id).exclude(pk=template.pk)
     if template.reddit_id and namesakes.exists():
@@ -86,12 +88,22 @@ def delete_template(*, actor: User, name: str, flair_id: UUID) -> None:
 
 @transaction.atomic
 def set_user_flair(*, actor: User, name: str, username: str, flair_id: UUID | None = None) -> None:
+    community, user = wearer(actor, name, username)
+    dress(actor, user, community, checked_choice(community, FlairKind.USER, flair_id))
+
+
+def wearer(actor: User, name: str, username: str) -> tuple[Community, User]:
+    """If the actor may change their flair."""
     community, user = find_community(actor, name), find_user(username)
     require_unbanned(actor, community.pk)
     if user != actor and Permission.FLAIR not in community.permissions:
         raise NotAllowed(_("Only moderators can change another person's flair."))
-    throttle("edit", actor.pk)
-    wear(user, community.pk, checked_choice(community, FlairKind.USER, flair_id))
+    throttle("edit" if user == actor else "moderate", actor.pk)
+    return community, user
+
+
+def dress(actor: User, user: User, community: Community, flair_id: UUID | None) -> None:
+    wear(user, community.pk, flair_id)
     if user != actor:
         record(actor, community.pk, ModAction.EDIT_FLAIR, user_id=user.pk)
 

@@ -2,8 +2,8 @@ from django import forms
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from communities.models import MODERATORS_CHOOSE, Access, Colour, Flair, FlairKind
-from communities.services import MAX_RULES
+from communities.models import MODERATORS_CHOOSE, Access, Colour, Flair, FlairKind, PostKinds, RuleKind
+from communities.rules import MAX_RULES
 from core.forms import ServiceForm, TypedField
 
 
@@ -24,8 +24,13 @@ class DescriptionForm(ServiceForm):
 
 
 class SettingsForm(DescriptionForm):
+    summary = TypedField(label=_("Summary"), required=False, help_text=_("A sentence or two of plain text."))
+    post_kinds = forms.ChoiceField(label=_("It takes"), choices=PostKinds, required=False)
+    nsfw = forms.BooleanField(label=_("Mark every new post NSFW"), required=False)
     flair_required = forms.BooleanField(label=_("Every post needs a flair"), required=False)
     public_log = forms.BooleanField(label=_("Readers can see the mod log"), required=False)
+
+    field_order = ["title", "summary"]
 
 
 class NewCommunityForm(DescriptionForm):
@@ -39,6 +44,7 @@ class NewCommunityForm(DescriptionForm):
 class RuleForm(ServiceForm):
     title = TypedField(label=_("Rule"), required=False)
     description = TypedField(label=_("Details"), required=False, widget=forms.Textarea({"rows": 2}))
+    kind = forms.ChoiceField(label=_("Applies to"), choices=RuleKind, initial=RuleKind.ALL, required=False)
 
 
 RuleFormSet = forms.formset_factory(RuleForm, extra=3, max_num=MAX_RULES)
@@ -55,8 +61,11 @@ class FlairForm(ServiceForm):
     text = TypedField(label=_("Text"))
     colour = forms.ChoiceField(label=_("Colour"), choices=Colour)
     moderators_only = forms.BooleanField(label=_("Only moderators can give it"), required=False)
+    editable = forms.BooleanField(label=_("An app can reword it for whoever takes it"), required=False)
     css_class = TypedField(
-        label=_("CSS class (optional)"), required=False, help_text=_("Only AutoModerator's rules look at it.")
+        label=_("CSS class (optional)"),
+        required=False,
+        help_text=_("Only AutoModerator and bots look at it."),
     )
     reddit_id = forms.UUIDField(
         label=_("Template id on Reddit (optional)"),

@@ -58,6 +58,10 @@ def moderated_communities(viewer: Viewer) -> QuerySet[Community]:
     return Community.objects.filter(standing_of(viewer).moderatable())
 
 
+def moderated_by(user: User, viewer: Viewer) -> QuerySet[Community]:
+    return readable_communities(viewer).filter(membership__user=user, membership__role=Role.MODERATOR)
+
+
 def closed_communities() -> frozenset[int]:
     def load() -> frozenset[int]:
         return frozenset(Community.objects.filter(IS_CLOSED).values_list("pk", flat=True))

@@ -1,6 +1,8 @@
+from typing import Any
+
 from rest_framework import serializers
 
-from communities.models import MODERATORS_CHOOSE, Access, Colour, FlairKind
+from communities.models import MODERATORS_CHOOSE, Access, Colour, FlairKind, PostKinds, RuleKind
 from core.api.parsing import Input, KeywordField, PageQuery, TextField
 from core.api.schema import Output
 
@@ -12,6 +14,8 @@ class DirectoryQuery(PageQuery):
 class RuleInput(Input):
     title = TextField()
     description = TextField(required=False)
+    kind = KeywordField(RuleKind.values, required=False)
+    violation = TextField(required=False, help_text="How a report words it, if not by its title.")
 
 
 class Settings(Input):
@@ -25,6 +29,9 @@ class NewCommunity(Settings):
 
 
 class CommunityChange(Settings):
+    summary = TextField(required=False)
+    postKinds = KeywordField(PostKinds.values, source="post_kinds", required=False)
+    nsfw = serializers.BooleanField(required=False, help_text="Mark every new post NSFW.")
     flairRequired = serializers.BooleanField(source="flair_required", required=False)
     publicLog = serializers.BooleanField(source="public_log", required=False)
     rules = serializers.ListField(
@@ -35,6 +42,12 @@ class CommunityChange(Settings):
 class Rule(Output):
     title = serializers.CharField()
     description = serializers.CharField()
+    kind = serializers.ChoiceField(RuleKind.values, required=False, help_text="Absent if it is `all`.")
+    violation = serializers.CharField(required=False, help_text="Absent if reports use the title.")
+
+    def to_representation(self, rule: Any) -> dict[str, Any]:
+        usual = [("kind", RuleKind.ALL), ("violation", "")]
+        return dict(pair for pair in super().to_representation(rule).items() if pair not in usual)
 
 
 class Community(Output):
@@ -42,6 +55,9 @@ class Community(Output):
     title = serializers.CharField()
     description = serializers.CharField()
     descriptionHtml = serializers.CharField(source="description_html")
+    summary = serializers.CharField()
+    postKinds = serializers.ChoiceField(PostKinds.values, source="post_kinds")
+    nsfw = serializers.BooleanField()
     access = serializers.ChoiceField(Access.values)
     rules = Rule(many=True)
     subscribers = serializers.IntegerField(source="subscriber_count")
@@ -92,6 +108,7 @@ class FlairChange(Input):
     text = TextField(required=False)
     colour = KeywordField(Colour.values, {"gray": Colour.GREY}, required=False)
     moderatorsOnly = serializers.BooleanField(source="moderators_only", required=False)
+    editable = serializers.BooleanField(required=False, help_text="The Reddit API lets its taker reword it.")
     cssClass = TextField(source="css_class", required=False)
     redditId = serializers.UUIDField(
         source="reddit_id",
@@ -119,6 +136,7 @@ class Flair(Output):
 class FlairTemplate(Flair):
     kind = serializers.ChoiceField(FlairKind.values)
     moderatorsOnly = serializers.BooleanField(source="moderators_only")
+    editable = serializers.BooleanField()
     cssClass = serializers.CharField(source="css_class")
     redditId = serializers.UUIDField(source="reddit_id", allow_null=True)
 

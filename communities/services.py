@@ -22,11 +22,11 @@ from communities.models import (
     Mute,
     Permission,
     Role,
-    Rule,
     Subscription,
     community_tag,
 )
 from communities.restrictions import require_unbanned
+from communities.rules import replace_rules, rules_with
 from communities.selectors import (
     community_named,
     find_community,
@@ -45,7 +45,6 @@ from core.text import checked, tidy_line, tidy_markdown
 NAME = re.compile("[A-Za-z0-9][A-Za-z0-9_]{2,20}")
 RESERVED_NAMES = {*SITE_LISTINGS, "mod", "friends", "random"}
 PROFILE_PREFIX = "u_"  # Reddit's name for a user's own community
-MAX_RULES = 15
 MAX_MUTES = 1000
 
 
@@ -68,7 +67,8 @@ def create_community(
         with transaction.atomic():
             community.save()
     except IntegrityError as error:
-        raise ValidationError({"name": _("There is already a community with that name.")}) from error
+        taken = ValidationError(_("There is already a community with that name."), "taken")
+        raise ValidationError({"name": taken}) from error
     throttle("community", actor.pk)
     Membership.objects.create(community=community, user=actor, role=Role.MODERATOR)
     Subscription.objects.create(community=community, user=actor)
@@ -85,8 +85,11 @@ def update_community(
     actor: User,
     name: str,
     title: str | None = None,
+    summary: str | None = None,
     description: str | None = None,
     access: str | None = None,
+    post_kinds: str | None = None,
+    nsfw: bool | None = None,
     flair_required: bool | None = None,
     public_log: bool | None = None,
     rules: Sequence[Mapping[str, str]] | None = None,
@@ -95,15 +98,20 @@ def update_community(
     throttle("moderate", actor.pk)
     community.refresh_from_db(from_queryset=Community.objects.select_for_update(no_key=True))
     require_unclosed(community)
-    fields = ("title", "description", "access", "flair_required", "public_log")
-    before = {field: getattr(community, field) for field in fields}
+    chosen = {
+        "summary": summary and checked(tidy_line(summary), field="summary", limit=500),
+        "access": access or None,
+        "post_kinds": post_kinds or None,
+        "nsfw": nsfw,
+        "flair_required": flair_required,
+        "public_log": public_log,
+    }
+    before = {field: getattr(community, field) for field in ("title", "description", *chosen)}
     _describe(community, title=title, description=description)
-    community.access = access or community.access
-    community.flair_required = community.flair_required if flair_required is None else flair_required
-    community.public_log = community.public_log if public_log is None else public_log
+    vars(community).update({field: value for field, value in chosen.items() if value is not None})
     community.save(update_fields=[*before, "description_html"])
     changed = [field for field, value in before.items() if getattr(community, field) != value]
-    if rules is not None and _replace_rules(community, rules):
+    if rules is not None and replace_rules(community, rules):
         changed.append("rules")
     if "access" in changed:
         announce_access(community)
@@ -113,6 +121,15 @@ def update_community(
         details = ", ".join(f"access: {access}" if field == "access" else field for field in changed)
         record(actor, community.pk, ModAction.EDIT_SETTINGS, details=details)
     return community
+
+
+@transaction.atomic
+def change_rule(*, actor: User, name: str, title: str | None, rule: Mapping[str, str] | None) -> None:
+    """Put `rule` in place of the one with that title. With no title it is added, and with no rule dropped."""
+    community = find_moderated_community(actor, name, Permission.CONFIG)
+    Community.objects.select_for_update(no_key=True).values("pk").get(pk=community.pk)
+    rules = rules_with(community, title, rule)
+    update_community(actor=actor, name=name, rules=rules)
 
 
 def announce_access(community: Community) -> None:
@@ -224,30 +241,3 @@ def _describe(community: Community, *, title: str | None, description: str | Non
     if description is not None:
         community.description = checked(tidy_markdown(description), field="description", limit=10_000)
         community.description_html = render_markdown(community.description)
-
-
-def _replace_rules(community: Community, typed: Sequence[Mapping[str, str]]) -> bool:
-    pairs = [(tidy_line(rule.get("title", "")), tidy_markdown(rule.get("description", ""))) for rule in typed]
-    wanted = [pair for pair in pairs if any(pair)]
-    if len(wanted) > MAX_RULES:
-        raise ValidationError({"rules": _("A community can have up to {most} rules.").format(most=MAX_RULES)})
-    for number, (title, description) in enumerate(wanted, 1):
-        if not 0 < len(title) <= 100 or len(description) > 500:
-            message = _("Rule {number} needs a title of up to 100 characters; its details can have 500.")
-            raise ValidationError({"rules": message.format(number=number)})
-    stored = list(community.rules.all())
-    if wanted == [(rule.title, rule.description) for rule in stored]:
-        return False
-    # A rule that keeps its title keeps its row, so that what refers to it stays right.
-    by_title, kept = {rule.title: rule for rule in stored}, []
-    for position, (title, description) in enumerate(wanted):
-        rule = by_title.pop(title, None) or Rule(community=community, title=title)
-        rule.position, rule.description, rule.description_html = (
-            position,
-            description,
-            render_markdown(description),
-        )
-        rule.save()
-        kept.append(rule.pk)
-    community.rules.exclude(pk__in=kept).delete()
-    return True

@@ -6,6 +6,7 @@ import math
 import time
 from contextlib import suppress
 from functools import cache
+from typing import NamedTuple
 
 import limits
 import redis
@@ -37,6 +38,22 @@ def throttle(action: str, who: object) -> None:
     wait = _("{count} s").format(count=seconds) if seconds < 120 else span(seconds + 59)
     message = _("You are doing that too often (the limit is {limit}). Try again in {wait}.")
     raise RateLimited(message.format(limit=settings.RATE_LIMITS[action], wait=wait), retry_after=seconds)
+
+
+class Usage(NamedTuple):
+    used: int
+    remaining: int
+    seconds_left: int
+
+
+def usage(action: str, who: object) -> Usage | None:
+    """None if nothing is being counted."""
+    allowance = limits.parse(settings.RATE_LIMITS[action])
+    with suppress(redis.RedisError):
+        if settings.RATE_LIMITS_ON:
+            reset, remaining = _limiter().get_window_stats(allowance, action, str(who))
+            return Usage(allowance.amount - remaining, remaining, max(1, math.ceil(reset - time.time())))
+    return None
 
 
 def is_within(action: str, who: object) -> bool:

@@ -18,7 +18,9 @@ class ComposeForm(MessageForm):
         widget=forms.TextInput({"required": True, "autocapitalize": "none", "spellcheck": "false"}),
     )
 
-    field_order = ["to", "body"]
+    subject = TypedField(label=_("Subject (optional)"), required=False)
+
+    field_order = ["to", "subject", "body"]
 
 
 class MailForm(ServiceForm):

@@ -50,4 +50,4 @@ def erase_sent_messages(events: list[WritingDisowned]) -> None:
 
 def _message(message: Message) -> dict[str, Any]:
     facts = {"with": name_of(message.conversation.other), "sent": message.outgoing}
-    return facts | {"body": message.body, "createdAt": message.created_at}
+    return facts | {"subject": message.subject, "body": message.body, "createdAt": message.created_at}

@@ -22,6 +22,7 @@ class Reading(Input):
 
 class NewMessage(NewBody):
     to = TextField(help_text="A username.")
+    subject = TextField(required=False)
 
 
 class MailChoice(Input):
@@ -50,7 +51,7 @@ class Notice(Output):
     postId = serializers.CharField(source="place.post_id", allow_null=True)
     title = serializers.CharField(source="place.title", allow_null=True)
     community = serializers.CharField(allow_null=True)
-    subject = serializers.CharField(source="letter.subject", allow_null=True, help_text="From moderators.")
+    subject = serializers.CharField(source="subject_line", allow_null=True)
     award = ReceivedAward(allow_null=True)
     conversationId = serializers.CharField(source="message.conversation_id", allow_null=True)
 
@@ -64,6 +65,7 @@ class Message(Output):
     messageId = serializers.CharField(source="pk")
     conversationId = serializers.CharField(source="conversation_id")
     author = serializers.CharField(allow_null=True)
+    subject = serializers.CharField(allow_null=True)
     body = serializers.CharField()
     bodyHtml = serializers.CharField(source="body_html")
     createdAt = serializers.DateTimeField(source="created_at")

@@ -39,6 +39,12 @@ def mark(*, actor: User, notice_id: int, read: bool) -> None:
     invalidate(inbox_tag(actor.pk))
 
 
+@transaction.atomic
+def mark_several(*, actor: User, notices: QuerySet[Notice], read: bool) -> None:
+    throttle("read", actor.pk)
+    set_read(actor, notices, read=read)
+
+
 def mark_all_read(*, actor: User, type: str | None = None, up_to: int | None = None) -> None:
     """With `up_to`, what has arrived since the reader last looked stays unread."""
     throttle("read", actor.pk)
@@ -48,10 +54,10 @@ def mark_all_read(*, actor: User, type: str | None = None, up_to: int | None = N
 
 
 @transaction.atomic
-def set_read(user: User, notices: QuerySet[Notice]) -> None:
+def set_read(user: User, notices: QuerySet[Notice], *, read: bool = True) -> None:
     # Locked in one order, since the mail worker and another tab may be changing the same rows.
-    unread = notices.filter(recipient=user, read=False).order_by("pk").select_for_update(of=["self"])
-    if Notice.objects.filter(pk__in=unread.values("pk")).update(read=True):
+    others = notices.filter(recipient=user, read=not read).order_by("pk").select_for_update(of=["self"])
+    if Notice.objects.filter(pk__in=others.values("pk")).update(read=read):
         invalidate(inbox_tag(user.pk))
 
 

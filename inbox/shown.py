@@ -28,14 +28,14 @@ class ShownMessage(NamedTuple):
     body: str
     body_html: SafeString
     created_at: datetime
+    subject: str | None
 
     @classmethod
     def of(cls, message: Message, conversation: Conversation) -> Self:
         author = name_of(conversation.owner if message.outgoing else conversation.other)
         html = SafeString(message.body_html)  # sanitised when it was written
-        return cls(
-            message.pk, conversation.pk, author, message.outgoing, message.body, html, message.created_at
-        )
+        said = message.body, html, message.created_at, message.subject or None
+        return cls(message.pk, conversation.pk, author, message.outgoing, *said)
 
     @property
     def in_context(self) -> str:
@@ -96,6 +96,10 @@ class ShownNotice:
     @property
     def letter(self) -> ShownLetter | None:
         return self.subject if isinstance(self.subject, ShownLetter) else None
+
+    @property
+    def subject_line(self) -> str | None:
+        return written.subject if (written := self.letter or self.message) else None
 
     @property
     def community(self) -> str | None:

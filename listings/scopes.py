@@ -38,10 +38,14 @@ class Scope:
         return self.kind != "popular" and not (self.unwanted and self.unwanted.standing.hides_nsfw)
 
     @property
+    def within(self) -> Q:
+        """A filter for posts or comments, by their community alone."""
+        return Q(IN_OPEN_COMMUNITY) if self.community_ids is None else Q(community__in=self.community_ids)
+
+    @property
     def holds(self) -> Q:
         """A filter for posts."""
-        ids = self.community_ids
-        within = Q(IN_OPEN_COMMUNITY) if ids is None else Q(community__in=ids)
+        within = self.within
         if self.flair:
             within &= Q(flair=self.flair.id)
         if self.pinned:
@@ -59,6 +63,11 @@ def feed_scope(viewer: Viewer) -> Scope:
     return Scope("home", "home", f"home {standing.user_id} {hash(ids)}", ids)
 
 
+def moderated_scope(viewer: Viewer) -> Scope:
+    ids = standing_of(viewer).moderated
+    return Scope("several", "mod", f"mod {sorted(ids)}", ids)
+
+
 def named_scope(viewer: Viewer, name: str, *, flair: str = "") -> Scope:
     """What follows `/r/`: a community, `a+b`, `all` or `popular`. `flair` is an id or a text."""
     if name.lower() in SITE_LISTINGS:
@@ -72,7 +81,7 @@ def named_scope(viewer: Viewer, name: str, *, flair: str = "") -> Scope:
         return Scope("community", community.name, key, frozenset([community.pk]), community, chosen)
     named = readable_communities(viewer).alias(key=Upper("name")).filter(key__in=name.upper().split("+"))
     if not (found := dict(named.order_by("key").values_list("pk", "name"))):
-        raise NotFound(_("There are no communities with those names."))
+        raise NotFound(_("There are no communities with those names."), code="no_community")
     return Scope("several", "+".join(found.values()), "+".join(map(str, found)), frozenset(found))
 
 

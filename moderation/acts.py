@@ -92,6 +92,20 @@ def suggest_sort(post: Post, actor: User, sort: str) -> bool:
     return _change(post, actor, ModAction.SUGGEST_SORT, sort, suggested_sort=sort)
 
 
+def set_contest_mode(post: Post, actor: User, on: bool) -> bool:
+    return _change(post, actor, ModAction.START_CONTEST if on else ModAction.END_CONTEST, contest_mode=on)
+
+
+def ignore_reports(thing: Thing, actor: User, on: bool) -> bool:
+    if changed := thing.status != Status.DELETED and cases.ignore_reports(thing, on):
+        _log(thing, actor, ModAction.IGNORE_REPORTS if on else ModAction.HEED_REPORTS)
+    return changed
+
+
+def explain_removal(thing: Thing, actor: User, note: str) -> None:
+    _log(thing, actor, ModAction.EXPLAIN_REMOVAL, note)
+
+
 def mark(post: Post, actor: User, **marks: Any) -> bool:
     """The marks are `nsfw`, `spoiler` and `flair_id`. Flair is not logged, or it would drown the log."""
     changed = _write(post, marks)

@@ -59,6 +59,14 @@ class Distinction(Switch):
     service = services.set_distinguished
 
 
+class Contest(Switch):
+    service = services.set_contest_mode
+
+
+class IgnoredReports(Switch):
+    service = services.set_reports_ignored
+
+
 class SuggestedSort(APIView):
     @extend_schema(
         summary="Suggest a sort of comments", request=serializers.Suggestion, responses={204: None}

@@ -53,6 +53,16 @@ def unflag(thing: Thing, source: Source) -> None:
         Case.objects.filter(**_key(thing)).update(is_open=False)
 
 
+def ignore_reports(thing: Thing, on: bool) -> bool:
+    """Those that are open leave the queue too. False if it was so already."""
+    if (case := _case(thing)).ignores_reports == on:
+        return False
+    Case.objects.filter(pk=case.pk).update(ignores_reports=on)
+    if on:
+        unflag(thing, Source.REPORT)
+    return True
+
+
 def opened(thing: Thing) -> Case:
     if not (case := _case(thing)).is_open:
         case.is_open, case.opened_at = True, timezone.now()

@@ -3,17 +3,20 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from accounts.preferences import CommentSort
-from communities.models import Community
-from communities.rules import rule_titles
+from communities.models import Community, RuleKind
 from core.forms import ServiceForm, TypedField
+from core.ids import Kind
 
 
 class CitingForm(ServiceForm):
     rule = TypedField(label=_("Which rule does it break?"), required=False, widget=forms.RadioSelect)
 
-    def offer_rules(self, community: Community, otherwise: StrOrPromise) -> None:
-        if titles := rule_titles(community):
-            self.fields["rule"].widget.choices = [*((title, title) for title in titles), ("", otherwise)]
+    def offer_rules(self, community: Community, kind: Kind, otherwise: StrOrPromise) -> None:
+        apply = {RuleKind.ALL, RuleKind.POST if kind == Kind.POST else RuleKind.COMMENT}
+        if rules := [
+            (one.title, one.violation or one.title) for one in community.about.rules if one.kind in apply
+        ]:
+            self.fields["rule"].widget.choices = [*rules, ("", otherwise)]
         else:
             del self.fields["rule"]
 

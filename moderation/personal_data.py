@@ -8,7 +8,7 @@ from accounts.deletion import WritingDisowned
 from accounts.export import Part
 from accounts.models import User
 from moderation.models import Flag, UserNote
-from moderation.modmail.models import Mail, MailKind, Thread
+from moderation.modmail.models import Mail, MailKind, Reading, Thread
 
 
 def export(user: User) -> Iterator[Part]:
@@ -25,6 +25,7 @@ def export(user: User) -> Iterator[Part]:
 def erase(user: User) -> None:
     """Their reports and modmail stay with the moderators, without a name."""
     UserNote.objects.filter(user=user).delete()
+    Reading.objects.filter(user=user).delete()
 
 
 def erase_modmail(events: list[WritingDisowned]) -> None:

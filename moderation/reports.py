@@ -11,7 +11,7 @@ from core.ids import ThingId
 from core.ratelimits import throttle
 from moderation import cases
 from moderation.cases import Thing
-from moderation.models import Source
+from moderation.models import Flag, Source
 from moderation.services import checked_reason, community_of
 from posts.content import Status
 from posts.screening import Occasion, screened
@@ -36,10 +36,15 @@ def report(*, actor: User, thing_id: ThingId, reason: str = "", rule: str = "") 
     if not rule and (rule := rule_titled(community, reason)):
         reason = ""
     if not (rule or reason):
-        raise ValidationError({"reason": _("Choose a rule, or say what is wrong.")})
+        raise ValidationError({"reason": ValidationError(_("Choose a rule, or say what is wrong."), "empty")})
     throttle("report", actor.pk)
     if (case := cases.case_of(thing)) and case.flags.filter(reporter=actor).exists():
         return
+    said = Flag(source=Source.REPORT, reporter=actor, rule=rule, explanation=reason, weight=1)
+    if case and case.ignores_reports:
+        said.case, said.is_open = case, False
+        said.save()
+        return
     with screened(thing, Occasion.REPORT):
-        flags = cases.opened(reportable(actor, thing_id, lock=True)).flags
-        flags.create(source=Source.REPORT, reporter=actor, rule=rule, explanation=reason, weight=1)
+        said.case = cases.opened(reportable(actor, thing_id, lock=True))
+        said.save()

@@ -1,5 +1,8 @@
 """A moderator's acts on one post or comment."""
 
+from collections.abc import Sequence
+
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -16,8 +19,10 @@ from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from core.text import checked, tidy_line
 from inbox.letters import send_letter, withdraw_letters
-from moderation import acts
+from moderation import acts, cases
 from moderation.cases import Thing
+from moderation.models import Decision
+from moderation.robot import automoderator
 from posts.authorship import require_author
 from posts.content import HIDDEN, Status
 from posts.selectors import find_post
@@ -83,7 +88,47 @@ def set_distinguished(*, actor: User, thing_id: ThingId, on: bool) -> bool:
 
 
 @transaction.atomic
-def set_pinned(*, actor: User, thing_id: ThingId, on: bool) -> bool:
+def set_contest_mode(*, actor: User, thing_id: ThingId, on: bool) -> bool:
+    if isinstance(thing := _moderated(actor, thing_id), Comment):
+        raise NotAllowed(_("Only a post can be a contest."))
+    return acts.set_contest_mode(thing, actor, on)
+
+
+@transaction.atomic
+def set_reports_ignored(*, actor: User, thing_id: ThingId, on: bool) -> bool:
+    return acts.ignore_reports(_moderated(actor, thing_id), actor, on)
+
+
+@transaction.atomic
+def explain_removal(*, actor: User, thing_id: ThingId, rule: str = "", note: str = "") -> None:
+    """Its author is told the rule. The note is for the log alone."""
+    thing, note = _moderated(actor, thing_id), checked_reason(note)
+    if thing.status != Status.REMOVED:
+        raise ValidationError({"thing_id": _("That has not been removed.")})
+    if rule and (case := cases.case_of(thing)) and case.decision == Decision.SPAM:
+        note = " — ".join(filter(None, [cited_rule(community_of(thing), rule), note]))
+    elif rule:
+        remove(actor=actor, thing_id=thing_id, rule=rule)
+    if note:
+        acts.explain_removal(thing, actor, note)
+
+
+@transaction.atomic
+def answer_publicly(*, actor: User, thing_id: ThingId, body: str, as_team: bool = False) -> Comment:
+    """A distinguished reply, pinned if it answers the post. AutoModerator speaks for the team."""
+    thing = _moderated(actor, thing_id)
+    throttle("comment", actor.pk)
+    if not (reply := acts.reply(thing, automoderator() if as_team else actor, body)):
+        raise NotAllowed(_("That takes no new replies."))
+    acts.explain_removal(thing, actor, str(reply.thing_id))
+    if not isinstance(thing, Comment):
+        acts.pin_comment(thing, reply, actor)
+    return reply
+
+
+@transaction.atomic
+def set_pinned(*, actor: User, thing_id: ThingId, on: bool, into: Sequence[int] = ()) -> bool:
+    """A post takes the first free slot of those in `into` or, with none free, the last of them."""
     thing = _moderated(actor, thing_id, lock=False)
     if isinstance(thing, Comment):
         if on and thing.parent_id:
@@ -97,7 +142,10 @@ def set_pinned(*, actor: User, thing_id: ThingId, on: bool) -> bool:
         return acts.pin_post(post, actor, None)
     if post.status != Status.VISIBLE:
         raise post.refusal_for_status()
-    if not (slot := post.pin_slot or acts.free_pin_slot(post.community_id)):
+    slot = post.pin_slot or acts.free_pin_slot(post.community_id)
+    if into and not post.pin_slot and slot not in into:
+        slot = into[-1]
+    if not slot:
         raise NotAllowed(_("A community can have two announcements. Unpin one of them first."))
     return acts.pin_post(post, actor, slot)
 

@@ -32,6 +32,10 @@ thing = [
     button("unpin", services.set_pinned, on=False),
     button("distinguish", services.set_distinguished, on=True),
     button("undistinguish", services.set_distinguished, on=False),
+    button("start-contest", services.set_contest_mode, on=True),
+    button("end-contest", services.set_contest_mode, on=False),
+    button("ignore-reports", services.set_reports_ignored, on=True),
+    button("heed-reports", services.set_reports_ignored, on=False),
 ]
 
 community = [
@@ -62,6 +66,8 @@ v1: list[URLPattern | URLResolver] = [
     path("locks/<thing:thing_id>", api.Lock.as_view()),
     path("pins/<thing:thing_id>", api.Pin.as_view()),
     path("distinctions/<thing:thing_id>", api.Distinction.as_view()),
+    path("contests/<thing:thing_id>", api.Contest.as_view()),
+    path("ignored-reports/<thing:thing_id>", api.IgnoredReports.as_view()),
     path("posts/<t3:post_id>/suggested-sort", api.SuggestedSort.as_view()),
     path("queue", queue.WholeQueue.as_view()),
     path("users/<name:username>/suspension", people.Restriction.as_view(), BAN),

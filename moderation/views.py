@@ -22,7 +22,9 @@ from moderation.queue.reasons import reasons_of
 
 def report(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
     actor, form = actor_of(request), ReportForm.for_request(request)
-    form.offer_rules(services.community_of(reports.reportable(actor, thing_id)), _("Something else"))
+    form.offer_rules(
+        services.community_of(reports.reportable(actor, thing_id)), thing_id.kind, _("Something else")
+    )
     item = shown_thing(actor, thing_id)
     if form.is_valid():
         with form.catching_errors():
@@ -36,7 +38,7 @@ def remove(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
     actor, form = actor_of(request), RemovalForm.for_request(request)
     item = shown_thing(actor, thing_id)
     require_permission(actor, Permission.POSTS, item.community_id)
-    form.offer_rules(services.community_of(find_thing(actor, thing_id)), _("None of these"))
+    form.offer_rules(services.community_of(find_thing(actor, thing_id)), thing_id.kind, _("None of these"))
     if form.is_valid():
         with form.catching_errors():
             services.remove(actor=actor, thing_id=thing_id, **form.cleaned_data)

@@ -35,6 +35,8 @@ class Own(NamedTuple):
 
     def laid_over(self, item: S) -> S:
         totals: dict[str, Any] = dict(zip(TOTALS, self.totals, strict=False))
+        if item.score_hidden:
+            totals |= {"ups": item.ups, "downs": item.downs}
         if self.poll_choice and isinstance(item, ShownPost) and item.poll:
             totals["poll"] = item.poll._replace(choice=self.poll_choice)
         if self.original_blocked and isinstance(item, ShownPost) and item.original:

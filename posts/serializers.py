@@ -153,6 +153,7 @@ class Original(Content):
 class Post(Original):
     hidden = serializers.BooleanField(source="dismissed")
     suggestedSort = serializers.CharField(source="suggested_sort", allow_null=True)
+    contestMode = serializers.BooleanField(source="contest_mode")
     crosspostOf = serializers.CharField(source="crosspost_of", allow_null=True)
     original = Original(
         allow_null=True, help_text="As a visitor sees it; null while its community is private."

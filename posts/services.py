@@ -13,6 +13,7 @@ from communities.log import record
 from communities.models import FlairKind, ModAction, Permission, community_tag
 from communities.restrictions import require_unbanned
 from communities.selectors import require_permission
+from communities.worn_flair import Worn, checked_words
 from core.events import publish
 from core.invalidation import invalidate
 from core.ratelimits import throttle
@@ -40,6 +41,18 @@ def edit_post(*, actor: User, post_id: int, body: str | None = None, **marks: An
     if body is not None:
         publish(PostRevised(post.pk))
     announce_change(post)
+
+
+@transaction.atomic
+def word_flair(*, actor: User, post_id: int, wanted: Worn) -> None:
+    post = find_post(actor, post_id, lock=True)
+    require_may_mark(post, actor)
+    if post.author_id != actor.pk:
+        require_permission(actor, Permission.FLAIR, post.community_id)
+    throttle("edit", actor.pk)
+    if (flair_id := checked_words(post.community, FlairKind.POST, wanted)) != post.flair_id:
+        _write_marks(post, actor, {"flair_id": flair_id})
+        announce_change(post)
 
 
 @transaction.atomic
@@ -102,6 +115,10 @@ def _mark(post: Post, actor: User, marks: dict[str, Any]) -> None:
     if "flair_id" in changed:
         checked_choice(post.community, FlairKind.POST, changed["flair_id"])
     throttle("edit", actor.pk)
+    _write_marks(post, actor, changed)
+
+
+def _write_marks(post: Post, actor: User, changed: dict[str, Any]) -> None:
     Post.objects.filter(pk=post.pk).update(**changed)
     if changed and post.author_id != actor.pk:
         log_marks(post, actor, changed)

@@ -49,12 +49,13 @@ class Shown:
     ups: int
     downs: int
     created_at: datetime
-    edited: bool
+    edited_at: datetime | None
     archived: bool
     locked: bool
     pinned: bool
     distinguished: bool
     awards: tuple[AwardCount, ...]
+    score_hidden: bool = False  # its totals are then those of a new item
     # Set by `posts.overlay`.
     shelves: int = 0
     my_vote: int = 0
@@ -64,9 +65,8 @@ class Shown:
 
     # What a placeholder has in place of its content.
     BLANK: ClassVar[dict[str, Any]] = {
-        **dict.fromkeys(["author", "body", "body_html", "removal_reason"]),
+        **dict.fromkeys(["author", "body", "body_html", "removal_reason", "edited_at"]),
         "whole": False,
-        "edited": False,
         "distinguished": False,
         "awards": (),
     }
@@ -77,6 +77,10 @@ class Shown:
     @property
     def in_context(self) -> str:
         return self.permalink
+
+    @property
+    def edited(self) -> bool:
+        return self.edited_at is not None
 
     @property
     def excerpt(self) -> str:
@@ -126,6 +130,7 @@ class ShownPost(Shown):
     spoiler: bool
     comment_count: int
     suggested_sort: str | None
+    contest_mode: bool
 
     BLANK = Shown.BLANK | dict.fromkeys(
         ["title", "url", "media", "preview", "poll", "crosspost_of", "original", "flair"]
@@ -179,7 +184,7 @@ def shared_facts(row: Content) -> dict[str, Any]:
         "ups": row.ups,
         "downs": row.downs,
         "created_at": row.created_at,
-        "edited": row.edited_at is not None,
+        "edited_at": row.edited_at,
         "locked": row.locked,
         "distinguished": row.distinguished,
         "awards": row.awards,
@@ -212,6 +217,7 @@ def show_post(post: Post, standing: Standing) -> ShownPost:
         comment_count=post.comment_count,
         pinned=post.pin_slot is not None,
         suggested_sort=post.suggested_sort or None,
+        contest_mode=post.contest_mode,
     )
     return as_allowed(shown, post, standing)
 

@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from communities.flair import checked_choice
-from communities.models import Community, FlairKind
+from communities.models import Community, FlairKind, PostKinds
 from communities.restrictions import require_unbanned
 from communities.selectors import find_community
+from communities.worn_flair import Worn, checked_words
 from core.events import publish
 from core.ids import ThingId
 from core.ratelimits import throttle
@@ -33,7 +34,7 @@ def community_to_post_in(actor: User, name: str) -> Community:
     require_unbanned(actor, community.pk)
     if not community.accepts_posts_from_viewer:
         message = _("{community} is restricted: only users approved by its moderators can post.")
-        raise NotAllowed(message.format(community=community))
+        raise NotAllowed(message.format(community=community), code="restricted")
     return community
 
 
@@ -50,12 +51,12 @@ def create_post(
     poll: Mapping[str, Any] | None = None,
     crosspost_of: ThingId | None = None,
     flair_id: UUID | None = None,
+    flair_words: Worn | None = None,
     nsfw: bool = False,
     spoiler: bool = False,
 ) -> Post:
-    post = Post(
-        community=community_to_post_in(actor, community), author=actor, nsfw=nsfw, spoiler=spoiler, ups=1
-    )
+    place = community_to_post_in(actor, community)
+    post = Post(community=place, author=actor, nsfw=nsfw or place.nsfw, spoiler=spoiler, ups=1)
     url, problems = tidy_line(url), Problems()
     given = {
         "url": url,
@@ -72,7 +73,10 @@ def create_post(
     with problems.of("body"):
         post.set_body(body)
     with problems.of("flair_id"):
-        post.flair_id = checked_choice(post.community, FlairKind.POST, flair_id)
+        if flair_words:
+            post.flair_id = checked_words(place, FlairKind.POST, flair_words)
+        else:
+            post.flair_id = checked_choice(place, FlairKind.POST, flair_id)
     files: list[Media] = []
     # The screeners find its attachments where they would on a post that had been saved.
     with problems.of(subjects[0] if subjects else ""):
@@ -89,6 +93,7 @@ def create_post(
             post.kind = uploads.kind_of_post(files := uploads.claim(actor, ids))
             post.shown_media = tuple(map(ShownMedia.of, files))
     problems.raise_if_any()
+    _require_kind_is_taken(post)
     throttle("post", actor.pk)
     post.render_body()
     with screened(post, Occasion.NEW):
@@ -101,3 +106,13 @@ def create_post(
     record_own_upvote(post, actor)
     publish(PostsChanged([post.pk]))
     return post
+
+
+def _require_kind_is_taken(post: Post) -> None:
+    is_text = post.kind in {PostKind.TEXT, PostKind.POLL}
+    if post.community.post_kinds == PostKinds.LINK and is_text:
+        message = _("{community} takes only links, images and videos.")
+        raise NotAllowed(message.format(community=post.community), code="no_text_posts")
+    if post.community.post_kinds == PostKinds.TEXT and not is_text:
+        message = _("{community} takes only text posts and polls.")
+        raise NotAllowed(message.format(community=post.community), code="no_link_posts")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,6 +16,7 @@ from core.ids import ThingId
 from core.refusals import Unavailable
 from core.text import checked
 from listings.rankings import WINDOWS
+from posts.models import Post
 from search import cursors, facets
 from search.backends import backend
 from search.backends.interface import Hit, Label, Question, SearchFailed, Sort, Subject
@@ -66,6 +68,16 @@ def find(
         cursors.encode(last, subject, sort) if last else None,
         facets.count(viewer, subject, counted),
     )
+
+
+def matching_posts(viewer: Viewer, *, q: str, sort: Sort, t: str, community: str = "") -> QuerySet[Post]:
+    """The first thousand, for a caller that sorts them by something that the index does not hold."""
+    typed = parse(checked(q, field="q", limit=LONGEST_QUERY))
+    chosen, hits = [labels_for("community", community)] if community else [], []
+    if question := _question(viewer, typed, chosen, Subject.POSTS, sort, t):
+        with _saying_if_down():
+            hits = backend().find(question, after=None, hits=1000, counted=0).hits
+    return findable(viewer, Subject.POSTS, [hit.pk for hit in hits])
 
 
 def suggested_communities(viewer: Viewer, start: str) -> list[Community]:

@@ -59,6 +59,8 @@ class News:
         rows = COMMENT_ROWS.many(changed) if changed else {}
         self.rows = {row.pk: row for row in with_facts(rows[pk] for pk in changed)}
         self.authors = frozenset(row.author_id for row in (self.post, *self.rows.values()))
+        if self.post.contest_mode:
+            scored.clear()
         visible = Comment.objects.filter(pk__in=scored, status=Status.VISIBLE).order_by()
         self.scores = {ThingId(Kind.COMMENT, pk): score for pk, score in visible.values_list("pk", "score")}
         self.scores[self.post.thing_id] = self.post.ups - self.post.downs

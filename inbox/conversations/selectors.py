@@ -1,7 +1,9 @@
 from collections.abc import Collection
 from datetime import datetime
+from typing import NamedTuple
 
 from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -13,6 +15,14 @@ from inbox.selectors import LATEST
 from inbox.shown import ShownConversation, ShownMessage, name_of
 
 BY_ACTIVITY = Order("updated_at", datetime)
+
+
+class InTopic(NamedTuple):
+    """A message with a subject starts a topic, and those without one continue it."""
+
+    message: Message
+    first: Message
+    previous_id: int | None
 
 
 def conversations_for(user: User) -> QuerySet[Conversation]:
@@ -40,6 +50,25 @@ def messages_in(conversation: Conversation, *, after: str | None, limit: int) ->
     """Newest first."""
     page = LATEST.page(conversation.messages.all(), after=after, limit=limit)
     return Page([ShownMessage.of(message, conversation) for message in page.items], page.after)
+
+
+def messages_of(user: User) -> QuerySet[Message]:
+    return Message.objects.filter(conversation__in=conversations_for(user))
+
+
+def in_topics(messages: QuerySet[Message]) -> list[InTopic]:
+    earlier = Message.objects.filter(conversation=OuterRef("conversation"), pk__lte=OuterRef("pk")).values(
+        "pk"
+    )
+    rows = messages.select_related("conversation__owner", "conversation__other", "notice").annotate(
+        first_id=Coalesce(earlier.exclude(subject="").order_by("-pk")[:1], earlier.order_by("pk")[:1]),
+        previous_id=Subquery(earlier.order_by("-pk")[1:2]),
+    )
+    firsts = Message.objects.in_bulk({row.first_id for row in rows})
+    return [
+        InTopic(row, firsts.get(row.first_id, row), None if row.first_id == row.pk else row.previous_id)
+        for row in rows
+    ]
 
 
 def _summaries(user: User, conversations: Collection[Conversation]) -> list[ShownConversation]:

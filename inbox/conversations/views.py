@@ -30,9 +30,11 @@ def compose(request: HttpRequest) -> HttpResponse:
     if request.method == "GET" and (team := re.fullmatch(r"(?i)/?r/(\w+)/?", to, re.ASCII)):
         # That is how Reddit's links address moderators.
         return redirect(f"{reverse('write-modmail', args=[team[1]])}?{request.GET.urlencode()}")
-    if request.method == "GET" and (earlier := conversation_with(actor, to)):
+    # Bots ask for commands through links that fill these in.
+    given = {"subject": request.GET.get("subject"), "body": request.GET.get("message")}
+    if request.method == "GET" and not any(given.values()) and (earlier := conversation_with(actor, to)):
         return redirect(f"{earlier.get_absolute_url()}#answer")
-    form = ComposeForm.for_request(request, initial={"to": to})
+    form = ComposeForm.for_request(request, initial={"to": to, **given})
     if form.is_valid() and not rehearsed(form, actor):
         with form.catching_errors():
             write = partial(services.write_to, actor=actor, **form.cleaned_data)

@@ -8,12 +8,12 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from communities.flair import wear
 from communities.models import FlairKind
+from communities.worn_flair import row_for
 from core.markdown import render_markdown
 from inbox.letters import send_letter
 from moderation import acts, cases
 from moderation.automod.authors import AuthorFacts
 from moderation.automod.evaluation import ITEM, Fired, groups_of
-from moderation.automod.flair import row_for
 from moderation.automod.items import ItemFacts
 from moderation.automod.language.rules import REMOVALS, Group
 from moderation.automod.placeholders import LONGEST
@@ -55,6 +55,8 @@ def _steps_on(thing: Thing, fired: Fired, name: str, group: Group, robot: User) 
         yield partial(_mark, thing, robot, marks)
     if (sort := wanted.get("set_suggested_sort", "blank")) != "blank" and not thing.suggested_sort:
         yield partial(acts.suggest_sort, thing, robot, "best" if sort == "confidence" else sort)
+    if "set_contest_mode" in wanted:
+        yield partial(acts.set_contest_mode, thing, robot, wanted["set_contest_mode"])
     if "set_sticky" in wanted:
         yield partial(_pin, thing, robot, wanted["set_sticky"])
 

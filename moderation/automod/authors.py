@@ -10,8 +10,8 @@ from accounts.models import User
 from comments.models import Comment
 from communities.models import Community
 from communities.standing import Standing, load_standing
+from communities.worn_flair import Worn, worn
 from core import sql
-from moderation.automod.flair import Worn, worn
 from posts.models import Post
 
 LEAST_POST_KARMA, LEAST_COMMENT_KARMA = 0, -100

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from communities.models import FlairKind
-from moderation.automod.flair import Worn, resolved
+from communities.worn_flair import Worn, resolved
 from moderation.automod.items import ItemFacts, PostFacts
 from moderation.automod.language.rules import Comparison, Config, Group, Rule, SearchCheck
 from moderation.automod.language.searches import Match, OutOfTime, Searcher

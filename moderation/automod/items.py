@@ -16,10 +16,10 @@ from django.utils.http import int_to_base36
 from comments.models import Comment
 from communities.models import Community
 from communities.standing import IN_OPEN_COMMUNITY
+from communities.worn_flair import Worn, worn
 from core import sql
 from moderation import cases
 from moderation.automod.authors import Account, AuthorFacts, Flaired
-from moderation.automod.flair import Worn, worn
 from moderation.automod.language.rules import Target
 from moderation.cases import Thing
 from moderation.models import Source
@@ -57,7 +57,7 @@ class ItemFacts:
         self.item, self.scene, self.now = item, scene, now or timezone.now()
         self.post = item.post if isinstance(item, Comment) else item
         self.is_edited = item.edited_at is not None
-        self.subreddit = CommunityFacts(scene.community.name)
+        self.subreddit = CommunityFacts(scene.community.name, scene.community.nsfw)
 
     @property
     def id(self) -> str:
@@ -198,7 +198,7 @@ class PostFacts(ItemFacts, Flaired):
 
     @property
     def crosspost_subreddit(self) -> CommunityFacts | None:
-        # Here posts are marked NSFW and communities are not, so the original's mark stands in.
+        # An NSFW community marks every post, and so the original's mark stands in for it.
         return CommunityFacts(self.original.community_name, self.original.nsfw) if self.original else None
 
     @property

@@ -1,7 +1,8 @@
+from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 from accounts.models import User, Viewer
@@ -18,6 +19,7 @@ AMONG_MODERATORS = (
     *(ModAction.ADD_NOTE, ModAction.DELETE_NOTE, ModAction.MODMAIL, ModAction.MUTE, ModAction.UNMUTE),
     *(ModAction.APPROVE_USER, ModAction.UNAPPROVE_USER, ModAction.DECLINE_REQUEST),
     *(ModAction.INVITE_MODERATOR, ModAction.END_INVITATION, ModAction.EDIT_AUTOMOD, ModAction.EDIT_SCREENING),
+    *(ModAction.IGNORE_REPORTS, ModAction.HEED_REPORTS, ModAction.EXPLAIN_REMOVAL),
 )
 
 
@@ -53,18 +55,24 @@ def mod_log(
     limit: int,
 ) -> Page[ShownEntry]:
     """As the viewer that the community was found for may read it."""
-    entries = ModLogEntry.objects.filter(
-        Q(action=action) if action else Q(),
-        Q(actor__username__iexact=bare_username(moderator)) if moderator else Q(),
-        Q(target_user=about) if about else Q(),
-        Q() if community.is_moderated else ~Q(action__in=AMONG_MODERATORS),
-        community=community,
+    entries = log_entries([community], moderator=moderator).filter(
+        Q(action=action) if action else Q(), Q(target_user=about) if about else Q()
     )
-    page = LATEST.page(entries.select_related("actor", "target_user"), after=after, limit=limit)
-    return Page([_shown(entry, whole=community.is_moderated) for entry in page.items], page.after)
+    page = LATEST.page(entries, after=after, limit=limit)
+    return Page([show_entry(entry, whole=community.is_moderated) for entry in page.items], page.after)
 
 
-def _shown(entry: ModLogEntry, *, whole: bool) -> ShownEntry:
+def log_entries(communities: Collection[Community], *, moderator: str = "") -> QuerySet[ModLogEntry]:
+    """Each is from `community_with_log`."""
+    moderated = [one for one in communities if one.is_moderated]
+    return ModLogEntry.objects.filter(
+        Q(actor__username__iexact=bare_username(moderator)) if moderator else Q(),
+        Q(community__in=moderated) | ~Q(action__in=AMONG_MODERATORS),
+        community__in=communities,
+    ).select_related("actor", "target_user")
+
+
+def show_entry(entry: ModLogEntry, *, whole: bool) -> ShownEntry:
     # A placeholder names no author, and AutoModerator's reasons can quote what it removed.
     user = entry.target_user if whole or not entry.target_thing else None
     details = entry.details if whole or not (entry.actor.is_robot or entry.action == ModAction.SPAM) else ""

@@ -54,6 +54,7 @@ def conversation(request: HttpRequest, thread_id: int) -> HttpResponse:
     if "archive" in typed and not typed.get("body", "").strip():
         services.set_archived(actor=actor, thread_id=thread_id, archived=typed["archive"] == "yes")
         return redirect("mod:all-modmail")
+    services.set_read(actor=actor, threads=selectors.team_threads(actor).filter(pk=thread_id), read=True)
     form = AnswerForm.for_request(request)
     if "archive" in typed:
         form.add_error("body", _("Send this, or clear it, first."))

@@ -1,17 +1,17 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from communities.models import Community, Permission
 from communities.standing import standing_of
-from core.cursors import Order, Page
+from core.cursors import MAX_PAGE_SIZE, Order, Page
 from core.markdown import excerpt
 from core.refusals import NotFound
-from moderation.modmail.models import Mail, MailKind, State, Thread
+from moderation.modmail.models import Mail, MailKind, Reading, State, Thread
 
 BY_ACTIVITY = Order("updated_at", datetime)
 LATEST = Order("id", int)
@@ -37,6 +37,7 @@ class ShownThread(NamedTuple):
     subject: str
     state: str | None  # for the team alone
     latest: ShownMail
+    highlighted: bool  # for the team alone
 
 
 def team_threads(
@@ -44,6 +45,12 @@ def team_threads(
 ) -> QuerySet[Thread]:
     threads = Thread.objects.filter(standing_of(viewer).permitted(Permission.MAIL, "community__"))
     return threads.filter(Q(community=community) if community else Q(), Q(state=state) if state else Q())
+
+
+def unread_mails(viewer: User) -> QuerySet[Mail]:
+    """What others have written since this moderator last read its thread."""
+    read = Reading.objects.filter(user=viewer, thread=OuterRef("thread"), last_mail_id__gte=OuterRef("pk"))
+    return Mail.objects.filter(~Exists(read)).exclude(author=viewer)
 
 
 def own_threads(viewer: User) -> QuerySet[Thread]:
@@ -69,8 +76,7 @@ def thread_page(
 
 
 def threads_shown(threads: list[Thread], *, for_team: bool) -> list[ShownThread]:
-    last = _mails(for_team).filter(thread__in=threads).order_by("thread", "-pk").distinct("thread")
-    latest = {mail.thread_id: show_mail(mail, for_team=for_team) for mail in last}
+    latest = latest_mails(threads, for_team=for_team)
     return [
         ShownThread(
             pk=thread.pk,
@@ -78,10 +84,26 @@ def threads_shown(threads: list[Thread], *, for_team: bool) -> list[ShownThread]
             user=thread.user.display_name if thread.user else None,
             subject=thread.subject,
             state=State(thread.state) if for_team else None,
-            latest=latest[thread.pk],
+            latest=show_mail(latest[thread.pk], for_team=for_team),
+            highlighted=for_team and thread.is_highlighted,
         )
         for thread in threads
     ]
+
+
+def latest_mails(threads: list[Thread], *, for_team: bool) -> dict[int, Mail]:
+    last = _mails(for_team).filter(thread__in=threads).order_by("thread", "-pk").distinct("thread")
+    return {mail.thread_id: mail for mail in last}
+
+
+def last_page_of(thread: Thread) -> list[Mail]:
+    """For the team, oldest first."""
+    return LATEST.page(_mails(True).filter(thread=thread), after=None, limit=MAX_PAGE_SIZE).items[::-1]
+
+
+def mail_sent_by(viewer: User) -> QuerySet[Mail]:
+    own = Mail.objects.filter(thread__in=own_threads(viewer), kind=MailKind.USER)
+    return own.select_related("author", "thread__community")
 
 
 def mails_of(thread: Thread, *, for_team: bool, after: str | None, limit: int) -> Page[ShownMail]:

@@ -42,6 +42,7 @@ class Modmail(Output):
     username = serializers.CharField(source="user", allow_null=True)
     subject = serializers.CharField()
     state = serializers.ChoiceField(State.values, allow_null=True, help_text="Only the team sees it.")
+    highlighted = serializers.BooleanField(help_text="By a bot, for the team.")
     latest = Mail()
 
 

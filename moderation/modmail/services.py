@@ -1,4 +1,5 @@
 from django.db import transaction
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -14,7 +15,7 @@ from core.refusals import NotAllowed
 from core.text import checked, tidy_line, tidy_markdown
 from core.validation import Problems
 from inbox.letters import is_welcome, send_letter
-from moderation.modmail.models import Mail, MailKind, State, Thread
+from moderation.modmail.models import Mail, MailKind, Reading, State, Thread
 from moderation.modmail.selectors import find_thread, is_on_team, team_threads
 
 
@@ -67,6 +68,7 @@ def answer(*, actor: User, thread_id: int, body: str, note: bool = False) -> Mai
         raise NotAllowed(_("Only the moderators can add a note."))
     throttle("moderate", actor.pk)
     _log(actor, thread, _("added a note") if note else _("answered"))
+    set_read(actor=actor, threads=Thread.objects.filter(pk=thread.pk), read=True)
     return _add(thread, actor, MailKind.NOTE if note else MailKind.TEAM, body)
 
 
@@ -79,6 +81,29 @@ def set_archived(*, actor: User, thread_id: int, archived: bool) -> None:
         thread.state = State.ARCHIVED if archived else State.WAITING
         thread.save(update_fields=["state"])
         _log(actor, thread, _("archived") if archived else _("reopened"))
+
+
+@transaction.atomic
+def set_highlighted(*, actor: User, thread_id: int, on: bool) -> None:
+    thread = find_thread(actor, thread_id, team_threads(actor))
+    throttle("moderate", actor.pk)
+    if Thread.objects.filter(pk=thread.pk).exclude(is_highlighted=on).update(is_highlighted=on):
+        _log(actor, thread, _("highlighted") if on else _("no longer highlighted"))
+
+
+def set_read(*, actor: User, threads: QuerySet[Thread], read: bool) -> None:
+    """For this moderator alone."""
+    threads = team_threads(actor).filter(pk__in=threads.values("pk"))
+    if not read:
+        Reading.objects.filter(user=actor, thread__in=threads).delete()
+        return
+    latest = threads.order_by("pk").values_list("pk").annotate(last=Max("mails"))
+    Reading.objects.bulk_create(
+        [Reading(thread_id=pk, user=actor, last_mail_id=last) for pk, last in latest],
+        update_conflicts=True,
+        update_fields=["last_mail_id"],
+        unique_fields=["thread", "user"],
+    )
 
 
 def _checked(subject: str, body: str) -> tuple[str, str]:

@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.html import linebreaks
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -24,8 +25,10 @@ from communities.models import (
     Sanction,
 )
 from communities.selectors import find_moderated_community
+from core.markdown import render_markdown
 from core.ratelimits import is_within, throttle
 from core.refusals import NotAllowed
+from core.text import checked, tidy_line, tidy_markdown
 from inbox.letters import send_letter
 from moderation.services import checked_reason
 from posts.models import Post
@@ -39,23 +42,39 @@ LOGGED_AS = {
 
 @transaction.atomic
 def impose(
-    *, actor: User, name: str | None, username: str, kind: Sanction, reason: str = "", days: int | None = None
+    *,
+    actor: User,
+    name: str | None,
+    username: str,
+    kind: Sanction,
+    reason: str = "",
+    days: int | None = None,
+    note: str | None = None,
+    message: str = "",
 ) -> None:
-    """For good, unless `days` is given. With no community, a ban is a suspension from the whole site."""
+    """For good, unless `days` is given. With no community, a ban is a suspension from the whole site.
+
+    The person is told the reason, and once the `message`, which is Markdown. The note is for the team.
+    """
     community, user = _governed(actor, name), find_local_user(find_user(username).username)
     reason = checked_reason(reason)
+    message = checked(tidy_markdown(message), field="message", limit=10_000)
+    private = {} if note is None else {"note": checked(tidy_line(note), field="note", limit=500)}
     if days is not None and days not in DAYS:
         raise ValidationError({"days": _("Give 1 to 3,650 days, or none for good.")})
     if (
         user.is_staff
         or Membership.objects.filter(community=community, user=user, role=Role.MODERATOR).exists()
     ):
-        raise NotAllowed(_("That cannot be done to site staff, or to one of the community's moderators."))
+        words = _("That cannot be done to site staff, or to one of the community's moderators.")
+        raise NotAllowed(words, code="protected")
     whom: dict[str, Any] = {"community": community, "user": user, "kind": kind}
     until = timezone.now() + timedelta(days=days) if days else None
     if (old := restrictions.in_force(kind).filter(**whom).first()) and _is_repeat(old, reason, until):
+        Restriction.objects.filter(pk=old.pk).update(**private)
         return
-    terms = {"reason": reason, "until": until, "created_at": timezone.now()}
+    terms = {"reason": reason, "note": old.note if old else "", "until": until, "created_at": timezone.now()}
+    terms |= private
     restriction = Restriction.objects.update_or_create(terms, **whom)[0]
     JoinRequest.objects.filter(community=community, user=user, declined_at=None).delete()
     user.forget_facts()
@@ -68,11 +87,13 @@ def impose(
     # Or a ban's reason would be a way to write to the whole site.
     if community and not _has_written_in(user, community) and not is_within("modmail", actor.pk):
         return
+    body = restrictions.terms(restriction)
     send_letter(
         user.pk,
         community_id,
         subject=restrictions.headline(restriction),
-        body=restrictions.terms(restriction),
+        body=f"{body}\n\n{message}".rstrip(),
+        html=linebreaks(body, autoescape=True) + render_markdown(message),
         address=community.get_absolute_url() if community else reverse("home"),
         unasked_by=actor if community else None,
     )

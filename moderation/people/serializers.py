@@ -7,6 +7,7 @@ from moderation.serializers import Reason
 
 class Terms(Reason):
     days = serializers.IntegerField(required=False, help_text="From 1 to 3,650. Without it, for good.")
+    note = TextField(required=False, help_text="For the moderators alone.")
 
 
 class NewNote(Input):
@@ -20,6 +21,7 @@ class Plea(Input):
 class Restriction(Output):
     username = serializers.CharField(source="user.username")
     reason = serializers.CharField()
+    note = serializers.CharField()
     until = serializers.DateTimeField(allow_null=True)
     createdAt = serializers.DateTimeField(source="created_at")
 
@@ -33,6 +35,7 @@ class Note(Output):
     noteId = serializers.CharField(source="pk")
     author = serializers.CharField(source="author.display_name")
     text = serializers.CharField()
+    label = serializers.CharField(help_text="One that a bot gave it, or empty.")  # type: ignore[assignment]
     createdAt = serializers.DateTimeField(source="created_at")
 
 

@@ -24,7 +24,7 @@ def invite(*, actor: User, name: str, username: str, permissions: Collection[str
     community, user = _managed(actor, name), find_local_user(username)
     given = _grantable(community, community.permissions if permissions is None else permissions)
     if members(community, Role.MODERATOR).filter(user=user).exists():
-        raise ValidationError({"username": _("They are on the team already.")})
+        raise ValidationError({"username": ValidationError(_("They are on the team already."), "on_team")})
     if load_standing(user).is_banned_from(community.pk):
         raise ValidationError({"username": _("They are banned or suspended.")})
     if earlier := TeamInvitation.objects.filter(community=community, user=user).first():
@@ -43,7 +43,7 @@ def invite(*, actor: User, name: str, username: str, permissions: Collection[str
 def find_invitation(user: User, community: Community) -> TeamInvitation:
     if invitation := TeamInvitation.objects.filter(community=community, user=user).first():
         return invitation
-    raise NotFound(_("There is no such invitation. It may have been withdrawn."))
+    raise NotFound(_("There is no such invitation. It may have been withdrawn."), code="no_invitation")
 
 
 @transaction.atomic

@@ -34,6 +34,7 @@ SPECTACULAR_SETTINGS = {
         "ChosenAccessEnum": ["public", "restricted", "private"],
         "CommentSortEnum": "accounts.preferences.CommentSort.values",
         "AppKindEnum": "interop.oauth.models.AppKind.values",
+        "RuleKindEnum": "communities.models.RuleKind.values",
         "FlairKindEnum": "communities.models.FlairKind.values",
     },
     "SWAGGER_UI_DIST": "SIDECAR",

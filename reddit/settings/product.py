@@ -42,6 +42,7 @@ RATE_LIMITS = {
         "modmail": "20 per hour",
         "letter": "10 per hour",
         "automod": "60 per 10 minutes",
+        "reddit_api": "6000 per 10 minutes",
         "moderate": "600 per minute",
     }.items()
 }

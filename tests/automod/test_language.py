@@ -141,7 +141,6 @@ def test_a_rule_without_a_check_or_an_action_is_left_out(rules, author):
         ("event_label", "subreddit: {~event_label: x}"),
         ("media_author", "~media_author: x"),
         ("media_title", "comment: '{{media_title}}'"),
-        ("set_contest_mode", "set_contest_mode: true"),
         ("set_original_content", "set_original_content: true"),
         ("set_post_crowd_control_level", "set_post_crowd_control_level: OFF"),
     ],

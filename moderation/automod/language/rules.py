@@ -46,12 +46,6 @@ class Comparison(NamedTuple):
     value: Any
 
 
-class NewFlair(NamedTuple):
-    text: str = ""
-    css_class: str = ""
-    template_id: str = ""
-
-
 @dataclass
 class Group:
     """What a rule asks of, and does to, one thing: the item, its author, its post or its community."""

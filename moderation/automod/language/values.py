@@ -7,8 +7,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from communities.worn_flair import Worn
 from moderation.automod.language.documents import Keys
-from moderation.automod.language.rules import NewFlair
 
 Bound = tuple[Callable[[Any, Any], bool], int]
 
@@ -73,14 +73,14 @@ def quality_bound(value: object) -> Bound:
     return OPERATORS[sign], QUALITIES.index(one_of(*QUALITIES)(number + word))
 
 
-def flair(value: object) -> NewFlair:
-    if isinstance(value, Keys) and value and value.keys() <= set(NewFlair._fields):
+def flair(value: object) -> Worn:
+    if isinstance(value, Keys) and value and value.keys() <= set(Worn._fields):
         given = {key: text(entry.value) for key, entry in value.items() if entry.value is not None}
-        return NewFlair(**{**given, "template_id": given.get("template_id", "").strip().lower()})
+        return Worn(**{**given, "template_id": given.get("template_id", "").strip().lower()})
     parts = value if isinstance(value, list) else [value]
     if isinstance(value, Keys) or len(parts) not in (1, 2):
         raise ValueError(_("text, [text, CSS class], or a mapping of template_id, text and css_class"))
-    return NewFlair(*("" if part is None else text(part) for part in parts))
+    return Worn(*("" if part is None else text(part) for part in parts))
 
 
 def _bound(value: object) -> tuple[str, ...]:

@@ -98,7 +98,7 @@ SUBGROUPS = {
 # About things that Reddit has and this site does not.
 LACKING = {
     *("is_gold", "contributor_quality", "discussion_type", "is_meta_discussion", "is_original_content"),
-    *("event_label", "set_contest_mode", "set_original_content", "set_post_crowd_control_level"),
+    *("event_label", "set_original_content", "set_post_crowd_control_level"),
     *MEDIA_FIELDS,
 }
 BEFORE_2015 = {
