@@ -65,6 +65,7 @@ MIDDLEWARE = [
     "core.middleware.ContentSecurityPolicy",
     "core.middleware.Compression",
     "core.http_caching.CacheHeaders",
+    "interop.reddit_api.middleware.RedditApi",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

@@ -1,0 +1,49 @@
+"""Every endpoint. Where two routes match a path, the earlier has it."""
+
+from functools import cache
+from typing import Any, cast
+
+from django.urls import Resolver404, URLResolver, path
+from django.urls.resolvers import RoutePattern
+from django.utils.translation import gettext as _
+
+from core.refusals import NotFound
+from interop.reddit_api import (
+    acts,
+    communities,
+    content,
+    flair,
+    flair_templates,
+    inbox,
+    listings,
+    log,
+    members,
+    modmail,
+    notes,
+    people,
+    rules,
+    search,
+    threads,
+)
+from interop.reddit_api.routes import Endpoint
+
+SUBJECTS = (
+    *(listings, threads, content, inbox, people, search, communities, rules, flair, flair_templates),
+    *(acts, log, members, modmail, notes),
+)
+ENDPOINTS: list[Endpoint] = [endpoint for subject in SUBJECTS for endpoint in subject.routes.endpoints]
+
+
+def find_endpoint(method: str, address: str) -> tuple[Endpoint, dict[str, Any]]:
+    try:
+        match = _resolver(method if method in {"GET", "POST", "PUT", "PATCH", "DELETE"} else "").resolve(
+            address
+        )
+    except Resolver404:
+        raise NotFound(_("This site does not offer that part of Reddit's API.")) from None
+    return cast(Endpoint, match.func), match.kwargs
+
+
+@cache
+def _resolver(method: str) -> URLResolver:
+    return URLResolver(RoutePattern(""), [path(one.route, one) for one in ENDPOINTS if one.method == method])
