@@ -66,9 +66,8 @@ def save_template(*, actor: User, name: str, flair_id: UUID | None = None, **fie
     others = community.flair_templates.filter(kind=template.kind, listed=True).exclude(pk=template.pk)
     if others.filter(text__iexact=template.text, css_class=template.css_class).exists():
         raise ValidationError({"text": _("The list already has that flair.")})
-    namesakes = community.flair_templates.filter(reddit_id=template.reddit_id).exclude(pk=template.pk)
-    if template.reddit_id and namesakes.exists():
-        raise ValidationError({"reddit_id": _("Another flair here has that id.")})
+    if template.reddit_id:
+        _take_reddit_id(template, community)
     if others.count() >= MAX_TEMPLATES:
         raise ValidationError({"text": _("A list can have up to {most} entries.").format(most=MAX_TEMPLATES)})
     template.save()
@@ -141,6 +140,17 @@ def _template(community: Community, flair_id: UUID) -> FlairTemplate:
     if template := community.flair_templates.select_for_update().filter(pk=flair_id, listed=True).first():
         return template
     raise NotFound(_("There is no such flair."))
+
+
+def _take_reddit_id(template: FlairTemplate, community: Community) -> None:
+    """An archive's posts may have brought it. With the same words, their flair becomes the listed one."""
+    holder = community.flair_templates.filter(reddit_id=template.reddit_id).exclude(pk=template.pk).first()
+    if holder and holder.listed:
+        raise ValidationError({"reddit_id": _("Another flair here has that id.")})
+    if holder and template._state.adding and (holder.kind, holder.text) == (template.kind, template.text):
+        template.pk, template._state.adding = holder.pk, False
+    elif holder:
+        FlairTemplate.objects.filter(pk=holder.pk).update(reddit_id=None)
 
 
 def _record(actor: User, community: Community, details: str) -> None:

@@ -26,7 +26,7 @@ from communities.models import (
     community_tag,
 )
 from communities.restrictions import require_unbanned
-from communities.rules import replace_rules, rules_with
+from communities.rules import Wording, replace_rules, rules_with
 from communities.selectors import (
     community_named,
     find_community,
@@ -126,10 +126,16 @@ def update_community(
 @transaction.atomic
 def change_rule(*, actor: User, name: str, title: str | None, rule: Mapping[str, str] | None) -> None:
     """Put `rule` in place of the one with that title. With no title it is added, and with no rule dropped."""
-    community = find_moderated_community(actor, name, Permission.CONFIG)
-    Community.objects.select_for_update(no_key=True).values("pk").get(pk=community.pk)
-    rules = rules_with(community, title, rule)
-    update_community(actor=actor, name=name, rules=rules)
+    update_community(actor=actor, name=name, rules=rules_with(_locked_for_rules(actor, name), title, rule))
+
+
+@transaction.atomic
+def merge_rules(*, actor: User, name: str, rules: Sequence[Mapping[str, str]]) -> None:
+    """They lead the list, and the rules with other titles follow."""
+    titles = {tidy_line(rule["title"]).casefold() for rule in rules}
+    stored = _locked_for_rules(actor, name).rules.all()
+    others = [Wording.of(rule)._asdict() for rule in stored if rule.title.casefold() not in titles]
+    update_community(actor=actor, name=name, rules=[*rules, *others])
 
 
 def announce_access(community: Community) -> None:
@@ -219,6 +225,11 @@ def imported_community(name: str) -> Community:
     if is_new:
         publish(CommunityChanged(community.pk))
     return community
+
+
+def _locked_for_rules(actor: User, name: str) -> Community:
+    community = find_moderated_community(actor, name, Permission.CONFIG)
+    return Community.objects.select_for_update(no_key=True).get(pk=community.pk)
 
 
 def _grant(actor: User, community: Community, username: str, role: Role, action: ModAction) -> None:

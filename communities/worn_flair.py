@@ -33,7 +33,7 @@ def worn(about: About, flair_id: object) -> Worn:
 
 
 def worn_as(about: About, row: FlairTemplate) -> Worn:
-    if row.listed:
+    if row.listed or row.reddit_id:
         return Worn(row.text, row.css_class, str(row.reddit_id or row.pk))
     plain = Worn(row.text, row.css_class)
     template = next((one for one in about.flair if _variant_id(one, plain) == row.pk), None)

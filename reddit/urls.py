@@ -20,6 +20,7 @@ urlpatterns = [
     path("", include("moderation.screening.urls")),
     path("", include("moderation.brigades.urls")),
     path("", include("interop.oauth.urls")),
+    path("", include("interop.setup.urls")),
     path("v1/schema", docs.schema, name="api-schema"),
     path("v1/docs", docs.docs, name="api-docs"),
     path("mod/", moderator_site.urls),

@@ -70,10 +70,10 @@ def find(
     )
 
 
-def matching_posts(viewer: Viewer, *, q: str, sort: Sort, t: str, community: str = "") -> QuerySet[Post]:
+def matching_posts(viewer: Viewer, *, q: str, sort: Sort, t: str, **filters: str) -> QuerySet[Post]:
     """The first thousand, for a caller that sorts them by something that the index does not hold."""
     typed = parse(checked(q, field="q", limit=LONGEST_QUERY))
-    chosen, hits = [labels_for("community", community)] if community else [], []
+    chosen, hits = [labels_for(name, value) for name, value in filters.items()], []
     if question := _question(viewer, typed, chosen, Subject.POSTS, sort, t):
         with _saying_if_down():
             hits = backend().find(question, after=None, hits=1000, counted=0).hits

@@ -36,6 +36,15 @@ def joined(caller, post_id, position=""):
     return caller.get(f"/v1/posts/{post_id}/comments/subscribe", {"lastEventId": position}).watcher
 
 
+def test_a_contest_sends_no_scores_of_comments(post_id, author, stranger, moderator):
+    entry = author.comment(post_id)["commentId"]
+    moderator.api("PUT", f"contests/{post_id}")
+    watcher = Watcher(Caller(), post_id)
+    for thing_id in (entry, post_id):
+        stranger.vote(thing_id, 1)
+    assert [event[:2] for event in watcher.news()] == [("score", {post_id: 2})]
+
+
 def test_comments_edits_removals_and_scores_arrive_in_order_and_once(post_id, author, stranger, moderator):
     watcher = Watcher(Caller(), post_id)
     first = author.comment(post_id, "First")["commentId"]

@@ -82,7 +82,8 @@ def pin(call: Call) -> Json | HttpResponse:
 
 @routes.post("api/set_suggested_sort", scope=SCOPE)
 def suggest_sort(call: Call) -> Json:
-    sort = call.choice("sort", COMMENT_SORTS | {"blank": ""}, "blank")
+    sorts = {name: sort for name, sort in COMMENT_SORTS.items() if name != "qa"} | {"blank": ""}
+    sort = call.choice("sort", sorts, "blank")
     services.suggest_sort(actor=call.actor, post_id=call.post_id(), sort=sort)
     return OK
 

@@ -17,6 +17,7 @@ from rest_framework.exceptions import ParseError
 
 from accounts.viewers import find_token
 from core.middleware import Middleware
+from core.pages import wants_fragment
 from core.ratelimits import client_address, throttle, usage
 from core.refusals import Refusal
 from interop.oauth.selectors import Grant, grant_for
@@ -33,7 +34,7 @@ class RedditApi(Middleware):
             return self.get_response(request)
         scheme, _space, token = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
         token = token.strip() if scheme.lower() == "bearer" else ""
-        if not _is_for_the_api(request.path_info, token):
+        if not _is_for_the_api(request, token):
             return self.get_response(request)
         request.get_host()  # refuses one that is not allowed
         grant = grant_for(token) if token else None
@@ -51,11 +52,14 @@ class RedditApi(Middleware):
         return response
 
 
-def _is_for_the_api(path: str, token: str) -> bool:
-    if path.startswith("/api/"):
+def _is_for_the_api(request: HttpRequest, token: str) -> bool:
+    if (path := request.path_info).startswith("/api/"):
         return not is_valid_path(path)  # those of OAuth are the site's own
-    # A token of /v1 opens files, and leaves a page a page.
-    return path.endswith(".json") or bool(token and not find_token(token))
+    if path.endswith(".json") or not token:
+        return path.endswith(".json")
+    # A page stays a page for a token of /v1, and for a browser behind a proxy that adds one of its own.
+    is_browser = "text/html" in request.META.get("HTTP_ACCEPT", "") or wants_fragment(request)
+    return bool(grant_for(token)) if is_browser else not find_token(token)
 
 
 def _caller(request: HttpRequest, grant: Grant | None) -> str:

@@ -16,7 +16,9 @@ MOST_NAMED = 100
 def scope_named(call: Call, name: str | None) -> Scope:
     if name is None:
         return feed_scope(call.viewer)
-    return moderated_scope(call.actor) if name.lower() == MINE else named_scope(call.viewer, name)
+    if name.lower() == MINE:
+        return moderated_scope(call.actor)
+    return named_scope(call.viewer, name, flair=call.line("flair"))
 
 
 def moderated(call: Call, name: str, permission: Permission | None = None) -> list[Community]:

@@ -2,16 +2,15 @@
 
 import json
 
-from communities.models import Permission, Rule, RuleKind
+from communities.models import Permission, Rule
 from communities.selectors import find_community, find_moderated_community
 from communities.services import change_rule
 from interop.reddit_api.calls import Call
 from interop.reddit_api.routes import IN_COMMUNITY, Routes
 from interop.reddit_api.shapes import Json, form_data, markup, seconds
+from interop.setup.documents import RULE_KINDS
 
 routes = Routes()
-
-RULE_KINDS = {"all": RuleKind.ALL.value, "link": RuleKind.POST.value, "comment": RuleKind.COMMENT.value}
 
 
 @routes.get(f"{IN_COMMUNITY}/about/rules", scope="read")

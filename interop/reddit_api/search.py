@@ -1,6 +1,7 @@
-"""Searching for posts and communities."""
+"""Searching for posts, comments and communities."""
 
 import re
+from typing import Any
 
 from communities.models import SITE_LISTINGS, Community
 from core.cursors import Order, Page
@@ -15,9 +16,9 @@ from interop.reddit_api.routes import IN_COMMUNITY, Routes
 from interop.reddit_api.shapes import COMMUNITY, Json, fullname, listing
 from listings.rankings import WINDOWS
 from listings.selections import Selection
-from posts.shown import ShownPost
 from search.allowance import spend_a_search
 from search.backends.interface import Sort, Subject
+from search.gate import Item
 from search.selectors import find, matching_posts
 
 routes = Routes()
@@ -33,52 +34,44 @@ OPERATORS = {
     "flair_text:": "flair:",
 }
 OPERATOR = re.compile(rf'"[^"]*"|\b(?:{"|".join(OPERATORS)})')
+FILTERS = ("community", "author", "kind", "flair", "site")
+SUBJECTS = {subject.value: subject for subject in Subject}
+SUBJECTS |= {"link": Subject.POSTS, "comment": Subject.COMMENTS, "sr": Subject.COMMUNITIES}
 
 
 @routes.get("search", f"{IN_COMMUNITY}/search", scope="read")
-def posts(call: Call, name: str = "all") -> Json:
+@routes.get("subreddits/search", scope="read", usual="sr")
+def search(call: Call, name: str = "all", usual: str = "link") -> Json:
+    """It also takes the filters of the search page, whose `.json` it is."""
     q = OPERATOR.sub(lambda found: OPERATORS.get(found[0], found[0]), call.line("q"))
-    sort, t = call.word("sort", [*Sort, *RESORTED], "relevance"), call.word("t", WINDOWS, "all")
-    within = ""
+    subject, t = call.choice("type", SUBJECTS, usual), call.word("t", WINDOWS, "all")
+    sort = call.word("sort", [*Sort, *(RESORTED if subject == Subject.POSTS else ())], "relevance")
+    filters: dict[str, Any] = {field: value for field in FILTERS if (value := call.line(field))}
     if call.flag("restrict_sr") and name.lower() not in SITE_LISTINGS:
-        is_mine = name.lower() == MINE
-        within = (
-            "+".join(one.name for one in moderated(call, name)) or MINE
-            if is_mine
-            else scope_named(call, name).name
-        )
+        filters["community"] = _communities(call, name)
     spend_a_search(call.request)
     if sort in RESORTED:
         nearest, order = RESORTED[sort]
-        matches = matching_posts(call.viewer, q=q, sort=nearest, t=t, community=within)
+        matches = matching_posts(call.viewer, q=q, sort=nearest, t=t, **filters)
         return selected(call, Selection({Kind.POST: matches}, order))
 
-    def fetch(after: str | None, limit: int) -> Page[ShownPost]:
-        filters = {"community": within} if within else {}
+    def fetch(after: str | None, limit: int) -> Page[Item]:
         found = find(
-            call.viewer,
-            subject=Subject.POSTS,
-            q=q,
-            sort=Sort(sort),
-            t=t,
-            after=after,
-            limit=limit,
-            post_id=None,
-            **filters,
+            call.viewer, subject=subject, q=q, sort=Sort(sort), t=t, after=after, limit=limit, **filters
         )
-        return Page([one.item for one in found.items if isinstance(one.item, ShownPost)], found.after)
+        return Page([result.item for result in found.items], found.after)
 
-    page = paging.ranked(call, fetch, lambda post: str(post.thing_id))
-    return listing(drawn(call, page.items), page.after)
+    page = paging.ranked(call, fetch, _name_of)
+    communities = [subreddit(call, item) for item in page.items if isinstance(item, Community)]
+    things = [item for item in page.items if not isinstance(item, Community)]
+    return listing(communities or drawn(call, things), page.after)
 
 
-@routes.get("subreddits/search", scope="read")
-def communities(call: Call) -> Json:
-    spend_a_search(call.request)
+def _communities(call: Call, name: str) -> str:
+    if name.lower() != MINE:
+        return scope_named(call, name).name
+    return "+".join(community.name for community in moderated(call, name)) or MINE
 
-    def fetch(after: str | None, limit: int) -> Page[Community]:
-        found = find(call.viewer, subject=Subject.COMMUNITIES, q=call.line("q"), after=after, limit=limit)
-        return Page([one.item for one in found.items if isinstance(one.item, Community)], found.after)
 
-    page = paging.ranked(call, fetch, lambda community: fullname(COMMUNITY, community.pk))
-    return listing((subreddit(call, community) for community in page.items), page.after)
+def _name_of(item: Item) -> str:
+    return fullname(COMMUNITY, item.pk) if isinstance(item, Community) else str(item.thing_id)

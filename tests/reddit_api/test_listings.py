@@ -149,3 +149,6 @@ def test_search(reader, author, stranger, moderator):
         names(tea.search('flair_name:"Review"')) == names(tea.search("title:oolong AND NOT dark")) == [liked]
     )
     assert [str(one) for one in reader.subreddits.search("roast")] == ["coffee"]
+    assert [one.body for one in reader.get("search", params={"type": "comments", "author": "stranger"})] == [
+        "A comment"
+    ]

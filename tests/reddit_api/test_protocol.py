@@ -178,4 +178,5 @@ def test_a_cookie_or_a_token_of_v1_opens_nothing_here(moderator, post_id):
     assert moderator.post("/api/remove", {"id": post_id}).status_code == 401
     bot = Caller(headers={"Authorization": f"Bearer {issue_token(actor=moderator.user)[1]}"})
     assert bot.get("/api/v1/me").status_code == 401
-    assert bot.get("/r/tea/")["Content-Type"].startswith("text/html")
+    proxied = Caller(headers={"Authorization": "Bearer of.a.proxy", "Accept": "text/html"})
+    assert {caller.page("/r/tea/")[:15].lower() for caller in (bot, proxied)} == {"<!doctype html>"}

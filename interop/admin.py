@@ -1,0 +1,1 @@
+from interop.setup import admin as setup_admin  # noqa: F401 - it registers its own page
