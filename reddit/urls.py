@@ -19,6 +19,7 @@ urlpatterns = [
     path("", include("moderation.automod.urls")),
     path("", include("moderation.screening.urls")),
     path("", include("moderation.brigades.urls")),
+    path("", include("moderation.wiki.urls")),
     path("", include("interop.oauth.urls")),
     path("", include("interop.setup.urls")),
     path("v1/schema", docs.schema, name="api-schema"),

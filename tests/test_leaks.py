@@ -18,6 +18,7 @@ from core.ids import ThingId
 from inbox.models import Conversation, Notice
 from moderation.automod.models import Revision
 from moderation.brigades.models import Incident
+from moderation.wiki.models import Revision as WikiRevision
 from posts.models import Post
 from posts.previews import keep_preview
 from tests.doors import Caller, work
@@ -26,14 +27,14 @@ from tests.factories import image_file
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("no_rate_limits")]
 
 PRIVATE = {"privatetitle", "privatebody", "privatelink", "privatecomment", "privateabout", "privaterule"}
-PRIVATE |= {"privateimage", "privatealt", "privateoption", "privateflair", "privatepreview"}
+PRIVATE |= {"privateimage", "privatealt", "privateoption", "privateflair", "privatepreview", "privatewiki"}
 REMOVED = {"removedtitle", "removedbody", "removedlink", "removedcomment", "removedleaf", "removedimage"}
 REMOVED |= {"removedbecause", "removedalt", "removedoption", "removedpreview"}
 DELETED = {"deletedtitle", "deletedbody", "deletedlink", "deletedcomment", "deletedimage"}
 DELETED |= {"deletedalt", "deletedoption", "deletedpreview"}
 MESSAGE = {"whispered"}
 MODMAIL = {"appealed"}
-TEAM = {"teamreport", "teamnote", "teamaside", "teamrule"}
+TEAM = {"teamreport", "teamnote", "teamaside", "teamrule", "teamwiki", "teampast"}
 SECRETS = PRIVATE | REMOVED | DELETED | MESSAGE | MODMAIL | TEAM
 ENTITLED = {
     "visitor": set(),
@@ -115,6 +116,15 @@ def world(tea, visitor, stranger, author, moderator, staff):
     modmail = member.api("POST", "communities/tea/modmail", {"subject": "appealed", "body": "appealed"})
     moderator.api("POST", f"modmail/{modmail['modmailId']}/messages", {"body": "teamaside", "note": True})
 
+    for name, page, word, is_closed in (
+        ("cellar", "index", "privatewiki", False),
+        ("tea", "index", "teampast", True),
+        ("tea", "index", "Opened since", False),
+        ("tea", "usernotes", "teamwiki", None),
+    ):
+        edit = {"body": word, "reason": word, "moderatorsOnly": is_closed}
+        moderator.api("PUT", f"communities/{name}/wiki/pages/{page}", edit)
+
     for thing_id in (*comments.values(), *itertools.chain(*posts.values()), *crossposts):
         for caller in (former, member):
             caller.api("PUT", f"saves/{thing_id}")
@@ -171,6 +181,7 @@ def world(tea, visitor, stranger, author, moderator, staff):
         "thread_id": [modmail["modmailId"]],
         "token_id": [issue_token(actor=author.user)[0].pk],
         "client_id": [author.api("POST", "apps", {"name": "A bot", "kind": "script"})["clientId"]],
+        "page": ["index", "usernotes", "config/automoderator"],
         "secret": [issue_setup_link()],
         "app_label": ["posts", "comments", "communities", "awards"],
         "url": ["no/such/page"],
@@ -213,6 +224,9 @@ def responses(caller, address):
     if read.status_code == 200 and "/comments" in address and "/mod/" not in address:
         yield caller.get(address, {"context": 8, "sort": "new"})
         yield caller.get(address, headers={"X-Fragment": "1"})
+    if "/wiki/" in address and read.status_code in (200, 404):
+        for revision_id in WikiRevision.objects.values_list("pk", flat=True):
+            yield caller.get(address, {"v": revision_id})
     if "search" in address:
         # By filter, since a page repeats the words that it is asked for.
         for kind in ("posts", "comments", "communities"):

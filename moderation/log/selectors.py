@@ -15,6 +15,7 @@ from core.ids import ThingId
 LATEST = Order("id", int)
 # What a public log leaves out.
 AMONG_MODERATORS = (
+    ModAction.EDIT_WIKI,  # it names pages that only moderators can read
     *(ModAction.DISTINGUISH, ModAction.UNDISTINGUISH),  # they would name an author
     *(ModAction.ADD_NOTE, ModAction.DELETE_NOTE, ModAction.MODMAIL, ModAction.MUTE, ModAction.UNMUTE),
     *(ModAction.APPROVE_USER, ModAction.UNAPPROVE_USER, ModAction.DECLINE_REQUEST),

@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "moderation.modmail",
     "moderation.screening",
     "moderation.brigades",
+    "moderation.wiki",
     "awards",
     "inbox",
     "listings",

@@ -27,6 +27,7 @@ ACCOUNT_EXPORTERS = [
     "awards.personal_data.export",
     "moderation.personal_data.export",
     "moderation.brigades.networks.export",
+    "moderation.wiki.personal_data.export",
     "interop.oauth.personal_data.export",
 ]
 ACCOUNT_ERASERS = [  # in the order in which every writer takes its locks

@@ -43,6 +43,7 @@ RATE_LIMITS = {
         "letter": "10 per hour",
         "automod": "60 per 10 minutes",
         "reddit_api": "6000 per 10 minutes",
+        "long_page": "30 per 10 minutes",
         "moderate": "600 per minute",
     }.items()
 }

@@ -82,6 +82,10 @@ def pages(site, browser):
     site.api("PUT", f"{route}/bans/mira", writer, reason=LONG, days=3)
     for check in ("title: a", f"title: {LONG}\nis_meta_discussion: true"):
         site.api("PUT", f"{route}/automod", writer, config=f"# {LONG}\n{check}\naction: report")
+    for text in (TEXTS[0], "\n\n".join(TEXTS)):
+        revision = site.api("PUT", f"{route}/wiki/pages/{LONG}", writer, body=text, reason=LONG)["revisionId"]
+    app = site.api("POST", "apps", admin, name=LONG[:100], kind="web", redirectUri="https://example.org/")
+    asking = f"client_id={app['clientId']}&redirect_uri={app['redirectUri']}&response_type=code&scope=read"
 
     def demo_posts():
         posts = site.api("GET", "communities/bread+cycling+books+gardening+selfhosting/posts")["posts"]
@@ -127,6 +131,9 @@ def pages(site, browser):
     own += [f"/search/?q={LONG}", f"/search/?q={LONG}&postId={post['postId']}&author=a_rather_long_name_1"]
     own += ["/mod/", "/mod/queue/", "/mod/modmail/?state=answered", f"/mod/modmail/{mail}/"]
     own += [f"/mod{community}{tool}/" for tool in TOOLS]
+    wiki = ("pages/", "revisions/", f"{LONG}?v={revision}", f"edit/{LONG}", "config/automoderator")
+    own += [f"{community}wiki/{path}" for path in wiki]
+    own += ["/accounts/apps/", "/accounts/apps/new/", f"/api/v1/authorize?{asking}"]
     return {None: public, "own": [*own, "/accounts/two-factor/on/"]}, {"own": state}, post
 
 
