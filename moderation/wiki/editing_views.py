@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.selectors import actor_of
 from core.pages import absolute
+from moderation.automod.language.documents import with_plain_line_ends
 from moderation.wiki import forms, selectors, services
 from moderation.wiki.names import AUTOMOD, checked_name, sounds_confidential
 
@@ -49,7 +50,7 @@ def edit(request: HttpRequest, name: str, page: str) -> HttpResponse:
 
 @require_POST
 def preview(request: HttpRequest, name: str, page: str) -> HttpResponse:
-    body = request.POST.get("body", "").replace("\r\n", "\n")
+    body = with_plain_line_ends(request.POST.get("body", ""))
     return HttpResponse(services.preview(actor=actor_of(request), name=name, page=page, body=body))
 
 

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from urllib.parse import urlencode
 
 import pyotp
 import pytest
@@ -341,3 +342,38 @@ def test_back_returns_to_the_same_place(site, join, thread):
     page.wait_for_url("/")
     page.go_back()
     expect(page.get_by_role("link", name="Sign up")).to_be_visible()
+
+
+def test_a_wiki_draft_that_is_restored_over_a_newer_page_still_meets_the_conflict(site, join):
+    page = join()
+    writer = {"username": page.username, "password": PASSWORD}
+    writer = {"Authorization": f"Bearer {site.api('POST', 'tokens', **writer)['token']}"}
+    site.api("POST", "communities", writer, name="guides")
+    site.api("PUT", "communities/guides/wiki/pages/faq", writer, body="First")
+    page.goto("/r/guides/wiki/edit/faq")
+    page.get_by_label("Text").fill("*Mine*")
+    page.get_by_role("button", name="Preview").click()
+    expect(page.locator(".preview em")).to_have_text("Mine")
+    site.api("PUT", "communities/guides/wiki/pages/faq", writer, body="Theirs")
+    page.reload()
+    expect(page.get_by_label("Text")).to_have_value("*Mine*")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("ins")).to_have_text("Theirs")
+    page.get_by_role("button", name="Replace their version").click()
+    expect(page.locator("article em")).to_have_text("Mine")
+
+
+def test_allowing_an_app_leaves_for_its_address(site, join):
+    # To a browser, the site's other name is another origin.
+    callback = site.url.replace("127.0.0.1", "localhost") + "/healthz"
+    app = site.api("POST", "apps", site.host, name="Tea bot", kind="web", redirectUri=callback)
+    asking = {
+        "client_id": app["clientId"],
+        "redirect_uri": callback,
+        "response_type": "code",
+        "scope": "read",
+    }
+    page = join()
+    page.goto(f"/api/v1/authorize?{urlencode(asking)}")
+    page.get_by_role("button", name="Allow").click()
+    page.wait_for_url(f"{callback}?code=*")
