@@ -224,7 +224,7 @@ def responses(caller, address):
     if read.status_code == 200 and "/comments" in address and "/mod/" not in address:
         yield caller.get(address, {"context": 8, "sort": "new"})
         yield caller.get(address, headers={"X-Fragment": "1"})
-    if "/wiki/" in address and read.status_code in (200, 404):
+    if re.search("/(tea|cellar)/wiki/(pages/)?(index|usernotes)", address):
         for revision_id in WikiRevision.objects.values_list("pk", flat=True):
             yield caller.get(address, {"v": revision_id})
     if "search" in address:

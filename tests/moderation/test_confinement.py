@@ -39,6 +39,7 @@ def values(tea, moderator, author, stranger, enlist):
     moderator.api("PUT", "communities/tea/invitations/author")
     for word in ("old", "new"):
         moderator.api("PUT", "communities/tea/automod", {"config": f"body: {SECRET}{word}\naction: remove"})
+    moderator.api("PUT", "communities/tea/wiki/pages/faq", {"body": SECRET, "reason": SECRET})
     incident = Incident.objects.create(community=tea, post=Post.objects.get(), flagged=post, dir=-1)
     moderator.api("PATCH", "communities/tea", {"access": "private", "title": SECRET})
     Caller.new(username="hopeful").api("POST", "communities/tea/requests", {"message": SECRET})
@@ -50,6 +51,7 @@ def values(tea, moderator, author, stranger, enlist):
         "thing_id": [post, comment],
         "post_id": [post],
         "note_id": [note],
+        "page": ["faq", "config/automoderator"],
         "revision_id": [Revision.objects.earliest("pk").pk],
         "incident_id": [incident.pk],
         "thread_id": [thread],
