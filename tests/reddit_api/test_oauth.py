@@ -7,6 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import pyotp
 import pytest
 from django.db.models import F
+from prawcore import InsufficientScope, OAuthException, ResponseException
 
 from accounts.links import RESET
 from accounts.models import SecondFactor, User
@@ -44,6 +45,46 @@ def works(tokens):
 def let_pass(**time):
     for model in (Consent, AccessToken):
         model.objects.update(expires_at=F("expires_at") - timedelta(**time))
+
+
+def test_praw_logs_in_with_a_password_and_is_told_why_not(script, praw_for):
+    def bot(**changes):
+        credentials = {"client_id": script.client_id, "client_secret": script.secret, "username": "author"}
+        return praw_for(**credentials | {"password": PASSWORD} | changes)
+
+    assert (bot().user.me().name, bot().auth.scopes()) == ("author", {"*"})
+    assert "identity" in bot().get("api/v1/scopes")
+    with pytest.raises(OAuthException, match=r"invalid_grant.*do not match"):
+        bot(password="wrong").user.me()
+    with pytest.raises(ResponseException, match="401"):
+        bot(client_secret="wrong").user.me()
+
+
+@pytest.mark.parametrize("kind", ["script", "web", "installed"])
+def test_praw_reads_with_no_user(author, post_id, praw_for, kind):
+    app = OauthClient.register(author, kind)
+    reddit = praw_for(client_id=app.client_id, client_secret=app.secret)
+    assert [post.fullname for post in reddit.subreddit("tea").new()] == [post_id]
+
+
+@pytest.mark.parametrize("kind", ["web", "installed"])
+def test_praw_is_authorised_and_lives_on_its_refresh_token_until_that_is_revoked(
+    moderator, author, post_id, praw_for, kind
+):
+    app = OauthClient.register(moderator, kind)
+    credentials = {"client_id": app.client_id, "client_secret": app.secret}
+    first = praw_for(**credentials, redirect_uri=CALLBACK)
+    asking = urlsplit(first.auth.url(scopes=["identity", "read"], state="mine"))
+    answer = answer_in(author.post(f"{asking.path}?{asking.query}", {"allow": ""}))
+    later = praw_for(**credentials, refresh_token=first.auth.authorize(answer["code"]))
+    assert (answer["state"], first.user.me().name, later.user.me().name) == ("mine", "author", "author")
+    let_pass(days=400)
+    assert later.submission(post_id[3:]).title == "Oolong at 90 degrees"
+    with pytest.raises(InsufficientScope):
+        later.submission(post_id[3:]).upvote()
+    first._core.authorizer.revoke()
+    with pytest.raises(ResponseException, match="400"):
+        later.user.me(use_cache=False)
 
 
 def test_a_script_logs_in_as_its_owner_however_the_name_was_typed(script, author):
