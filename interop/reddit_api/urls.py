@@ -24,12 +24,13 @@ from interop.reddit_api import (
     rules,
     search,
     threads,
+    wiki,
 )
 from interop.reddit_api.routes import Endpoint
 
 SUBJECTS = (
     *(listings, threads, content, inbox, people, search, communities, rules, flair, flair_templates),
-    *(acts, log, members, modmail, notes),
+    *(acts, log, members, modmail, notes, wiki),
 )
 ENDPOINTS: list[Endpoint] = [endpoint for subject in SUBJECTS for endpoint in subject.routes.endpoints]
 

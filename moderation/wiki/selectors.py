@@ -9,19 +9,21 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from communities.models import Community, Permission
-from core.cursors import NEWEST, Page, Position
+from core.cursors import NEWEST, Page
 from core.refusals import NotAllowed, NotFound
 from moderation.automod.models import Revision as ConfigRevision
-from moderation.automod.selectors import LATEST_FIRST, revisions_of
+from moderation.automod.selectors import revisions_of
 from moderation.wiki import texts
 from moderation.wiki.differences import Differences, differences
 from moderation.wiki.models import Revision, WikiPage
 from moderation.wiki.names import AUTOMOD, plain_name
 
+Rows = QuerySet[Revision | ConfigRevision]
+
 
 class NoSuchPage(NotFound):
     def __init__(self) -> None:
-        super().__init__(_("This wiki has no such page."))
+        super().__init__(_("This wiki has no such page."), code="PAGE_NOT_FOUND")
 
 
 @dataclass(frozen=True)
@@ -82,36 +84,43 @@ def changes_in(community: Community, version: Version, *, since: int | None = No
     return differences(before.body, version.body) if before else None
 
 
-def history(community: Community, page: str = "", *, after: str | None, limit: int) -> Page[Change]:
-    """Of one page or, with none, of the whole wiki. The latest come first."""
-    if not page:
-        return _whole_history(community, after=after, limit=limit)
-    if not (revisions := _revisions(community, page)).exists():
-        raise NoSuchPage
-    found = LATEST_FIRST.page(_without_text(revisions), after=after, limit=limit)
-    return Page([*map(_change, found.items)], found.after)
-
-
-def _whole_history(community: Community, *, after: str | None, limit: int) -> Page[Change]:
-    readable = _readable(community)
-    sources = [readable if community.is_moderated else readable.filter(page__listed=True)]
+def history_rows(community: Community, page: str = "") -> dict[bool, Rows]:
+    """Of one page or, with none, of the whole wiki, by whether they are AutoModerator's. See `change_of`."""
+    if page:
+        if not (revisions := _revisions(community, page)).exists():
+            raise NoSuchPage
+        return {revisions.model is ConfigRevision: _without_text(revisions)}
+    readable = _without_text(_readable(community))
+    sources = {False: readable if community.is_moderated else readable.filter(page__listed=True)}
     if may_edit(community):
-        sources.append(_revisions(community, AUTOMOD))
-    position = NEWEST.decode(after)
-    rows = [row for source in sources for row in NEWEST.after(_without_text(source), position)[: limit + 1]]
-    changes = sorted(map(_change, rows), key=lambda change: (change.created_at, change.pk), reverse=True)
-    places = [Position(change.created_at, change.pk) for change in changes]
-    return Page(changes[:limit], NEWEST.page_of_ids(places, limit).after)
+        sources[True] = _without_text(_revisions(community, AUTOMOD))
+    return sources
 
 
-def _readable(community: Community) -> QuerySet[Revision | ConfigRevision]:
+def history(community: Community, page: str = "", *, after: str | None, limit: int) -> Page[Change]:
+    """The latest come first."""
+    position, sources = NEWEST.decode(after), history_rows(community, page).values()
+    rows = [row for source in sources for row in NEWEST.after(source, position)[: limit + 1]]
+    rows.sort(key=NEWEST.position_of, reverse=True)
+    cursor = NEWEST.page_of_ids([*map(NEWEST.position_of, rows)], limit).after
+    return Page([*map(change_of, rows[:limit])], cursor)
+
+
+def change_of(row: Revision | ConfigRevision) -> Change:
+    if isinstance(row, Revision):
+        return Change(row.page, row.pk, row.author, row.reason, row.created_at)
+    reason = row.note.reason if hasattr(row, "note") else ""
+    return Change(_config_page(), row.pk, row.author, reason, row.created_at)
+
+
+def _readable(community: Community) -> Rows:
     revisions = Revision.objects.filter(page__community=community).select_related("page", "author")
     if community.is_moderated:
         return revisions
     return revisions.filter(page__moderators_only=False, pk__gte=F("page__public_from"))
 
 
-def _revisions(community: Community, page: str) -> QuerySet[Revision | ConfigRevision]:
+def _revisions(community: Community, page: str) -> Rows:
     if (name := plain_name(page)) != AUTOMOD:
         return _readable(community).filter(page__name=name).order_by("-pk")
     if not may_edit(community):
@@ -119,22 +128,15 @@ def _revisions(community: Community, page: str) -> QuerySet[Revision | ConfigRev
     return revisions_of(community).select_related("note")
 
 
-def _without_text(rows: QuerySet[Revision | ConfigRevision]) -> QuerySet[Revision | ConfigRevision]:
+def _without_text(rows: Rows) -> Rows:
     return rows.defer("body", "body_html") if rows.model is Revision else rows.defer("config")
 
 
-def _first(rows: QuerySet[Revision | ConfigRevision]) -> Version | None:
+def _first(rows: Rows) -> Version | None:
     if not (row := rows.first()):
         return None
     body, html = (row.body, row.body_html) if isinstance(row, Revision) else (row.config, "")
-    return Version(**vars(_change(row)), body=body, body_html=texts.shown(body, html))
-
-
-def _change(row: Revision | ConfigRevision) -> Change:
-    if isinstance(row, Revision):
-        return Change(row.page, row.pk, row.author, row.reason, row.created_at)
-    reason = row.note.reason if hasattr(row, "note") else ""
-    return Change(_config_page(), row.pk, row.author, reason, row.created_at)
+    return Version(**vars(change_of(row)), body=body, body_html=texts.shown(body, html))
 
 
 def _config_page() -> WikiPage:

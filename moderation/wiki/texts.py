@@ -22,7 +22,7 @@ NOT_FOR_POSTGRESQL = re.compile("[\x00\ud800-\udfff]")
 def check_text(body: str) -> None:
     if (size := len(body.encode(errors="replace"))) > MAX_BYTES:
         message = _("The limit is 512 KB ({most:,} bytes), and this has {size:,}.")
-        raise ValidationError({"body": message.format(most=MAX_BYTES, size=size)})
+        raise ValidationError({"body": ValidationError(message.format(most=MAX_BYTES, size=size), "long")})
     if found := NOT_FOR_POSTGRESQL.search(body):
         message = _("Line {line} holds the character U+{code:04X}, which cannot be stored.")
         line = body.count("\n", 0, found.start()) + 1
