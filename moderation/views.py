@@ -13,6 +13,7 @@ from accounts.selectors import actor_of
 from comments.things import find_thing, shown_thing
 from communities.models import Permission
 from communities.selectors import require_permission
+from communities.standing import standing_of
 from core.ids import Kind, ThingId
 from core.pages import redirect_back
 from moderation import cases, reports, services
@@ -31,7 +32,8 @@ def report(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
             reports.report(actor=actor, thing_id=thing_id, **form.cleaned_data)
             messages.success(request, _("Thank you. The moderators will look at it."))
             return redirect(item.permalink)
-    return form.respond(request, "moderation/report.html", item=item)
+    is_on_team = item.community_id in standing_of(actor).moderated
+    return form.respond(request, "moderation/report.html", item=item, is_on_team=is_on_team)
 
 
 def remove(request: HttpRequest, thing_id: ThingId) -> HttpResponse:

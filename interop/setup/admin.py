@@ -37,7 +37,7 @@ class SetupForm(ServiceForm):
 SOURCES = {"rules": "about/rules", "post_flair": "api/link_flair_v2", "user_flair": "api/user_flair_v2"}
 
 
-@moderator_site.tool("from-reddit", _("From Reddit"), Permission.CONFIG, place=90)
+@moderator_site.community_page("from-reddit/", "from-reddit", Permission.CONFIG)
 def from_reddit(request: HttpRequest, community: Community) -> HttpResponse:
     form = SetupForm.for_request(request)
     for name, source in SOURCES.items():

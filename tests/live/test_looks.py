@@ -19,7 +19,7 @@ TEXTS = [
     "|" + "column|" * 12 + "\n|" + "-|" * 12 + "\n|" + "cell|" * 12 + "\n\n> quoted >!secret!<",
 ]
 TOOLS = ("team", "members", "people", "people/host", "log", "screening", "brigades", "brigades/settings")
-TOOLS += ("automod", "automod/revisions", "automod/revisions/2")
+TOOLS += ("automod", "automod/revisions", "automod/revisions/2", "from-reddit")
 
 
 @pytest.fixture(scope="module")

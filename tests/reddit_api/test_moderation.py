@@ -68,11 +68,13 @@ def test_the_queues(mod, reader, writer, moderator, author, post_id):
     )
 
 
-def test_a_reporter_who_joins_the_team_later_stays_unnamed(mod, reader, post_id):
+def test_a_reporter_who_joins_the_team_later_stays_unnamed(mod, reader, stranger, post_id):
+    assert "not who made it" in stranger.page(f"/things/{post_id}/report/")
     reader.submission(post_id[3:]).report("Rude")
     mod.subreddit("tea").moderator.invite("stranger")
     reader.subreddit("tea").mod.accept_invite()
     assert (fresh(mod, post_id).user_reports, fresh(mod, post_id).mod_reports) == ([["Rude", 1]], [])
+    assert "this report is yours" in stranger.page(f"/things/{post_id}/report/")
 
 
 def test_ignored_reports_stay_out_of_the_queue(mod, stranger, post_id):
