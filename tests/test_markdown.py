@@ -1,11 +1,14 @@
 import re
 from html.parser import HTMLParser
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.markdown import render_markdown
+from core.markdown.plain import plain_paragraphs
+from core.markdown.renderer import parse_and_render
 
 
 def rendered(source):
@@ -151,3 +154,31 @@ def test_any_text_gives_balanced_and_inert_html(source):
 def test_chinese_and_japanese_punctuation_ends_a_bare_link():
     assert render_markdown("「https://example.org/茶」と www.example.org。次です").count("</a>") == 2
     assert render_markdown("https://example.org/a。次です").endswith("/a</a>。次です</p>")
+
+
+def test_the_short_cut_for_plain_paragraphs_gives_what_the_parser_does():
+    usual = [
+        *" \n.,:;!?'\"()]{}$%&#+-=/",
+        "\n\n",
+        " ",
+        "\n",
+        "tea",
+        "r",
+        "u",
+        "WWW",
+        "1",
+        "amp",
+        "é",
+        "茶",
+        "🙂",
+    ]
+    rare = [*PIECES, *map(chr, range(0x100)), *"\u1680\u2003\u200b\u2028\u3000\ud83d\ufeff\ufffd٣"]
+    random, taken = Random(1), 0
+    for _ in range(30_000):
+        pieces = (
+            random.choice(usual if random.random() < 0.9 else rare) for _ in range(random.randint(0, 9))
+        )
+        if (html := plain_paragraphs(source := "".join(pieces))) is not None:
+            assert html == parse_and_render(source), ascii(source)
+            taken += 1
+    assert taken > 10_000

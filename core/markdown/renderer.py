@@ -8,6 +8,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 from core.markdown import blocks, links, spans
+from core.markdown.plain import plain_paragraphs
 from core.text import UNSTORABLE
 
 # One long link definition used thousands of times would otherwise make megabytes of HTML.
@@ -45,6 +46,10 @@ _parser.core.ruler.push("reddit_tags", _reddit_tags)
 
 
 def render_markdown(source: str) -> str:
+    return plain_paragraphs(source) or parse_and_render(source)
+
+
+def parse_and_render(source: str) -> str:
     tokens = _parser.parse(source)
     if _link_text_size(tokens) > 10_000 + MAX_LINK_TEXT_PER_CHARACTER * len(source):
         return f"<pre>{escape(source)}</pre>"
