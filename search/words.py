@@ -3,6 +3,7 @@
 The stems are stored: after a change here, raise `rebuilding.FORMAT`.
 """
 
+import re
 import unicodedata
 from functools import cache, lru_cache
 from itertools import accumulate
@@ -27,6 +28,8 @@ WORD = regex.compile(
     )""",
     regex.VERBOSE | regex.VERSION1,
 )
+# The same for ASCII in lower case, and several times as fast.
+ASCII_WORD = re.compile(r"[a-z](?:\+\+|#)(?![a-z])|[a-z0-9]+(?:'[st](?![a-z0-9]))?")
 # Accents, the optional vowels of Hebrew and Arabic, and what is invisible. Other marks spell a word.
 IGNORED = regex.compile(
     r"[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670\p{Cf}\p{Variation_Selector}\s]"
@@ -37,7 +40,8 @@ Phrase = tuple[str, ...]
 
 
 def stems(text: str) -> Phrase:
-    return tuple(filter(None, map(_stem, WORD.findall(text))))
+    words = ASCII_WORD.findall(text.lower()) if text.isascii() else WORD.findall(text)
+    return tuple(filter(None, map(_stem, words)))
 
 
 def located_stems(text: str) -> tuple[Phrase, list[int]]:
