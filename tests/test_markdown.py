@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from html.parser import HTMLParser
 from random import Random
 
@@ -156,29 +157,39 @@ def test_chinese_and_japanese_punctuation_ends_a_bare_link():
     assert render_markdown("https://example.org/a。次です").endswith("/a</a>。次です</p>")
 
 
+WORDS = [
+    *".,:;!?'\"()]{}$%&#+-=/",
+    *[" ", "tea", "\n", "\n\n"] * 6,
+    "r",
+    "u",
+    "WWW",
+    "1",
+    "amp",
+    "é",
+    "茶",
+    "🙂",
+]
+ODDITIES = [*PIECES, *map(chr, range(0x100)), *"\u1680\u2003\u200b\u2028\u3000\ud83d\ufeff\ufffd٣"]
+IN_LINKS = [*"aZ0_/.?=&#+,:-%", "%2F", "%2f", ".com", "//", "_a_"]
+FORMS = [
+    *["{words}", "{words}", " *a{words}* ", " **{words}a**", "\n\n>{words}", " [{words}](http://a.b{link})"],
+    *[" https://a{link}", " http://a.b/{link} ", " r/ab{link}", " /u/{link} "],
+]
+
+
+def nearly_plain_text(random):
+    def some(usual):
+        pools = random.choices([usual, ODDITIES], [30, 1], k=random.randint(0, 4))
+        return "".join(map(random.choice, pools))
+
+    forms = random.choices(FORMS, k=random.randint(1, 3))
+    return "".join(form.format(words=some(WORDS), link=some(IN_LINKS)) for form in forms).removeprefix(" ")
+
+
 def test_the_short_cut_for_plain_paragraphs_gives_what_the_parser_does():
-    usual = [
-        *" \n.,:;!?'\"()]{}$%&#+-=/",
-        "\n\n",
-        " ",
-        "\n",
-        "tea",
-        "r",
-        "u",
-        "WWW",
-        "1",
-        "amp",
-        "é",
-        "茶",
-        "🙂",
-    ]
-    rare = [*PIECES, *map(chr, range(0x100)), *"\u1680\u2003\u200b\u2028\u3000\ud83d\ufeff\ufffd٣"]
-    random, taken = Random(1), 0
+    random, tags = Random(1), Counter()
     for _ in range(30_000):
-        pieces = (
-            random.choice(usual if random.random() < 0.9 else rare) for _ in range(random.randint(0, 9))
-        )
-        if (html := plain_paragraphs(source := "".join(pieces))) is not None:
+        if (html := plain_paragraphs(source := nearly_plain_text(random))) is not None:
             assert html == parse_and_render(source), ascii(source)
-            taken += 1
-    assert taken > 10_000
+            tags.update(re.findall(r"<(\w+)", html))
+    assert min(tags[tag] for tag in ("p", "a", "em", "strong", "blockquote")) > 300

@@ -22,6 +22,7 @@ SCHEMES = (
     "ssh",
     "ts3server",
 )
+REL = "nofollow ugc noopener"
 PREFIXES = (*(f"{scheme}://" for scheme in SCHEMES), "/", "#")
 
 # Chinese and Japanese put no space after an address, so their punctuation has to end it.

@@ -22,7 +22,7 @@ _sanitiser = nh3.Cleaner(
     attributes={"a": {"href", "title"}, "ol": {"start"}, "th": {"align"}, "td": {"align"}, "code": {"class"}},
     allowed_classes={"span": {spans.SPOILER_CLASS}, "blockquote": {spans.SPOILER_CLASS}},
     url_schemes=set(links.SCHEMES),
-    link_rel="nofollow ugc noopener",
+    link_rel=links.REL,
 )
 
 
