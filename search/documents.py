@@ -11,6 +11,7 @@ from django.db.models import Case, F, Model, QuerySet, When
 from accounts.models import ROBOT_NAME, User
 from comments.models import Comment
 from communities.models import Community
+from core import sql
 from core.markdown import plain_text
 from posts.content import Status
 from posts.links import spellings_of
@@ -45,7 +46,7 @@ def site_label(host: str) -> Label:
 def _posts(ids: Collection[int]) -> Iterator[Document]:
     # A crosspost's own column says "[unavailable]" while its original is hidden.
     heading = Case(When(borrows_title=True, then="original__title"), default=F("title"))
-    posts = Post.objects.filter(pk__in=ids, status=Status.VISIBLE).annotate(heading=heading)
+    posts = Post.objects.filter(sql.among(ids), status=Status.VISIBLE).annotate(heading=heading)
     rows = list(posts.values_list(*SHARED, "heading", "kind", "url", "link_title", "flair_id", named=True))
     options = defaultdict(list)
     polls = [row.pk for row in rows if row.kind == PostKind.POLL]
@@ -62,7 +63,7 @@ def _posts(ids: Collection[int]) -> Iterator[Document]:
 def _comments(ids: Collection[int]) -> Iterator[Document]:
     # AutoModerator says the same everywhere, and can quote a post that was never let through.
     robot = User.objects.filter(username__iexact=ROBOT_NAME).values_list("pk", flat=True).first()
-    comments: QuerySet[Comment] = Comment.objects.filter(pk__in=ids, status=Status.VISIBLE).order_by()
+    comments: QuerySet[Comment] = Comment.objects.filter(sql.among(ids), status=Status.VISIBLE).order_by()
     for row in comments.values_list(*SHARED, "post_id", named=True):
         if not robot or row.author_id != robot:
             yield _content(row, [Label("post", row.post_id)], "", [plain_text(row.body_html)])
@@ -90,6 +91,8 @@ def _content(row: Any, labels: list[Label], title: str, texts: list[str]) -> Doc
 
 
 def _stems_within(text: str, most: int) -> Phrase:
+    if len(text) < most and text.isascii():
+        return stems(text) if text else ()
     # Measured afterwards, since one character can stand for a whole phrase.
     return tuple(" ".join(stems(text[:most])).encode()[:most].decode(errors="ignore").split())
 

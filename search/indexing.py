@@ -13,6 +13,7 @@ from core.ids import Kind
 from posts.events import ContentImported, CrosspostsChanged, PostsChanged
 from search.backends import backend
 from search.backends.interface import Subject
+from search.backends.postgres import PostgresBackend
 from search.batches import in_batches, lengths
 from search.documents import documents
 from search.events import IndexingPostponed
@@ -50,6 +51,22 @@ def index(subject: Subject, ids: Collection[int]) -> None:
     take_turn()
     found = documents(subject, ids)
     backend().write(subject, found, gone=sorted(set(ids) - {document.pk for document in found}))
+
+
+def index_in_bulk(subject: Subject, ids: list[int]) -> None:
+    """In the transaction that inserts them. Nobody else sees them yet, so PostgreSQL's needs no turn."""
+    if not ids:
+        return
+    if isinstance(store := backend(), PostgresBackend):
+        store.add_in_bulk(subject, documents(subject, ids))
+    else:
+        publish(IndexingPostponed(subject, ids))
+
+
+def settle_bulk() -> None:
+    """Now and then during an import, and at its end: searches are slower until then."""
+    if isinstance(store := backend(), PostgresBackend):
+        store.settle()
 
 
 def take_turn() -> None:

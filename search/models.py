@@ -18,8 +18,7 @@ class Entry(models.Model):
     class Meta:
         abstract = True
         indexes = [
-            # Every search reads the whole pending list, so it is kept short.
-            GinIndex(fields=["lexemes"], gin_pending_list_limit=2048, name="%(class)s_lexemes"),
+            GinIndex(fields=["lexemes"], name="%(class)s_lexemes"),
             models.Index(fields=["score", "id", "created"], name="%(class)s_top"),
             models.Index(fields=["created", "id"], name="%(class)s_new"),
         ]

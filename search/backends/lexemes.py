@@ -6,7 +6,7 @@ then finds the rare phrase of common words, or the rare title with one, without 
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import timedelta
 from itertools import pairwise
 from typing import NamedTuple, Self
@@ -22,19 +22,23 @@ HIGH_SCORE = 16  # about one comment in twenty has it
 MONTH = timedelta(days=30) // MICROSECOND
 
 
-def lexemes_of(document: Document) -> Iterator[str]:
-    times = Counter(document.title + document.body)
-    yield from times
-    yield from (REPEATED + stem for stem, count in times.items() if count > 1)
-    yield from (IN_TITLE + stem for stem in document.title)
-    yield from _pairs(document.title)
-    yield from _pairs(document.body)
-    yield from map(str, document.labels)
-    yield f"{IN_MONTH}{(document.created_at - EPOCH) // MICROSECOND // MONTH}"
+def lexemes_of(document: Document) -> list[str]:
+    """An import spends much of its time here."""
+    stems = document.title + document.body
+    lexemes = list(set(stems))
+    if len(lexemes) < len(stems):
+        lexemes += [REPEATED + stem for stem, count in Counter(stems).items() if count > 1]
+    lexemes += _pairs(document.body)
+    lexemes += [f"{field}:{value}" for field, value in document.labels]
+    lexemes.append(f"{IN_MONTH}{(document.created_at - EPOCH) // MICROSECOND // MONTH}")
     if document.score >= HIGH_SCORE:
-        yield SCORES_HIGH
-    yield from (NAME + name for name in document.names[:1])
-    yield from (START_OF_NAME + name[: end + 1] for name in document.names for end in range(len(name)))
+        lexemes.append(SCORES_HIGH)
+    if document.title:
+        lexemes += [IN_TITLE + stem for stem in document.title] + _pairs(document.title)
+    if names := document.names:
+        lexemes.append(NAME + names[0])
+        lexemes += [START_OF_NAME + name[: end + 1] for name in names for end in range(len(name))]
+    return lexemes
 
 
 def spaced(phrase: Phrase) -> str:
@@ -121,7 +125,8 @@ def _no_phrase(phrase: Phrase) -> Condition:
 
 
 def _pairs(phrase: Phrase) -> list[str]:
-    return [f"+{zlib.crc32(f'{one} {next}'.encode()) % PAIR_NUMBERS:x}" for one, next in pairwise(phrase)]
+    numbers = [zlib.crc32(pair) % PAIR_NUMBERS for pair in map(b" ".join, pairwise(map(str.encode, phrase)))]
+    return ("+%x " * len(numbers) % tuple(numbers)).split()
 
 
 def _marked(mark: str, stems: Iterable[str]) -> Condition:

@@ -44,15 +44,24 @@ RECENT_MONTHS = (2, 4, 8, 16)  # tried in turn for the newest matches
 COUNTED_MONTHS = 3
 PATIENCE = "10s"
 
-WRITE = """
+ADD = """
     INSERT INTO {table} AS entry (id, community_id, created, score, title, body, lexemes)
     SELECT id, community_id, created, score, title, body, array_to_tsvector(string_to_array(lexemes, ' '))
     FROM json_to_recordset(%s::json) AS new (
         id bigint, community_id bigint, created bigint, score int, title text, body text, lexemes text
     )
+"""
+WRITE = (
+    ADD
+    + """
     ON CONFLICT (id) DO UPDATE SET (community_id, created, score, title, body, lexemes) = ({new})
     WHERE ({old}) IS DISTINCT FROM ({new})
 """
+)
+# Every search reads the GIN index's whole pending list, so it is kept short. But a merge costs about as much
+# for each distinct lexeme as for each entry, so an import is far quicker for merging seldom.
+USUAL_PENDING, BULK_PENDING = "2MB", "256MB"
+SET_PENDING_LIMIT = "SELECT set_config('gin_pending_list_limit', %s, true)"
 WRITTEN = ("community_id", "created", "score", "title", "body", "lexemes")
 # The planner guesses the number of matches badly, and would often read the table to find the first few.
 SETTINGS = """
@@ -87,7 +96,18 @@ class PostgresBackend:
         if documents:
             old, new = (", ".join(f"{row}.{column}" for column in WRITTEN) for row in ("entry", "excluded"))
             statement = WRITE.format(table=model._meta.db_table, old=old, new=new)
+            sql.rows(SET_PENDING_LIMIT, [USUAL_PENDING])
             sql.prepared_rows(statement, [orjson.dumps([*map(_entry, documents)]).decode()])
+
+    def add_in_bulk(self, subject: Subject, documents: Sequence[Document]) -> None:
+        """Of new rows. They stay in the GIN index's pending list, for `settle` to merge many at once."""
+        sql.rows(SET_PENDING_LIMIT, [BULK_PENDING])
+        statement = ADD.format(table=MODELS[subject]._meta.db_table)
+        sql.prepared_rows(statement, [orjson.dumps([*map(_entry, documents)]).decode()])
+
+    def settle(self) -> None:
+        for model in MODELS.values():
+            sql.rows("SELECT gin_clean_pending_list(%s)", [f"{model._meta.model_name}_lexemes"])
 
     def stored_ids(self, subject: Subject, *, after: int, most: int) -> list[int]:
         later = MODELS[subject]._default_manager.filter(pk__gt=after)
