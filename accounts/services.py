@@ -1,19 +1,16 @@
 import secrets
-from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import authenticate
-from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
-from django.db.models.functions import Upper
 from django.utils.translation import gettext as _
 
 from accounts import site, validators
 from accounts.mail import ConfirmationAsked
-from accounts.models import IMPORTED_PREFIX, ApiToken, SetupLink, User, token_tag
+from accounts.models import ApiToken, SetupLink, User, token_tag
 from accounts.selectors import bare_username, digest_of, find_user, has_administrator, require_setup_link
 from accounts.two_factor import require_code
 from core import sql
@@ -130,19 +127,6 @@ def create_first_administrator(
     user.save(update_fields=["is_staff", "is_superuser"])
     SetupLink.objects.all().delete()
     return user
-
-
-def imported_authors(names: Iterable[str]) -> dict[str, int]:
-    """The placeholder account for each of these Reddit names, made where missing."""
-    usernames = {name: IMPORTED_PREFIX + name for name in sorted(set(names))}
-    unusable = make_password(None)
-    User.objects.bulk_create(
-        (User(username=username, password=unusable, is_imported=True) for username in usernames.values()),
-        ignore_conflicts=True,
-    )
-    wanted = [username.upper() for username in usernames.values()]
-    found = dict(User.objects.annotate(key=Upper("username")).filter(key__in=wanted).values_list("key", "pk"))
-    return {name: found[username.upper()] for name, username in usernames.items()}
 
 
 def _revoke(tokens: QuerySet[ApiToken]) -> bool:

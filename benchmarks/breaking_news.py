@@ -12,6 +12,7 @@ import psutil
 from django.utils import timezone
 
 from benchmarks import wrk
+from benchmarks.bulk import add_posts
 from benchmarks.calls import Call
 from benchmarks.loads import Loads
 from benchmarks.report import Row, Target
@@ -19,7 +20,6 @@ from benchmarks.stack import Site
 from benchmarks.throughput import NONE_FAILING, p99
 from core.ids import Kind, ThingId
 from core.recount import recount
-from posts.importing import insert_posts
 from posts.models import Post
 from votes.models import Vote
 
@@ -134,7 +134,7 @@ class Race:
         ]
         for post in self.posts:
             post.ups = post.base_ups = 1_000_000
-        insert_posts(self.posts)
+        add_posts(self.posts)
         member = loads.writers[-1]
         Call(f"/v1/communities/{community.name}/subscription", member, "PUT", status=204).send(port).checked()
         # The two that are kept longest: a visitor's, which is behind nginx too, and a home page.

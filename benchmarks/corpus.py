@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
-from itertools import accumulate, count, islice, product
+from itertools import count
 from random import Random
 from typing import Any
 
 from django.utils import timezone
 
-from comments.importing import graft_comments
+from benchmarks.bulk import add_comments, add_posts
+from benchmarks.vocabulary import vocabulary, word_weights
 from comments.models import Comment
-from posts.importing import insert_posts
 from posts.models import Post
 from search.indexing import catch_up
 
@@ -18,17 +18,6 @@ HISTORY = timedelta(days=6 * 365)
 VOCABULARY = 200_000
 COMMENTS_PER_POST = 20
 POSTS_AT_ONCE = 100
-COMMONEST = (
-    "the to a i and of it you that is in for this was but be on have not with they are just my if so like "
-    "as or what at can he all your do would people me about one get from up out more an there no think"
-)
-
-
-def vocabulary() -> list[str]:
-    """The commonest first. The made-up ones end in a letter that no stemmer takes off."""
-    syllables = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
-    made_up = ("".join(parts) + "k" for length in (2, 3) for parts in product(syllables, repeat=length))
-    return [*COMMONEST.split(), *islice(made_up, VOCABULARY)]
 
 
 class Corpus:
@@ -36,9 +25,8 @@ class Corpus:
 
     def __init__(self, communities: Sequence[int], users: Sequence[int]) -> None:
         self.communities, self.users = communities, users
-        self.random, self.words, self.ids = Random(7), vocabulary(), count(36**7)
-        # Zipf's law, with a tail that falls faster: "the" is one word in twenty, and in half the comments.
-        self.weights = list(accumulate(1 / (rank + 2) / (1 + rank / 8000) for rank in range(len(self.words))))
+        self.random, self.words, self.ids = Random(7), vocabulary(VOCABULARY), count(36**7)
+        self.weights = word_weights(len(self.words))
         self.quotable: list[tuple[int, list[str]]] = []  # some comments' ids and words
 
     def load(self, comments: int, advance: Callable[[int], None] = lambda rows: None) -> None:
@@ -50,9 +38,9 @@ class Corpus:
             if not start:
                 self.old_favourite = posts[0]
                 posts[0].title, posts[0].ups, posts[0].base_ups = "The old favourite", 90_000, 90_000
-            insert_posts(posts)
+            add_posts(posts)
             batch = [self._comment(self.random.choice(posts)) for _ in range(len(posts) * COMMENTS_PER_POST)]
-            graft_comments(batch)
+            add_comments(batch)
             catch_up()
             self.quotable += [(comment.pk, comment.body.split()) for comment in batch[:5]]
             advance(len(batch))

@@ -12,13 +12,12 @@ from django.utils import timezone
 
 from accounts.models import User
 from benchmarks.ballots import cast_ballots, share_out
+from benchmarks.bulk import add_comments, add_posts
 from benchmarks.prose import Prose
-from comments.importing import graft_comments
 from comments.models import Comment
 from communities.models import Community, Membership, Role, Rule, Subscription
 from core import sql
 from core.recount import recount
-from posts.importing import insert_posts
 from posts.models import Post, PostKind
 from votes.tally import tally_all
 
@@ -73,8 +72,8 @@ class Loader:
         # The large threads are also the most voted on, and within one the first comments are.
         share_out(posts, self.size.votes * 7 // 10, voters=users, random=self.random)
         share_out(comments, self.size.votes * 3 // 10, voters=users, random=self.random)
-        self._in_batches(insert_posts, posts)
-        self._in_batches(graft_comments, comments)
+        self._in_batches(add_posts, posts)
+        self._in_batches(add_comments, comments)
         cast_ballots([*posts, *comments], self.users, self.random, self.advance)
 
     def settle(self) -> None:

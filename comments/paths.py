@@ -79,17 +79,24 @@ class CommentManager(MP_NodeManager):
     def add_child(
         self, target: "Comment", create_kwargs: Any = None, *, instance: "Comment | None" = None
     ) -> "Comment":
-        # Nodes are never deleted, so the count of children is also the last step taken.
-        claim = "UPDATE comments_comment SET numchild = numchild + 1 WHERE id = %s RETURNING path, numchild"
-        [(path, target.numchild)] = sql.prepared_rows(claim, [target.pk])
         node: Comment = instance or self.model(**create_kwargs)
-        node.parent, node.path, node.depth = target, self.child_path(path, target.numchild), target.depth + 1
+        node.parent, target.numchild = target, target.numchild + 1
+        node.path, node.depth = self.claim_child_path(target.pk)
         node.save(force_insert=True)
         return node
 
+    def claim_child_path(self, parent_id: int) -> tuple[str, int]:
+        """The path and the depth of its next child."""
+        # No node is deleted or leaves its parent, so the count of children is also the last step taken.
+        claim = "UPDATE comments_comment SET numchild = numchild + 1 WHERE id = %s RETURNING path, numchild"
+        [(path, number)] = sql.prepared_rows(claim, [parent_id])
+        return self.child_path(path, number), len(path) // STEP + 1
+
     def lock_lines(self, ids: Iterable[int], *, while_audience_below: int) -> None:
         """Take at once, and so in the agreed order, every lock that settling these comments can need."""
-        lines = self.get_queryset().filter(pk__in=RawSQL(LINES, [list(ids), int(while_audience_below)]))
+        lines = self.get_queryset().filter(
+            pk__in=RawSQL(LINES, [sql.id_array(ids), int(while_audience_below)])
+        )
         list(lines.select_for_update(no_key=True).order_by(*self.model.lock_order).values_list("pk"))
 
     def get_parent(self, node: "Comment", update: bool = False) -> "Comment | None":

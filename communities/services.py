@@ -218,12 +218,14 @@ def announce_role(
 
 
 @transaction.atomic
-def imported_community(name: str) -> Community:
+def imported_community(name: str, access: str | None = None) -> Community:
     """The community of this name, made as an imported one if there is none."""
-    defaults = {"name": name, "is_imported": True}
+    defaults = {"name": name, "is_imported": True, "access": access or Access.PUBLIC}
     community, is_new = Community.objects.get_or_create(name__iexact=name, defaults=defaults)
     if is_new:
         publish(CommunityChanged(community.pk))
+        if community.access not in OPEN_TO_READ:
+            invalidate(ACCESS_TAG)
     return community
 
 

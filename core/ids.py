@@ -12,6 +12,7 @@ from django.utils.http import int_to_base36
 
 BASE36 = "[0-9a-zA-Z]{1,12}"  # twelve digits always fit in 64 bits
 FULLNAME = f"[tT][13]_{BASE36}"
+FIRST_OWN_ID = 36**9  # Reddit's are below it, and those of every site like this one above
 
 
 class Kind(IntEnum):
@@ -39,7 +40,7 @@ def start_ids_at_random(table: str) -> migrations.RunPython:
     """Start a table's ids clear of Reddit's and of other sites', so that imported rows keep theirs."""
 
     def restart(apps: StateApps, editor: BaseDatabaseSchemaEditor) -> None:
-        start = 36**9 + secrets.randbelow(36**10 - 2 * 36**9)
+        start = FIRST_OWN_ID + secrets.randbelow(36**10 - 2 * FIRST_OWN_ID)
         editor.execute(f"ALTER TABLE {editor.quote_name(table)} ALTER COLUMN id RESTART WITH {start}")
 
     return migrations.RunPython(restart, migrations.RunPython.noop)

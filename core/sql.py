@@ -1,12 +1,13 @@
 """The few things that we ask of PostgreSQL directly."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
 from django.contrib.postgres.fields import ArrayField
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.backends.utils import CursorWrapper
 from django.db.models import BigIntegerField, BooleanField, Func, Value
 from django.db.models.functions import Cast
@@ -47,9 +48,9 @@ def copy_into(table: str, columns: Sequence[str], new_rows: Iterable[Sequence[An
             copy.write_row(row)
 
 
-def lock(name: str) -> None:
+def lock(name: str, *, shared: bool = False) -> None:
     """Wait for a named lock and hold it until the transaction ends."""
-    rows("SELECT pg_advisory_xact_lock(%s)", [_lock_key(name)])
+    rows(f"SELECT pg_advisory_xact_lock{'_shared' if shared else ''}(%s)", [_lock_key(name)])
 
 
 def lock_for_many_posts() -> None:
@@ -60,6 +61,18 @@ def lock_for_many_posts() -> None:
 def try_lock(name: str, *, shared: bool = False) -> bool:
     function = "pg_try_advisory_xact_lock_shared" if shared else "pg_try_advisory_xact_lock"
     return bool(rows(f"SELECT {function}(%s)", [_lock_key(name)])[0][0])
+
+
+@contextmanager
+def try_session_lock(name: str) -> Iterator[bool]:
+    """Held across transactions, until the block or the connection ends."""
+    [(is_taken,)] = rows("SELECT pg_try_advisory_lock(%s)", [_lock_key(name)])
+    try:
+        yield is_taken
+    finally:
+        with suppress(DatabaseError):
+            if is_taken:
+                rows("SELECT pg_advisory_unlock(%s)", [_lock_key(name)])
 
 
 def _run(cursor: CursorWrapper, sql: str, params: Params | None) -> list[tuple[Any, ...]]:

@@ -204,11 +204,12 @@ class Poll(models.Model):
 
 
 class PollOption(models.Model):
-    """`polls.vote_in_poll` maintains `votes`."""
+    """`polls.vote_in_poll` maintains `votes`: the imported base plus those cast here."""
 
     poll = models.ForeignKey(Poll, models.CASCADE, related_name="options")
     text = models.TextField()
     votes = models.IntegerField(default=0)
+    base_votes = models.IntegerField(default=0, db_default=0)
 
     class Meta:
         ordering = ["pk"]

@@ -67,7 +67,8 @@ def vote_in_poll(*, actor: User, post_id: int, option_id: int) -> None:
 
 
 def recount_votes(*, repair: bool) -> Iterator[Difference]:
-    for option in PollOption.objects.annotate(counted=Count("pollvote")).exclude(votes=F("counted")):
+    options = PollOption.objects.annotate(counted=F("base_votes") + Count("pollvote"))
+    for option in options.exclude(votes=F("counted")):
         yield Difference(
             post_tag(option.poll_id), f"votes for option {option.pk}", option.votes, option.counted
         )

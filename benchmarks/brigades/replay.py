@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from benchmarks.brigades.world import DAY, Cast, Item, Person, World
-from comments.importing import graft_comments
+from benchmarks.bulk import add_comments, add_posts
 from comments.models import Comment
 from communities.models import Community
 from core import sql
@@ -18,7 +18,6 @@ from core.ids import Kind
 from moderation.brigades import watching
 from moderation.brigades.detector import look_at
 from moderation.brigades.models import Incident, Origin
-from posts.importing import insert_posts
 from posts.models import Post
 from votes.models import Vote
 from votes.tally import tally_all
@@ -137,8 +136,8 @@ class Replay:
                 comments.append(Comment(**common, community=communities[item.place], post_id=ids[item.post]))
             else:
                 posts.append(Post(**common, community=communities[item.place], title=f"Post {ids[item]}"))
-        insert_posts(posts)
-        graft_comments(comments)
+        add_posts(posts)
+        add_comments(comments)
 
     def _cast(self, votes: list[Ballot]) -> None:
         ids, start = self.ids, self.start.timestamp()

@@ -1,1 +1,5 @@
-"""Reads Reddit's dump files: `reader` finds rows, `rows` understands them, `loader` stores them."""
+"""Reddit's archive formats, in and out.
+
+An import has three stages. `reader` and `parsing` turn files into `rows`, which go into `staging`. `planning`
+decides in SQL what becomes of each. `loader` hands them in batches to `storing`, which a dry run leaves out.
+"""

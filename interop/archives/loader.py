@@ -1,162 +1,105 @@
-"""Stores staged rows in short transactions. What is stored already is left alone, so a rerun is safe."""
+"""Carries out the plan: cuts it into batches, and has each stored once the batches above it are."""
 
-from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
-from functools import cache
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from typing import Any
 
-from accounts.services import imported_authors
-from comments.importing import graft_comments
-from comments.models import MAX_DEPTH, Comment
-from communities.models import Community
 from communities.services import imported_community
-from core.markdown import render_markdown
-from interop.archives.report import Place, Report
-from interop.archives.rows import Row
-from posts.importing import insert_posts
-from posts.links import link_key
-from posts.models import Post, PostKind
-from search.indexing import catch_up
+from core import sql
+from interop.archives.crossposts import link_crossposts
+from interop.archives.flair import dress_authors
+from interop.archives.planning import ARRIVES, COMMENT, POST, Verdict
+from interop.archives.staging import streamed
+from interop.archives.storing import store
+from moderation.acts import PIN_SLOTS
+from search.indexing import settle_bulk
 
-BATCH_SIZE = 2000
+BATCH_SIZE = 1000
+BATCH_BYTES = 2**20
+SETTLE_EVERY = 50_000  # rows
+WRITES = (Verdict.NEW, Verdict.FILL, Verdict.GAP, Verdict.TAKE_DOWN)
+IS_WRITE = f"verdict IN ({', '.join(map(repr, map(str, WRITES)))})"
 
-Batch = list[tuple[Place, Row]]
-
-
-def load_posts(rows: Iterable[tuple[Place, Row]], report: Report, *, merge: bool) -> None:
-    community_named = cache(imported_community)
-    for batch in _whole_threads(rows):
-        stored = _communities_of({row.id for _, row in batch})
-        new = []
-        for place, row in batch:
-            if row.id in stored and _names(row, stored[row.id]):
-                report.already_here += 1
-            elif row.id in stored:
-                report.skip(place, "its id belongs to a post in another community")
-            elif reason := _refusal(community_named(row.community), merge=merge):
-                report.skip(place, reason)
-            else:
-                new.append(row)
-        insert_posts(
-            [
-                Post(
-                    **fields,
-                    community=community_named(row.community),
-                    kind=PostKind.LINK if row.url else PostKind.TEXT,
-                    title=row.title,
-                    url=row.url,
-                    link_key=link_key(row.url),
-                    nsfw=row.nsfw,
-                )
-                for row, fields in _with_content_fields(new)
-            ]
-        )
-        catch_up()
-        report.posts += len(new)
-        report.advance(len(batch))
-
-
-def load_comments(rows: Iterable[tuple[Place, Row]], report: Report, *, merge: bool) -> None:
-    for batch in _whole_threads(rows):
-        communities = _communities_of({row.post_id for _, row in batch})
-        welcome = []
-        for place, row in batch:
-            if not (community := communities.get(row.post_id)):
-                report.skip(place, "its post is neither in the files nor on this site")
-            elif row.community and not _names(row, community):
-                report.skip(place, "its post's id belongs to a post in another community")
-            elif reason := _refusal(community, merge=merge):
-                report.skip(place, reason)
-            else:
-                welcome.append((place, row))
-        new = _parents_first(welcome, report)
-        report.advance(len(batch) - len(new))
-        for start in range(0, len(new), BATCH_SIZE):
-            comments = [
-                Comment(
-                    **fields,
-                    post_id=row.post_id,
-                    parent_id=row.parent_id,
-                    community=communities[row.post_id],
-                )
-                for row, fields in _with_content_fields(new[start : start + BATCH_SIZE])
-            ]
-            graft_comments(comments)
-            catch_up()
-            report.comments += len(comments)
-            report.advance(len(comments))
-
-
-def _communities_of(post_ids: set[int]) -> dict[int, Community]:
-    posts = Post.objects.filter(pk__in=post_ids).select_related("community")
-    return {post.pk: post.community for post in posts.only("community__name", "community__is_imported")}
-
-
-def _names(row: Row, community: Community) -> bool:
-    return row.community.lower() == community.name.lower()
-
-
-def _refusal(community: Community, *, merge: bool) -> str | None:
-    return (
-        None
-        if community.is_imported or merge
-        else f"{community} was created on this site (--merge adds to it)"
+# If any row says "private", that comes first in the alphabet and wins.
+COMMUNITIES = f"""
+    SELECT min(community), min(access) FROM threads
+    WHERE post_id IN (SELECT post_id FROM plan WHERE {IS_WRITE}) GROUP BY upper(community)
+"""
+# Each row says whether it was pinned when it was fetched. Only the newest can still be.
+UNPIN_OLD_POSTS = f"""
+    UPDATE plan SET stickied = false WHERE kind = {POST} AND stickied AND id NOT IN (
+        SELECT id FROM (
+            SELECT id, row_number() OVER (PARTITION BY upper(community) ORDER BY created DESC, id) AS place
+            FROM plan JOIN threads USING (post_id)
+            WHERE kind = {POST} AND stickied AND {ARRIVES} AND is_imported
+        ) AS pinned WHERE place <= {len(PIN_SLOTS)}
     )
+"""
+# A thread at a time, its post first and every comment after its parent.
+STEPS = f"""
+    SELECT verdict, plan.kind, plan.id, post_id, plan.parent_id, plan.created, plan.stickied,
+           threads.community, file, data
+    FROM plan JOIN threads USING (post_id)
+    LEFT JOIN (SELECT ctid AS source, file, data FROM staged_rows) AS row USING (source) WHERE {IS_WRITE}
+    ORDER BY post_id, plan.kind DESC, depth, CASE WHEN depth > 0 THEN plan.parent_id END, plan.id
+"""
+VERDICT, KIND, ID, POST_ID, PARENT_ID, DATA = 0, 1, 2, 3, 4, -1
+
+Batch = list[tuple[Any, ...]]  # rows of STEPS; plain tuples travel to a worker several times as fast
+Things = set[tuple[int, int]]
 
 
-def _whole_threads(rows: Iterable[tuple[Place, Row]]) -> Iterator[Batch]:
+class Loader:
+    def __init__(self, pool: Executor, *, most: int, advance: Callable[[int], None]) -> None:
+        """`most` is how many batches may be on their way at once."""
+        self.pool, self.most, self.advance = pool, most, advance
+        self.pending: dict[Future[None], Things] = {}  # with what each brings
+
+    def load(self, total: int, *, unescaped: Collection[int]) -> None:
+        """`unescaped` numbers the files that are."""
+        for name, access in streamed(COMMUNITIES):
+            imported_community(name, access)
+        sql.rows(UNPIN_OLD_POSTS)
+        dress_authors(unescaped)
+        unsettled = 0
+        for batch in _batches(streamed(STEPS)):
+            # A filled placeholder takes stored comments along, which any other batch may be adding to.
+            goes_alone = any(step[VERDICT] == Verdict.FILL and step[PARENT_ID] for step in batch)
+            self._wait(until_under=1 if goes_alone else self.most, needs=_needed_by(batch))
+            self.pending[self.pool.submit(store, batch, unescaped)] = {(one[KIND], one[ID]) for one in batch}
+            total, unsettled = total - len(batch), unsettled + len(batch)
+            # More often towards the end, since the last merge has no other work beside it.
+            if unsettled >= min(SETTLE_EVERY, max(total, SETTLE_EVERY // 10)):
+                self.pending[self.pool.submit(settle_bulk)], unsettled = set(), 0
+            if goes_alone:
+                self._wait(until_under=1)
+        self._wait(until_under=1)
+        settle_bulk()
+        link_crossposts()
+
+    def _wait(self, *, until_under: int, needs: Things | None = None) -> None:
+        while len(self.pending) >= until_under or (
+            needs and any(needs & one for one in self.pending.values())
+        ):
+            for done in wait(self.pending, return_when=FIRST_COMPLETED).done:
+                done.result()
+                self.advance(len(self.pending.pop(done)))
+
+
+def _batches(steps: Iterator[tuple[Any, ...]]) -> Iterator[Batch]:
+    """They end with a thread where they can, so that most need not wait for the one before."""
     batch: Batch = []
-    for place, row in rows:
-        if len(batch) >= BATCH_SIZE and row.post_id != batch[-1][1].post_id:
+    size = 0
+    for step in steps:
+        room = 2 if batch and step[POST_ID] == batch[-1][POST_ID] else 1
+        if len(batch) >= room * BATCH_SIZE or size >= room * BATCH_BYTES:
             yield batch
-            batch = []
-        batch.append((place, row))
+            batch, size = [], 0
+        batch.append(step)
+        size += len(step[DATA] or "")
     if batch:
         yield batch
 
 
-def _parents_first(batch: Batch, report: Report) -> list[Row]:
-    """The rows that can be stored, each after its parent. The rest are accounted for in the report."""
-    mentioned = {pk for _, row in batch for pk in (row.id, row.parent_id) if pk}
-    stored = list(Comment.objects.filter(pk__in=mentioned).values_list("pk", "post", "depth"))
-    stored_in = {pk: post_id for pk, post_id, _ in stored}
-    waiting: defaultdict[tuple[int, int | None], Batch] = defaultdict(list)
-    for place, row in batch:
-        if stored_in.get(row.id) == row.post_id:
-            report.already_here += 1
-        elif row.id in stored_in:
-            report.skip(place, "its id belongs to a comment on another post")
-        else:
-            waiting[row.post_id, row.parent_id].append((place, row))
-
-    ordered = []
-    parents = deque([*((None, post_id, 0) for post_id in {row.post_id for _, row in batch}), *stored])
-    while parents:
-        parent_id, post_id, depth = parents.popleft()
-        for place, row in waiting.pop((post_id, parent_id), ()):
-            if depth < MAX_DEPTH:
-                ordered.append(row)
-            else:
-                report.skip(place, f"it is more than {MAX_DEPTH:,} levels deep")
-            parents.append((row.id, post_id, depth + 1))
-    for orphans in waiting.values():
-        for place, _ in orphans:
-            report.skip(place, "a comment above it is neither in the files nor on this site")
-    return ordered
-
-
-def _with_content_fields(rows: list[Row]) -> Iterator[tuple[Row, dict[str, Any]]]:
-    authors = imported_authors(row.author for row in rows if row.author)
-    for row in rows:
-        ups, downs = max(row.score, 0), max(-row.score, 0)
-        fields = {
-            "pk": row.id,
-            "author_id": authors[row.author] if row.author else None,
-            "created_at": datetime.fromtimestamp(row.created, UTC),
-            "edited_at": datetime.fromtimestamp(row.edited, UTC) if row.edited else None,
-            "status": row.status,
-            "body": row.body,
-            "body_html": render_markdown(row.body),
-        }
-        yield row, fields | {"base_ups": ups, "ups": ups, "base_downs": downs, "downs": downs}
+def _needed_by(batch: Batch) -> Things:
+    return {(COMMENT, step[PARENT_ID]) if step[PARENT_ID] else (POST, step[POST_ID]) for step in batch}

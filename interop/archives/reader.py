@@ -1,46 +1,80 @@
-"""Finds the rows of an NDJSON file, one line at a time."""
+"""Cuts a file into pieces that can be parsed apart: runs of whole lines, or one indented document."""
 
-import json
-from collections.abc import Iterator
-from typing import BinaryIO
+import codecs
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import IO, NamedTuple
 
-from interop.archives.report import Place, Report
-from interop.archives.rows import BadRow, Row, parse_row
+from interop.archives.compression import DAMAGE, unpacked
 
+PIECE = 2**20
 MAX_LINE = 16 * 2**20
+MAX_DOCUMENT = 64 * 2**20
+# The first line opens something and leaves it open, and the next is not a row of its own.
+INDENTED = re.compile(
+    rb"\s*+(?:[\[{]|[\[{][^\n]*[\[{,])[ \t\r]*\n\s*+(?!\{[^\n]*\}[ \t\r]*(?:\n(?!\s*\])|$))"
+)
 
 
-def read_rows(file: BinaryIO, name: str, report: Report) -> Iterator[tuple[Place, Row]]:
-    for number, line in enumerate(_lines(file), 1):
-        if line is not None and not line.strip():
-            continue
-        place = Place(name, number)
-        report.read += 1
-        try:
-            yield place, _parse(line)
-        except BadRow as error:
-            report.skip(place, str(error))
+class Unreadable(Exception):
+    """The message completes "Cannot read FILE: ..."."""
 
 
-def _lines(file: BinaryIO) -> Iterator[bytes | None]:
-    """None stands for a line past the limit, which is passed over without being held."""
-    while line := file.readline(MAX_LINE):
-        if len(line) < MAX_LINE or line.endswith(b"\n"):
-            yield line
-            continue
-        while line and not line.endswith(b"\n"):
-            line = file.readline(MAX_LINE)
-        yield None
+class Piece(NamedTuple):
+    first_line: int
+    text: bytes | None  # None for a line past the limit, which is passed over without being held
+    is_document: bool = False
 
 
-def _parse(line: bytes | None) -> Row:
-    if line is None:
-        raise BadRow("the line is longer than 16 MB")
+def pieces_of(file: IO[bytes], name: Path, damaged: Callable[[str], None]) -> Iterator[Piece]:
+    blocks = _large_blocks(file, name, damaged)
+    first = next(blocks, b"").removeprefix(codecs.BOM_UTF8)
+    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise Unreadable("it is UTF-16 text. Save it as UTF-8")
+    if not INDENTED.match(first):
+        yield from _runs_of_lines(chain([first], blocks))
+        return
+    document = bytearray(first)
+    for block in blocks:
+        document += block
+        if len(document) > MAX_DOCUMENT:
+            raise Unreadable("JSON that spans lines can be up to 64 MB. Write one row on each line")
+    yield Piece(1, bytes(document), is_document=True)
+
+
+def _large_blocks(file: IO[bytes], name: Path, damaged: Callable[[str], None]) -> Iterator[bytes]:
+    waiting, is_untouched = bytearray(), True
     try:
-        # Not orjson: real dumps hold halves of surrogate pairs, which it refuses. NaN is pandas' null.
-        data = json.loads(line.decode("utf-8-sig"), parse_constant=lambda nan: None)
-    except UnicodeDecodeError:
-        raise BadRow("it is not UTF-8 text") from None
-    except (ValueError, RecursionError):
-        raise BadRow("it is not one whole JSON object") from None
-    return parse_row(data)
+        for block in unpacked(file, name):
+            waiting += block
+            is_untouched &= not block
+            if len(waiting) >= PIECE:
+                yield bytes(waiting)
+                waiting.clear()
+    except EOFError:
+        damaged("is cut short")
+    except DAMAGE as error:
+        if is_untouched:
+            reason = f"it is not a {name.suffix} file, or is damaged from the start ({error})"
+            raise Unreadable(reason) from error
+        damaged(f"is damaged ({error})")
+    yield bytes(waiting)
+
+
+def _runs_of_lines(blocks: Iterator[bytes]) -> Iterator[Piece]:
+    line, unfinished, is_too_long = 1, b"", False
+    for block in blocks:
+        if is_too_long:
+            _, ended, block = block.partition(b"\n")
+            line, is_too_long = line + len(ended), not ended
+        whole, ended, unfinished = (unfinished + block).rpartition(b"\n")
+        if ended:
+            yield Piece(line, whole + ended)
+            line += whole.count(b"\n") + 1
+        if len(unfinished) > MAX_LINE:
+            yield Piece(line, None)
+            unfinished, is_too_long = b"", True
+    if unfinished:
+        yield Piece(line, unfinished)

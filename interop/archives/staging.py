@@ -1,63 +1,59 @@
-"""A temporary table that sorts the rows of all the files, so that their order does not matter."""
+"""A temporary table for the rows of all the files, so that neither their order nor their number matters."""
 
 from collections.abc import Iterable, Iterator
-from typing import Self
+from contextlib import contextmanager, suppress
+from typing import Any
 
 import orjson
-from django.db import connection
+from django.db import DatabaseError, connection
 
 from core import sql
-from core.ids import Kind
-from interop.archives.report import Place
-from interop.archives.rows import Row
-from posts.content import Status
+from interop.archives.rows import VISIBLE, Row
 
-# Of the copies of one row, a taken-down one wins, and otherwise the last read.
-DISTINCT_ROWS = """
-    SELECT file, line, data FROM (
-        SELECT DISTINCT ON (id) * FROM staged_rows WHERE kind = %s
-        ORDER BY id, gone DESC, file DESC, line DESC
-    ) AS latest ORDER BY post_id, id
+COLUMNS = """
+    id bigint, post_id bigint, parent_id bigint, line bigint, created float8, edited float8, retrieved float8,
+    file int, kind smallint, gone bool, stickied bool, has_flair bool, is_crosspost bool,
+    community text COLLATE "C", access text COLLATE "C", author text COLLATE "C", data text
 """
+NULL = "\\N"
 
 
-class Staging:
-    def __init__(self) -> None:
-        self.count = 0
-        self.files: list[str] = []
-        self.unescaped_files: set[int] = set()
+@contextmanager
+def staging() -> Iterator[None]:
+    """The tables that are made from it go with it."""
+    sql.rows(f"CREATE TEMPORARY TABLE staged_rows ({COLUMNS})")
+    try:
+        yield
+    finally:
+        with suppress(DatabaseError):  # they have gone with the connection, or will with the transaction
+            sql.rows("DISCARD TEMP")
 
-    def __enter__(self) -> Self:
-        columns = "kind int, id bigint, post_id bigint, gone bool, file int, line bigint, data text"
-        sql.rows(f"CREATE TEMPORARY TABLE staged_rows ({columns})")
-        return self
 
-    def __exit__(self, error_type: object, *details: object) -> None:
-        if error_type is None:
-            sql.rows("DROP TABLE staged_rows")
+def staged_line(file: int, line: int, row: Row) -> bytes:
+    """As COPY reads it. Names hold nothing that needs escaping, and JSON only backslashes."""
+    columns = (
+        f"{row.id}\t{row.post_id}\t{row.parent_id or NULL}\t{line}\t{row.created}\t{row.edited or 0}\t"
+        f"{row.retrieved or 0}\t{file}\t{row.kind}\t{row.status != VISIBLE}\t{row.stickied}\t"
+        f"{bool(row.author_flair)}\t{bool(row.crosspost_of)}\t"
+        f"{row.community or NULL}\t{row.access or NULL}\t{row.author or NULL}\t"
+    )
+    return b"%b%b\n" % (columns.encode(), orjson.dumps(tuple(row)).replace(b"\\", b"\\\\"))
 
-    def add_file(self, name: str, rows: Iterable[tuple[Place, Row]]) -> None:
-        file = len(self.files)
-        self.files.append(name)
-        with connection.cursor() as cursor, cursor.copy("COPY staged_rows FROM STDIN") as copy:
-            for place, row in rows:
-                # Most dumps escape these two, so one literal bracket shows that a whole file does not.
-                if any(bracket in text for text in (row.body, row.title) for bracket in "<>"):
-                    self.unescaped_files.add(file)
-                gone, data = row.status != Status.VISIBLE, orjson.dumps(row).decode()
-                copy.write_row((int(row.kind), row.id, row.post_id, gone, file, place.line, data))
-                self.count += 1
 
-    def distinct_count(self) -> int:
-        return int(sql.rows("SELECT count(DISTINCT (kind, id)) FROM staged_rows")[0][0])
+def stage(lines: Iterable[bytes]) -> None:
+    # A statement for each piece: one that lasted hours would keep PostgreSQL from clearing out dead rows.
+    with connection.cursor() as cursor, cursor.copy("COPY staged_rows FROM STDIN") as copy:
+        copy.write(b"".join(lines))
 
-    def rows(self, kind: Kind) -> Iterator[tuple[Place, Row]]:
-        """Each id once, grouped by post."""
-        with connection.chunked_cursor() as cursor:
-            cursor.execute(DISTINCT_ROWS, [int(kind)])
-            while batch := cursor.fetchmany(1000):
-                for file, line, data in batch:
-                    row = Row(**orjson.loads(data))
-                    if file not in self.unescaped_files:
-                        row.unescape()
-                    yield Place(self.files[file], line), row
+
+def unstaged(data: str, *, is_escaped: bool) -> Row:
+    row = Row._make(orjson.loads(data))
+    return row.unescaped() if is_escaped and "&" in data else row
+
+
+def streamed(query: str) -> Iterator[tuple[Any, ...]]:
+    """PostgreSQL holds the answer, outside any transaction."""
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(query)
+        while rows := cursor.fetchmany(200):
+            yield from rows

@@ -29,15 +29,15 @@ def test_one_turn_of_the_worker_is_enough(post_id, author, visitor):
 
 
 def test_an_import_does_not_outrun_the_index(import_rows, visitor, monkeypatch):
-    def look_then_store(comments):
+    def look_then_store(comments, **options):
         seen.append(len(found(visitor, "kettle", type="comments")))
-        graft_comments(comments)
+        graft_comments(comments, **options)
 
     seen = []
-    monkeypatch.setattr("interop.archives.loader.BATCH_SIZE", 2)
-    monkeypatch.setattr("interop.archives.loader.graft_comments", look_then_store)
-    import_rows({"id": "p", "title": "Holder"}, *({"id": f"c{n}", "body": "Kettle"} for n in range(6)))
-    assert [*seen, len(found(visitor, "kettle", type="comments"))] == [0, 2, 4, 6]
+    monkeypatch.setattr("interop.archives.loader.BATCH_SIZE", 1)
+    monkeypatch.setattr("interop.archives.storing.graft_comments", look_then_store)
+    import_rows({"id": "p", "title": "Holder"}, *({"id": f"c{n}", "body": "Kettle"} for n in range(7)))
+    assert [*seen, len(found(visitor, "kettle", type="comments"))] == [0, 1, 3, 5, 7]
     assert rebuilding.unfinished() == {}, "a new site's first import is not indexed a second time"
 
 

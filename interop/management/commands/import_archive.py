@@ -1,59 +1,67 @@
-from contextlib import suppress
+from argparse import ArgumentTypeError
+from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 from typing import Any
 
+import psutil
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from rich.console import Console
-from rich.progress import Progress
 
-from core import sql
-from core.ids import Kind
-from interop.archives.loader import load_comments, load_posts
-from interop.archives.reader import read_rows
-from interop.archives.report import Report
-from interop.archives.staging import Staging
-from search.backends.interface import SearchFailed
-from search.rebuilding import begin_if_outdated
-from votes.tally import tally_all
+from interop.archives.importer import CannotImport, import_archive
+from interop.archives.planning import Verdict
+from interop.archives.progress import Progress
+from interop.archives.rows import community_name
 
-COMPRESSED = {".zst", ".gz", ".bz2", ".xz", ".zip"}
+USUAL_JOBS = 3  # more would pass 500 MB
+AGAIN = "What has been stored stays, and the same command carries on from there."
+
+
+def community_names(typed: str) -> list[str]:
+    names = [community_name(part) for part in typed.replace("+", ",").split(",")]
+    if not all(names):
+        raise ArgumentTypeError(f"{typed!r} is not a community's name, such as tea or r/tea")
+    return [name for name in names if name]
 
 
 class Command(BaseCommand):
-    help = "Load Reddit posts and comments from NDJSON dump files, given in any order. Safe to repeat."
+    help = (
+        "Load Reddit's posts and comments from dumps (plain, .zst, .gz, .bz2, .xz), saved threads and "
+        "API pages, given in any order. Safe to interrupt and to repeat."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
-        parser.add_argument(
-            "--merge", action="store_true", help="also add to communities created on this site"
+        add = parser.add_argument
+        add("files", nargs="+", type=Path, metavar="FILE")
+        add("--community", action="extend", type=community_names, metavar="NAME", help="only it; repeatable")
+        add("--dry-run", action="store_true", help="report what would happen, and write nothing")
+        add("--merge", action="store_true", help="also add to communities created on this site")
+        add(
+            "--jobs",
+            type=int,
+            choices=range(1, 17),
+            default=min(len(psutil.Process().cpu_affinity()), USUAL_JOBS),
+            metavar="N",
+            help="how many processes share the work (default: %(default)s)",
         )
 
-    def handle(self, *, files: list[Path], merge: bool, **options: Any) -> None:
-        for path in files:
-            if path.suffix.lower() in COMPRESSED:
-                raise CommandError(f"{path} is compressed. Unpack it first: only plain NDJSON can be read.")
-        console = Console(file=self.stderr._out, markup=False, highlight=False, soft_wrap=True, emoji=False)
-        with Progress(console=console) as progress, Staging() as staging:
-            report = Report(warn=console.print, advance=lambda rows: progress.advance(storing, rows))
-            for path in files:
-                try:
-                    with progress.open(path, "rb", description="Reading") as file:
-                        staging.add_file(str(path), read_rows(file, str(path), report))
-                except OSError as error:
-                    raise CommandError(
-                        f"Cannot read {path}: {error.strerror}. Nothing was imported."
-                    ) from error
-            distinct = staging.distinct_count()
-            report.repeated = staging.count - distinct
-            storing = progress.add_task("Storing", total=distinct)
-            with suppress(SearchFailed):  # what is imported then waits in the outbox
-                begin_if_outdated()
-            load_posts(staging.rows(Kind.POST), report, merge=merge)
-            load_comments(staging.rows(Kind.COMMENT), report, merge=merge)
-        tally_all()
-        sql.rows("ANALYZE posts_post, comments_comment, accounts_user")
+    def handle(
+        self, *, files: list[Path], community: Any, merge: bool, dry_run: bool, jobs: int, **options: Any
+    ) -> None:
+        typed = [community] if isinstance(community, str) else community or []
+        wanted = {name.upper() for one in typed for name in community_names(one)}
+        progress = Progress(self.stderr._out)
+        try:
+            report = import_archive(files, progress, wanted=wanted, merge=merge, dry_run=dry_run, jobs=jobs)
+        except CannotImport as error:
+            raise CommandError(f"{error} Nothing was imported.") from error
+        except BrokenProcessPool as error:
+            raise CommandError(f"A worker process was killed. {AGAIN}") from error
+        except KeyboardInterrupt:
+            progress.say(f"Interrupted. {AGAIN}")
+            raise
+        if dry_run:
+            self.stdout.write("This is a dry run, which writes nothing. An import would report:\n\n")
         self.stdout.write(report.summary())
-        if not report.posts + report.comments + report.already_here:
-            raise CommandError(
-                "Nothing was imported. The files need one JSON object on each line; see the reasons above."
-            )
+        if not report.count(Verdict.NEW, Verdict.FILL, Verdict.TAKE_DOWN, Verdict.HERE):
+            cause = "see the reasons above" if report.skipped else "the files hold no posts or comments"
+            whose = f" of r/{', r/'.join(typed)}" if typed and not report.skipped else ""
+            raise CommandError(f"Nothing was imported: {cause}{whose}.")

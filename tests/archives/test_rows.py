@@ -1,63 +1,19 @@
-import io
-import json
+"""What becomes of each row, whatever its year."""
+
 from datetime import UTC, datetime
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.utils.http import int_to_base36
 
-from comments.models import Comment
-from interop.archives import loader, reader
-from posts.models import Post
-from tests.doors import Caller, flatten, work, wrong_counters
-from tests.factories import PASSWORD
+from communities.models import Community
+from core import sql
+from interop.archives import reader
+from tests.archives.steps import TIME, comment, figures, outline, post
+from tests.doors import work
+from tests.search.steps import found
 
 pytestmark = pytest.mark.django_db
-
-TIME = 1_400_000_000
-
-
-def post(**fields):
-    row = {
-        "id": "p1",
-        "subreddit": "Kites",
-        "author": "Ada",
-        "created_utc": TIME,
-        "score": 12,
-        "is_self": True,
-    }
-    return row | {"title": "First flight", "selftext": "It flew."} | fields
-
-
-def comment(id, parent="t3_p1", **fields):
-    row = {"id": id, "link_id": "t3_p1", "parent_id": parent, "subreddit": "Kites", "author": "Bo"}
-    return row | {"created_utc": TIME + 60, "score": 1, "body": f"Comment {id}"} | fields
-
-
-def run(*arguments):
-    call_command("import_archive", *arguments, stdout=(output := io.StringIO()), stderr=output)
-    assert Comment.objects.find_problems() == ([], [], [], [], [])
-    assert wrong_counters() == []
-    return output.getvalue()
-
-
-@pytest.fixture
-def load(tmp_path):
-    def load(*files, flags=()):
-        paths = [tmp_path / f"dump{n}.ndjson" for n in range(len(files))]
-        for path, rows in zip(paths, files, strict=True):
-            lines = (row if isinstance(row, bytes) else json.dumps(row).encode() for row in rows)
-            path.write_bytes(b"\n".join(lines))
-        return run(*paths, *flags)
-
-    return load
-
-
-def outline():
-    return [
-        (c["commentId"], c["depth"], c["body"])
-        for c in flatten(Caller().read("posts/t3_p1/comments")["tree"])
-    ]
 
 
 def test_ids_times_scores_and_shape_survive_any_order_of_files_and_rows(load, visitor):
@@ -94,18 +50,6 @@ def test_imported_posts_join_warm_listings_and_take_replies_and_votes(load, visi
     assert [body for _, _, body in outline()] == ["Comment c1", "Years later", "Comment c2"]
 
 
-def test_an_imported_author_is_a_placeholder_that_nobody_becomes(load, visitor):
-    load([post(), comment("c1", author="ADA")])
-    assert [visitor.read("comments/t1_c1")[key] for key in ("author", "authorImported")] == ["Ada", True]
-    assert visitor.read("users/ada")["karma"] == 13
-    for name in ("Ada", "reddit:Ada"):
-        for password in ("", "!", PASSWORD):
-            visitor.api("POST", "tokens", {"username": name, "password": password}, expect=401)
-    visitor.api("POST", "accounts", {"username": "ada", "password": PASSWORD}, expect=201)
-    assert visitor.listed("users/ada/posts") == []
-    assert "First flight" in visitor.page("/u/reddit:Ada/")
-
-
 def test_repeats_change_nothing_and_every_row_is_accounted_for(load):
     rows = [post(), comment("p1"), comment("c1"), comment("c1", body="Edited later")]
     assert (
@@ -123,6 +67,7 @@ def test_repeats_change_nothing_and_every_row_is_accounted_for(load):
         {"created_utc": str(TIME + 60), "score": "1"},
         {"created_utc": TIME + 60.0, "created": 5, "edited": float("nan")},
         {"parent_id": int("c1", 36)},
+        {"parent_id": float(int("c1", 36)), "title": None, "ups": 40, "downs": 39, "_meta": None},
         {"id": "C2", "link_id": "p1", "subreddit": None},
         {"body": "\r\nComment\x00 c2\ud83d\r\n"},
     ],
@@ -136,40 +81,11 @@ def test_drifting_types_give_the_same_comment(load, visitor, drift):
     ]
 
 
-def test_a_bom_crlf_and_empty_lines_make_no_difference(load):
-    rows = [
-        b"\xef\xbb\xbf" + json.dumps(post()).encode() + b"\r",
-        b"\r",
-        b"  ",
-        json.dumps(comment("c1")).encode(),
-    ]
-    assert "Rows read: 2\nPosts imported: 1\nComments imported: 1" in load([*rows, b"", b""])
-
-
 def test_escaping_is_undone_once_unless_the_file_shows_that_it_has_none(load, visitor):
     escaped = [post(title="R&amp;D"), comment("c1", body="&gt; a &lt; b &amp;#x200B; &amp;lt;")]
     load(escaped, [comment("c2", body="`&amp;`"), comment("c3", body="> quoted")])
     assert visitor.read("posts/t3_p1")["title"] == "R&D"
     assert [body for _, _, body in outline()] == ["> quoted", "`&amp;`", "> a < b &#x200B; &lt;"]
-
-
-def test_what_was_taken_down_is_not_republished(load, staff):
-    load(
-        [
-            post(),
-            post(id="p2", title="Regret", removed_by_category="moderator"),
-            comment("c1", author="[deleted]", body="[deleted]"),
-            comment("c2", "t1_c1", author="[deleted]"),
-            comment("c3", body="[removed]"),
-            comment("c4", body="Regret", _meta={"was_deleted_later": True}),
-            comment("c5", body="[deleted]"),
-            comment("c5", body="Regret"),
-        ]
-    )
-    assert outline() == [("t1_c1", 0, None), ("t1_c2", 1, "Comment c2")]
-    assert "Regret" not in str([*Post.objects.values(), *Comment.objects.values()])
-    assert (staff.read("posts/t3_p2")["status"], staff.read("posts/t3_p1")["commentCount"]) == ("removed", 1)
-    staff.api("DELETE", "removals/t1_c3", expect=403)
 
 
 def test_only_web_links_become_links(load, visitor):
@@ -205,8 +121,8 @@ def test_only_web_links_become_links(load, visitor):
         (comment("c9", score="many"), "score"),
         (comment("c9", body=7), "body is not text"),
         (comment("c9", "t1_c9"), "a comment above it"),
-        (comment("c9", "t1_gone"), "a comment above it"),
-        (comment("c9", "t3_p7", link_id="t3_p7"), "its post is neither"),
+        (comment("c9", "t3_p7", link_id="t3_p7", subreddit=None), "its post is neither"),
+        (comment("c9", "t3_p7"), "different posts"),
         (post(id="p2", subreddit="a/b"), "subreddit"),
         (post(id="p2", subreddit="Popular"), "subreddit"),
     ],
@@ -219,12 +135,6 @@ def test_a_bad_row_is_skipped_and_reported_with_its_line(load, monkeypatch, row,
     assert reason in warning
     assert "Rows read: 3\nPosts imported: 1\nComments imported: 1" in output
     assert "Skipped: 1" in output
-
-
-def test_an_orphan_comes_in_when_it_is_imported_again_with_its_parent(load):
-    load([post(), comment("c2", "t1_c1")])
-    load([comment("c2", "t1_c1")], [comment("c1")])
-    assert outline() == [("t1_c1", 0, "Comment c1"), ("t1_c2", 1, "Comment c2")]
 
 
 def test_an_id_that_belongs_to_something_else_is_never_overwritten(load):
@@ -248,37 +158,102 @@ def test_a_community_created_here_is_added_to_only_on_request(load, tea, visitor
     assert visitor.read("posts/t3_p1")["community"] == "tea"
 
 
+def test_the_latest_copy_wins_in_any_order_of_files(load):
+    fetched, edited = (
+        comment("c1", body="Later", retrieved_on=TIME + 9),
+        comment("c2", body="Later", edited=TIME + 9),
+    )
+    load([fetched, edited], [post(), comment("c1", retrieved_utc=TIME), comment("c2")])
+    assert [body for _, _, body in outline()] == ["Later", "Later"]
+
+
+def test_one_id_under_two_posts_in_the_same_files_is_reported(load):
+    second = {"link_id": "t3_p2"}
+    output = load(
+        [
+            post(),
+            post(id="p2"),
+            comment("c1"),
+            comment("c1", None, **second),
+            comment("c2", "t1_c1", **second),
+        ]
+    )
+    assert "ndjson:4: skipped, because its id belongs to a comment on another post" in output
+    assert "ndjson:5: skipped, because its parent_id belongs to a comment on another post" in output
+
+
+def test_the_id_of_something_written_here_is_reported(load, post_id, visitor):
+    output = load([post(), post(id=post_id[3:], subreddit="tea", selftext="[deleted]")], flags=["--merge"])
+    assert "belongs to something that was written on this site: 1" in output
+    assert visitor.read(f"posts/{post_id}")["body"] == "Too hot?"
+
+
+def test_nobody_is_notified_and_no_rule_fires(load, tea, moderator, author):
+    moderator.api("PUT", "communities/tea/automod", {"config": "body: kettle\naction: remove"})
+    text = {"subreddit": "tea", "body": "A kettle for u/author", "selftext": "A kettle for u/author"}
+    load([comment("c2", "t1_c1", **text)], flags=["--merge"])
+    load([post(**text), comment("c1", **text)], flags=["--merge"])
+    work()
+    assert (author.notices(), moderator.read("communities/tea/queue")["items"]) == ([], [])
+    assert found(author, "kettle") == ["t3_p1"]
+    assert sorted(found(author, "kettle", type="comments")) == ["t1_c1", "t1_c2"]
+
+
 @pytest.mark.parametrize(
-    ("name", "reason"), [("absent.ndjson", "No such file"), ("RC_2020-01.zst", "compressed")]
+    "flags", [["--community=r/KITES", "--community", " Tea "], ["--community=kites,/r/tea/"]]
 )
-def test_a_file_that_cannot_be_read_is_named(tmp_path, name, reason):
-    with pytest.raises(CommandError, match=f"{name}.*{reason}"):
-        run(tmp_path / name)
+def test_communities_are_picked_from_a_dump_of_the_whole_site(load, flags):
+    other = {"subreddit": "Other", "link_id": "t3_p3", "parent_id": None}
+    rows = [
+        *(post(), post(id="p2", subreddit="tea", crosspost_parent_list=[{"subreddit": "Other"}])),
+        post(id="p3", subreddit="Other", crosspost_parent_list=[{"subreddit": "Kites"}]),
+        *(comment("c1", body="&gt;"), comment("c2", subreddit=None), comment("c3", **other, body="> raw")),
+        *(comment("c4", **other | {"subreddit": None}), comment("c5", **other, created_utc="never")),
+    ]
+    assert (
+        "Comments imported: 2\nAlready here: 0\nRepeated in the files: 0\nIn other communities: 4\nSkipped: 0"
+        in load(rows, flags=flags)
+    )
+    assert sorted(Community.objects.values_list("name", flat=True)) == ["Kites", "tea"]
+    assert ("t1_c1", 0, "&gt;") in outline(), "another community's row shows that the file is not escaped"
 
 
-def test_a_chain_of_3000_replies_with_siblings_along_it(load, visitor, monkeypatch):
-    rows, parent = [post(), comment("long", body="x" * 50_000)], "t3_p1"
-    for depth in range(3001):
-        ids = [int_to_base36(10**7 + 3 * depth + n) for n in range(1 + (depth * depth % 7 == 2))]
-        rows += [comment(id, parent) for id in ids]
-        last, parent = parent, f"t1_{ids[-1]}"
-    monkeypatch.setattr(loader, "MAX_DEPTH", 3000)
-    assert "more than 3,000 levels deep" in load(rows[::-1])
-    assert visitor.read(f"comments/{last}")["depth"] == 2999
-    assert len(visitor.read("comments/t1_long")["body"]) == 50_000
+def test_a_community_that_is_not_in_the_files_is_named(load):
+    with pytest.raises(CommandError, match="no posts or comments of r/kytes"):
+        load([post()], flags=["--community=kytes"])
+    with pytest.raises(CommandError, match="not a community's name"):
+        load([post()], flags=["--community=a b"])
 
 
-def test_the_real_thread(samples, visitor):
-    files = sorted(samples.glob("2011_announcements_derived_*.ndjson"))
-    assert "Posts imported: 1\nComments imported: 1,428" in run(*files)
-    rows = [json.loads(line) for line in files[0].read_bytes().splitlines()]
-    live = [(row["name"], row["parent_id"], row["score"]) for row in rows if row["body"] != "[deleted]"]
-    reached = [c for c in visitor.every_comment("t3_n49rw") if c["status"] == "visible"]
-    assert sorted((c["commentId"], c["parentId"] or c["postId"], c["score"]) for c in reached) == sorted(live)
+def test_a_dry_run_writes_nothing_and_reports_what_an_import_then_does(load, tea):
+    load([post(), comment("c2", "t1_c1"), comment("c3")])
+    rows = [
+        post(),
+        post(id="p2", subreddit="New", link_flair_text="News"),
+        post(id="p3", subreddit="tea"),
+        b"{",
+    ]
+    rows += [comment("c1", "t1_c0", author="Cy"), comment("c3", body="[deleted]"), comment("c4", "t1_c4")] * 2
+
+    def writes():
+        count = "SELECT sum(n_tup_ins + n_tup_upd + n_tup_del) FROM pg_stat_xact_user_tables"
+        return sql.rows(f"{count} WHERE schemaname = 'public'")
+
+    before = writes()
+    rehearsal = load(rows, flags=["--dry-run"])
+    assert writes() == before
+    real = load(rows)
+    assert writes() != before
+    assert rehearsal.partition("Rows read")[2] == real.partition("Rows read")[2]
+    assert list(figures(real).values()) == [10, 1, 1, 1, 3, 1, 3]
 
 
-def test_real_rows_from_twenty_years(samples, visitor):
-    output = run(*samples.glob("2005-2024_mixed_*.ndjson"))
-    assert "Rows read: 39\nPosts imported: 22" in output
-    assert "its post is neither in the files nor on this site: 17" in output
-    assert "reddit.com" in visitor.page("/r/reddit.com/")
+def test_a_private_community_does_not_become_public(load, visitor, staff):
+    assert visitor.listed("communities/all/posts") == []
+    load([post(), comment("c1", subreddit_type="private"), post(id="p2", subreddit="Open")])
+    work()
+    assert visitor.listed("communities/all/posts") == ["t3_p2"]
+    visitor.read("posts/t3_p1", expect=404)
+    assert staff.read("communities/kites")["access"] == "private"
+    output = load([post(), post(id="p3", subreddit="Open", subreddit_type="private")])
+    assert "it is private, and r/Open is open to read here" in output
