@@ -21,6 +21,7 @@ COMMANDS = """commands:
   bench screening   measure spam and toxicity screening on labelled samples
   bench brigades    put simulated traffic through the vote brigade detector
   import_archive    load posts and comments from Reddit dump files
+  export_archive    write a community out in the same format
   reindex           rebuild the search index
   recount           check and repair every counter
   help              list the other Django commands, which all work here
