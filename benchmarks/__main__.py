@@ -10,7 +10,7 @@ from typing import Any
 import django
 import psutil
 
-from benchmarks import report, scaling
+from benchmarks import importing, report, scaling
 from benchmarks.stack import throwaway_site
 from ops.cli import stopping_cleanly
 from ops.stack.progress import CannotStart, console, step
@@ -19,6 +19,7 @@ from ops.stack.web import cores
 SCENARIOS = [
     *("yardstick", "logged-out", "listings", "thread", "misses", "first-view"),
     *("weight", "votes", "comments", "breaking-news", "watchers", "automod", "memory", "plans", "search"),
+    "import",
 ]
 
 
@@ -57,13 +58,15 @@ def parse_arguments() -> argparse.Namespace:
         default=10,
         help="of each load; breaking news and watchers take six times that",
     )
+    add("--import-size", type=up_to(10**7), default=10**6, metavar="N", help="comments in the larger dump")
     add("--only", nargs="+", choices=SCENARIOS, default=SCENARIOS, metavar="NAME", help=", ".join(SCENARIOS))
     return parser.parse_args()
 
 
 def run_at_scale_1(options: argparse.Namespace) -> dict[str, Any]:
     console.print("Scale 1 comes first, to compare with.")
-    arguments = ["--json", f"--seconds={options.seconds}", "--only", *options.only]
+    scaled = [name for name in options.only if name != "import"] or ["yardstick"]
+    arguments = ["--json", f"--seconds={options.seconds}", "--only", *scaled]
     command = [sys.executable, "-P", "-m", "benchmarks", *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
@@ -77,6 +80,10 @@ def run_at_scale_1(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def measure(options: argparse.Namespace) -> list[report.Row]:
+    # First, as it has a site of its own, and Django binds this process to one for good.
+    rows = list(importing.imports(options.import_size)) if "import" in options.only else []
+    if set(options.only) == {"import"}:
+        return rows
     with ExitStack() as stack:
         with step("Starting a throwaway site"):
             site = stack.enter_context(throwaway_site())
@@ -86,7 +93,7 @@ def measure(options: argparse.Namespace) -> list[report.Row]:
 
         try:
             loads = scenarios.prepare(options.scale)
-            return list(scenarios.measure(site, loads, only=options.only, seconds=options.seconds))
+            return [*scenarios.measure(site, loads, only=options.only, seconds=options.seconds), *rows]
         except calls.WrongAnswer as error:
             raise SystemExit(f"The benchmark has stopped: {error}") from error
 
