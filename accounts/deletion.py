@@ -33,13 +33,20 @@ def delete_account(*, actor: User, password: str, code: str = "", erase_writing:
         sql.lock("first administrator")
         if not User.objects.filter(is_superuser=True, is_active=True).exclude(pk=actor.pk).exists():
             raise NotAllowed(_("You are this site's only administrator, so your account has to stay."))
-    for erase in hooks("ACCOUNT_ERASERS"):
-        erase(actor)
-    Block.objects.filter(Q(user=actor) | Q(blocked=actor)).delete()
-    SecondFactor.objects.filter(user=actor).delete()
-    IdempotentRequest.objects.filter(caller=actor.pk).delete()
-    blank = User(pk=actor.pk, username=erased_name(actor.username), is_active=False)
-    blank.save(update_fields={f.name for f in User._meta.concrete_fields if not f.primary_key} - COUNTERS)
-    replace_password(blank, None)
+    empty_account(actor)
     if erase_writing:
         publish(WritingDisowned(actor.pk))
+
+
+def empty_account(user: User) -> None:
+    """Inside a transaction, in which the caller has checked who is asking."""
+    for erase in hooks("ACCOUNT_ERASERS"):
+        erase(user)
+    Block.objects.filter(Q(user=user) | Q(blocked=user)).delete()
+    SecondFactor.objects.filter(user=user).delete()
+    IdempotentRequest.objects.filter(caller=user.pk).delete()
+    blank = User(
+        pk=user.pk, username=erased_name(user.username), is_active=False, is_imported=user.is_imported
+    )
+    blank.save(update_fields={f.name for f in User._meta.concrete_fields if not f.primary_key} - COUNTERS)
+    replace_password(blank, None)

@@ -22,6 +22,8 @@ urlpatterns = [
     path("", include("moderation.wiki.urls")),
     path("", include("interop.oauth.urls")),
     path("", include("interop.setup.urls")),
+    path("", include("interop.authors.urls")),
+    path("", include("interop.archives.urls")),
     path("v1/schema", docs.schema, name="api-schema"),
     path("v1/docs", docs.docs, name="api-docs"),
     path("mod/", moderator_site.urls),

@@ -116,6 +116,7 @@ EVENT_CONSUMERS: dict[str, dict[str, Any]] = {
             ("notice mail", "inbox.mail.sending.send_notices", ["MailWanted"]),
             ("previews", "posts.previews.fetch_previews", ["LinkPosted"]),
             ("erasure", "comments.personal_data.erase_writing", ["WritingDisowned"]),
+            ("hand-over", "interop.authors.handover.hand_over", ["HistoryHandedOver"]),
             ("message erasure", "inbox.personal_data.erase_sent_messages", ["WritingDisowned"]),
             ("modmail erasure", "moderation.personal_data.erase_modmail", ["WritingDisowned"]),
         ]

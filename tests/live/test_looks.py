@@ -8,6 +8,8 @@ from babel.messages.frontend import parse_mapping_cfg
 from babel.messages.mofile import write_mo
 from playwright.sync_api import expect
 
+from tests.archives.steps import comment as dumped_comment
+from tests.archives.steps import lines
 from tests.factories import PASSWORD, image_file
 from tests.live.site import CHECKOUT, Site, eventually
 
@@ -87,6 +89,12 @@ def pages(site, browser):
     app = site.api("POST", "apps", admin, name=LONG[:100], kind="web", redirectUri="https://example.org/")
     asking = f"client_id={app['clientId']}&redirect_uri={app['redirectUri']}&response_type=code&scope=read"
 
+    (dump := site.folder / "dump.ndjson").write_bytes(
+        lines([dumped_comment("c2", "t1_c1", author=LONG[:40])])
+    )
+    assert site.run("import_archive", dump).returncode == 0
+    claim = site.api("POST", f"imported-authors/{LONG[:40]}/link", admin)["url"]
+
     def demo_posts():
         posts = site.api("GET", "communities/bread+cycling+books+gardening+selfhosting/posts")["posts"]
         return all(media["state"] == "ready" for one in posts for media in one["media"]) and posts
@@ -127,6 +135,8 @@ def pages(site, browser):
     own += [f"/inbox/messages/{talk}/", f"/inbox/messages/{talk}/delete/", "/inbox/?type=award"]
     own += [f"{thing}report/", f"{thing}moderate/", f"/inbox/modmail/{mail}/", "/inbox/modmail/"]
     own += [f"{community}about/{path}/" for path in ("log", "message", "invitation")]
+    public += [claim, "/r/Kites/comments/p1/"]
+    own += [claim]
     public += ["/search/", "/search/?q=nothingatall&t=day", "/search/?type=communities&q=a"]
     own += [f"/search/?q={LONG}", f"/search/?q={LONG}&postId={post['postId']}&author=a_rather_long_name_1"]
     own += ["/mod/", "/mod/queue/", "/mod/modmail/?state=answered", f"/mod/modmail/{mail}/"]
@@ -201,7 +211,13 @@ def test_the_api_page_and_the_admin_work_under_the_policy(join, pages):
 
 def test_the_admins_actions_can_be_read_on_a_small_phone(join, pages):
     page = join(as_visitor=True, storage_state=pages[1]["own"], viewport={"width": 360, "height": 740})
-    for model in ("accounts/user", "posts/post", "comments/comment", "communities/community"):
+    for model in (
+        "accounts/user",
+        "posts/post",
+        "comments/comment",
+        "communities/community",
+        "interop/importedauthor",
+    ):
         page.goto(f"/admin/{model}/")
         assert page.locator("select[name=action]").bounding_box()["width"] > 200, model
         assert width_of(page) == 360, model
