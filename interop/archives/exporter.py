@@ -74,7 +74,7 @@ class Export:
             "permalink": f"/r/{self.community.name}/comments/{int_to_base36(post.pk)}/{post.slug}/",
             "num_comments": post.comment_count,
             "over_18": post.nsfw,
-            "is_self": True,
+            "is_self": post.kind != PostKind.LINK,
         }
         if post.status != Status.VISIBLE:
             cause = "deleted" if post.status == Status.DELETED else "moderator"

@@ -56,6 +56,7 @@ class Row(NamedTuple):
     author_flair: str = ""
     title: str = ""
     url: str = ""
+    is_link: bool = False
     nsfw: bool = False
     spoiler: bool = False
     suggested_sort: str = ""
@@ -77,7 +78,7 @@ class Row(NamedTuple):
     def without_text(self, status: str) -> "Row":
         """Only what a placeholder shows, and who wrote it."""
         kept = self[: self._fields.index("distinguished")]
-        return Row(*kept)._replace(status=status, nsfw=self.nsfw)  # type: ignore[arg-type]
+        return Row(*kept)._replace(status=status, nsfw=self.nsfw, is_link=self.is_link)  # type: ignore[arg-type]
 
 
 def unescape(text: str) -> str:
@@ -179,8 +180,8 @@ def _with_link(row: Row, data: dict[str, Any]) -> Row:
         return row
     if url.startswith("/r/") and row.crosspost_of and row.crosspost_of < FIRST_OWN_ID:
         url = f"https://www.reddit.com{url}"  # for as long as the original is not here
-    if _is_safe_link(url):
-        return row._replace(url=url)
+    if _is_safe_link(url) or (row.status != VISIBLE and is_self is False):
+        return row._replace(url=url, is_link=True)
     return row._replace(body=f"{row.body}\n\n    {url}".lstrip("\n")) if url else row
 
 

@@ -156,7 +156,7 @@ class Writer:
             post = unsaved(
                 Post,
                 self._content(step),
-                kind=PostKind.POLL if row.poll else PostKind.LINK if row.url else PostKind.TEXT,
+                kind=PostKind.POLL if row.poll else PostKind.LINK if row.is_link else PostKind.TEXT,
                 title=row.title,
                 url=row.url,
                 link_key=link_key(row.url) if row.url else "",
