@@ -72,6 +72,8 @@ def test_windows_rising_and_several_communities(reader, mod, author, stranger, t
     assert names(reader.subreddit("Tea+coffee").top()) == [*ids_of(old, elsewhere), recent]
     assert names(mod.subreddit("mod").new()) == [recent, *ids_of(old)]
     assert names(reader.subreddit("tea").rising()) == names(reader.subreddit("all").rising()) == [recent]
+    reader.subreddit("tea").subscribe()
+    assert names(reader.front.rising()) == [recent]
 
 
 def test_profiles_mix_posts_and_comments(reader, author, post_id):
