@@ -84,6 +84,11 @@ class Comment(Content, MP_Node):
             models.Index(fields=["community", "created_at", "id"], name="comment_community_newest"),
             models.Index(fields=["created_at", "id"], name="comment_site_newest"),
             models.Index(
+                fields=["community", "created_at", "id"],
+                condition=models.Q(status__in=HIDDEN),
+                name="comment_community_hidden",
+            ),
+            models.Index(
                 fields=["community", "edited_at", "id"],
                 condition=models.Q(edited_at__isnull=False),
                 name="comment_edited",

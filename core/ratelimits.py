@@ -4,7 +4,9 @@ import ipaddress
 import logging
 import math
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from typing import NamedTuple
 
@@ -20,10 +22,12 @@ from core.refusals import RateLimited
 
 logger = logging.getLogger(__name__)
 
+_paid_for: ContextVar[tuple[str, object] | None] = ContextVar("paid for", default=None)
+
 
 def throttle(action: str, who: object) -> None:
     """Spend one of `who`'s allowance for the action, or refuse."""
-    if not settings.RATE_LIMITS_ON:
+    if not settings.RATE_LIMITS_ON or _paid_for.get() == (action, who):
         return
     allowance = limits.parse(settings.RATE_LIMITS[action])
     try:
@@ -38,6 +42,17 @@ def throttle(action: str, who: object) -> None:
     wait = _("{count} s").format(count=seconds) if seconds < 120 else span(seconds + 59)
     message = _("You are doing that too often (the limit is {limit}). Try again in {wait}.")
     raise RateLimited(message.format(limit=settings.RATE_LIMITS[action], wait=wait), retry_after=seconds)
+
+
+@contextmanager
+def as_one(action: str, who: object) -> Iterator[None]:
+    """For a batch of bounded size, which would otherwise run out of allowance part way."""
+    throttle(action, who)
+    before = _paid_for.set((action, who))
+    try:
+        yield
+    finally:
+        _paid_for.reset(before)
 
 
 class Usage(NamedTuple):

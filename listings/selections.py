@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from accounts.models import User, Viewer
+from comments.contest import outside_contests
 from comments.models import Comment
 from comments.selectors import COMMENT_ROWS, profile_comments, whole_comments
 from comments.shown import Context, show_comment
@@ -74,6 +75,8 @@ def newest_comments(viewer: Viewer, scope: Scope) -> Selection:
 def written_by(author: User, viewer: Viewer, ranking: Ranking) -> Selection:
     recent = Q(created_at__gt=timezone.now() - ranking.max_age) if ranking.max_age else Q()
     posts, comments = profile_posts(author, viewer), profile_comments(author, viewer)
+    if ranking.order != NEWEST:
+        comments = comments.filter(outside_contests(standing_of(viewer)))
     return Selection({Kind.POST: posts.filter(recent), Kind.COMMENT: comments.filter(recent)}, ranking.order)
 
 

@@ -119,6 +119,14 @@ def free_pin_slot(community_id: int) -> int | None:
     return min(set(PIN_SLOTS) - {slot for (slot,) in taken}, default=None)
 
 
+def close_up_pins(community_id: int) -> None:
+    """The caller has taken `sql.lock_for_many_posts`."""
+    pinned = Post.objects.filter(community=community_id, pin_slot__isnull=False).order_by("pin_slot")
+    for post, slot in zip(pinned, PIN_SLOTS, strict=False):
+        if post.pin_slot != slot:
+            set_pin_slot(post, slot)
+
+
 def pin_post(post: Post, actor: User, slot: int | None) -> bool:
     """It displaces another from that slot, so take `sql.lock_for_many_posts` before any row. None unpins."""
     if slot == post.pin_slot or (slot and post.status != Status.VISIBLE):

@@ -6,6 +6,7 @@ from accounts.models import User
 from comments.things import find_thing
 from communities.restrictions import require_unbanned, require_unmuted
 from communities.rules import cited_rule, rule_titled
+from communities.standing import standing_of
 from core import sql
 from core.ids import ThingId
 from core.ratelimits import throttle
@@ -28,7 +29,10 @@ def reportable(actor: User, thing_id: ThingId, *, lock: bool = False) -> Thing:
 
 @transaction.atomic
 def report(*, actor: User, thing_id: ThingId, reason: str = "", rule: str = "") -> None:
-    """A person's first report of an item stands, and any later one changes nothing."""
+    """A person's first report of an item stands, and any later one changes nothing.
+
+    A moderator's replaces their last, since it may be a command to a bot.
+    """
     # Reports take turns, so that a rule which counts them sees every number once.
     sql.lock(f"reports of {thing_id}")
     community = community_of(thing := reportable(actor, thing_id))
@@ -38,13 +42,15 @@ def report(*, actor: User, thing_id: ThingId, reason: str = "", rule: str = "") 
     if not (rule or reason):
         raise ValidationError({"reason": ValidationError(_("Choose a rule, or say what is wrong."), "empty")})
     throttle("report", actor.pk)
-    if (case := cases.case_of(thing)) and case.flags.filter(reporter=actor).exists():
+    case, is_on_team = cases.case_of(thing), thing.community_id in standing_of(actor).moderated
+    if case and not is_on_team and case.flags.filter(reporter=actor).exists():
         return
     said = Flag(source=Source.REPORT, reporter=actor, rule=rule, explanation=reason, weight=1)
-    if case and case.ignores_reports:
+    if case and case.ignores_reports and not is_on_team:
         said.case, said.is_open = case, False
         said.save()
         return
     with screened(thing, Occasion.REPORT):
         said.case = cases.opened(reportable(actor, thing_id, lock=True))
+        said.case.flags.filter(reporter=actor).delete()
         said.save()

@@ -15,7 +15,7 @@ from accounts.preferences import CommentSort
 from communities.models import FlairTemplate
 from core.ids import Kind, ThingId
 from core.jinja import url
-from posts.content import Content, Status
+from posts.content import HIDDEN, Content, Status
 from votes.ranking import HOT, ranking_column
 
 if TYPE_CHECKING:
@@ -96,6 +96,12 @@ class Post(Content):
             *_listing_indexes(),
             models.Index(fields=["author", "created_at", "id"], name="post_by_author"),
             models.Index(fields=["community", "id"], name="post_by_community"),
+            models.Index(
+                fields=["community", "created_at", "id"],
+                condition=models.Q(status__in=HIDDEN),
+                name="post_hidden",
+            ),
+            models.Index(fields=["id"], condition=models.Q(contest_mode=True), name="post_contests"),
             models.Index(
                 fields=["community", "link_key"], condition=~models.Q(link_key=""), name="post_by_link"
             ),

@@ -49,7 +49,7 @@ def word_flair(*, actor: User, post_id: int, wanted: Worn) -> None:
     require_may_mark(post, actor)
     if post.author_id != actor.pk:
         require_permission(actor, Permission.FLAIR, post.community_id)
-    throttle("edit", actor.pk)
+    throttle("edit" if post.author_id == actor.pk else "moderate", actor.pk)
     if (flair_id := checked_words(post.community, FlairKind.POST, wanted)) != post.flair_id:
         _write_marks(post, actor, {"flair_id": flair_id})
         announce_change(post)

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import Viewer
+from comments.contest import outside_contests
 from comments.models import Comment
 from comments.selectors import comments_shown_to, whole_comments
 from comments.shown import ShownComment
@@ -29,7 +30,9 @@ def findable(viewer: Viewer, subject: Subject, ids: Collection[int]) -> QuerySet
     hides_nsfw = standing_of(viewer).hides_nsfw
     rows: QuerySet[Post] | QuerySet[Comment]
     if subject == Subject.COMMENTS:
-        rows = whole_comments(viewer).filter(Q(post__nsfw=False) if hides_nsfw else Q())
+        rows = whole_comments(viewer).filter(
+            outside_contests(standing_of(viewer)), Q(post__nsfw=False) if hides_nsfw else Q()
+        )
     else:
         # Or a crosspost would be found by the title that it may no longer show.
         public = Post.objects.filter(status=Status.VISIBLE, community__access__in=OPEN_TO_READ)

@@ -29,4 +29,12 @@ class Migration(migrations.Migration):
                 name="comment_edited",
             ),
         ),
+        migrations.AddIndex(
+            model_name="comment",
+            index=models.Index(
+                condition=models.Q(("status__in", ("held", "removed"))),
+                fields=["community", "created_at", "id"],
+                name="comment_community_hidden",
+            ),
+        ),
     ]

@@ -5,20 +5,17 @@ from collections.abc import Callable
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
-from comments.things import find_thing, shown_thing
-from communities.models import Permission
-from communities.selectors import require_permission
+from comments.things import find_thing
 from core.ids import Kind, ThingId
-from core.refusals import NotAllowed, NotFound
+from core.refusals import NotAllowed
 from interop.reddit_api.calls import Call
-from interop.reddit_api.errors import invalid, status_error
+from interop.reddit_api.errors import invalid, not_offered, status_error
 from interop.reddit_api.objects.things import drawn_by_id
 from interop.reddit_api.routes import Routes
 from interop.reddit_api.shapes import OK, Json, form_things
 from interop.reddit_api.threads import COMMENT_SORTS
-from moderation import services
+from moderation import explaining, services
 from moderation.acts import PIN_SLOTS
-from moderation.modmail.services import write_as_team
 from posts.services import edit_post
 
 routes = Routes()
@@ -72,7 +69,7 @@ def distinguish(call: Call) -> Json:
 @routes.post("api/set_subreddit_sticky", scope=SCOPE)
 def pin(call: Call) -> Json | HttpResponse:
     if call.flag("to_profile"):
-        raise NotFound(_("This site does not offer that part of Reddit's API."))
+        raise not_offered()
     into = call.choice("num", {"": PIN_SLOTS, **{str(slot): (slot,) for slot in PIN_SLOTS}}, "")
     thing_id, on = ThingId(Kind.POST, call.post_id()), call.flag("state")
     if not services.set_pinned(actor=call.actor, thing_id=thing_id, on=on, into=into) and on:
@@ -97,12 +94,14 @@ def contest_mode(call: Call) -> Json:
 @routes.post("api/v1/modactions/removal_reasons", scope=SCOPE)
 def explain(call: Call) -> HttpResponse:
     given = call.embedded("json")
-    for thing_id in given.thing_ids("item_ids", most=100):
+    for thing_id in sorted(given.thing_ids("item_ids", most=100)):
         rules = services.community_of(find_thing(call.actor, thing_id)).rules.all()
         titles = {"": ""} | {str(rule.pk): rule.title for rule in rules}
         if (rule := titles.get(given.line("reason_id"))) is None:
             raise invalid("INVALID_ID", _("There is no such removal reason."), "reason_id")
-        services.explain_removal(actor=call.actor, thing_id=thing_id, rule=rule, note=given.text("mod_note"))
+        explaining.explain_removal(
+            actor=call.actor, thing_id=thing_id, rule=rule, note=given.text("mod_note")
+        )
     return HttpResponse(content_type="application/json", headers={"Content-Length": "0"})
 
 
@@ -113,14 +112,8 @@ def tell_author(call: Call) -> Json:
     given, actor = call.embedded("json"), call.actor
     [thing_id], body = given.thing_ids("item_id", most=1), given.text("message")
     if (how := given.word("type", MESSAGE_TYPES, "public")).startswith("public"):
-        reply = services.answer_publicly(actor=actor, thing_id=thing_id, body=body, as_team=how != "public")
+        reply = explaining.answer_publicly(actor=actor, thing_id=thing_id, body=body, as_team=how != "public")
         data: Json = drawn_by_id(call, [reply.thing_id])[0]["data"]
         return data
-    item, community = shown_thing(actor, thing_id), services.community_of(find_thing(actor, thing_id))
-    require_permission(actor, Permission.POSTS, community.pk)
-    if not item.author:
-        raise invalid("USER_DOESNT_EXIST", _("There is nobody with that name."), "item_id")
-    write_as_team(
-        actor=actor, name=community.name, to=item.author.username, subject=given.text("title"), body=body
-    )
+    explaining.answer_privately(actor=actor, thing_id=thing_id, subject=given.text("title"), body=body)
     return {}

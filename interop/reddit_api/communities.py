@@ -20,7 +20,6 @@ from interop.reddit_api.shapes import COMMUNITY, OK, Json, fullname, listing, nu
 routes = Routes()
 
 TEXTS = {"title": "title", "public_description": "summary", "description": "description"}
-WIKI_MODES = ["disabled", "modonly"]  # in both, it is the moderators who edit it
 
 
 @routes.get(f"{IN_COMMUNITY}/about", scope="read")
@@ -92,7 +91,8 @@ def _named_by(call: Call, parameter: str) -> Community:
 
 
 def _settings(call: Call) -> dict[str, Any]:
-    call.word("wikimode", WIKI_MODES, "modonly")
+    # PRAW sends `disabled` for a new community unless told otherwise, and its wiki is empty.
+    call.word("wikimode", ["modonly"] if call.line("sr") else ["modonly", "disabled"], "modonly")
     chosen: dict[str, Any] = {ours: call.text(theirs) for theirs, ours in TEXTS.items() if call.has(theirs)}
     if call.has("type"):
         chosen["access"] = call.word("type", map(str, MODERATORS_CHOOSE))

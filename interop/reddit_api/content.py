@@ -10,10 +10,11 @@ from comments.models import Comment
 from comments.services import create_comment
 from communities.worn_flair import Worn
 from core.ids import Kind
+from core.ratelimits import as_one
 from core.refusals import NotFound
 from interop.reddit_api import inbox
 from interop.reddit_api.calls import Call
-from interop.reddit_api.errors import invalid, refused_as
+from interop.reddit_api.errors import invalid, not_offered, refused_as
 from interop.reddit_api.objects.things import drawn_by_id
 from interop.reddit_api.routes import Routes
 from interop.reddit_api.shapes import MESSAGE, OK, Json, form_data, form_things, number_in
@@ -29,6 +30,8 @@ routes = Routes()
 def submit(call: Call) -> Json:
     with refused_as("SUBREDDIT_NOTALLOWED", "sr", "banned", "private", "restricted"):
         community = community_to_post_in(call.actor, call.line("sr"))
+    if any(map(call.line, ["collection_id", "draft_id", "discussion_type", "richtext_json"])):
+        raise not_offered()
     subject: dict[str, Any] = {}
     if (kind := call.word("kind", ["self", "link", "crosspost"], "link")) == "crosspost":
         subject["crosspost_of"] = call.thing_id("crosspost_fullname")
@@ -104,10 +107,11 @@ def save(call: Call, marked: bool) -> Json:
 @routes.post("api/hide", scope="report", marked=True)
 @routes.post("api/unhide", scope="report", marked=False)
 def hide(call: Call, marked: bool) -> Json:
-    for thing_id in call.thing_ids("id", most=50):
-        if thing_id.kind != Kind.POST:
-            raise NotFound(_("There is no such post."))
-        things.bookmark(actor=call.actor, thing_id=thing_id, shelf=Shelf.HIDDEN, marked=marked)
+    with as_one("edit", call.actor.pk):
+        for thing_id in call.thing_ids("id", most=50):
+            if thing_id.kind != Kind.POST:
+                raise NotFound(_("There is no such post."))
+            things.bookmark(actor=call.actor, thing_id=thing_id, shelf=Shelf.HIDDEN, marked=marked)
     return {}
 
 

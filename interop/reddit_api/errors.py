@@ -6,8 +6,9 @@ from http import HTTPStatus
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.http import HttpResponse, JsonResponse
+from django.utils.translation import gettext as _
 
-from core.refusals import LoginRequired, RateLimited, Refusal
+from core.refusals import LoginRequired, NotFound, RateLimited, Refusal
 from interop.reddit_api.shapes import Json
 
 FormError = tuple[str, str, str | None]  # a code, its words and a field
@@ -52,6 +53,10 @@ FIELDS = {
 def invalid(code: str, message: str, field: str) -> ValidationError:
     """With one of Reddit's codes."""
     return ValidationError({field: ValidationError(message, code)})
+
+
+def not_offered() -> NotFound:
+    return NotFound(_("This site does not offer that part of Reddit's API."))
 
 
 @contextmanager

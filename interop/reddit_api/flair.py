@@ -6,13 +6,14 @@ import io
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from accounts.selectors import find_user
+from accounts.selectors import bare_username, find_user
 from communities.flair import on_offer
 from communities.models import FlairKind, Permission
 from communities.selectors import find_community, find_moderated_community
 from communities.worn_flair import Worn, wearers_in, word_user_flair, worn_by_id
 from core.cursors import Order
-from core.refusals import NotFound, Refusal
+from core.ratelimits import as_one
+from core.refusals import NotAllowed, NotFound
 from interop.reddit_api import paging
 from interop.reddit_api.calls import Call
 from interop.reddit_api.errors import invalid
@@ -34,9 +35,12 @@ def give(call: Call, name: str) -> Json:
     """With no words and no template, it takes the flair off."""
     wanted = Worn(call.text("text"), call.text("css_class"), call.line("flair_template_id"))
     if call.line("link"):
-        word_flair(actor=call.actor, post_id=call.post_id("link"), wanted=wanted)
+        if not shown_post(call.actor, post_id := call.post_id("link")).mine:
+            call.require("modflair")
+        word_flair(actor=call.actor, post_id=post_id, wanted=wanted)
     else:
-        username = call.line("name") or call.actor.username
+        if find_user(username := call.line("name") or call.actor.username) != call.actor:
+            call.require("modflair")
         word_user_flair(actor=call.actor, name=name, username=username, wanted=wanted)
     return OK
 
@@ -89,7 +93,10 @@ def give_in_bulk(call: Call, name: str) -> list[Json]:
         raise invalid("INVALID_OPTION", str(error), "flair_csv") from error
     if len(lines) > MOST_LINES:
         raise ValidationError({"flair_csv": _("Give up to {most:,} at a time.").format(most=MOST_LINES)})
-    return [_give_line(call, name, line) for line in lines]
+    in_lock_order = sorted(enumerate(lines), key=lambda numbered: bare_username(numbered[1][0]).lower())
+    with as_one("moderate", call.actor.pk):
+        results = {number: _give_line(call, name, line) for number, line in in_lock_order}
+    return [results[number] for number in range(len(lines))]
 
 
 def _give_line(call: Call, name: str, line: list[str]) -> Json:
@@ -99,7 +106,7 @@ def _give_line(call: Call, name: str, line: list[str]) -> Json:
         if "".join(extra).strip():
             raise ValidationError({"row": _("A line has a user, a text and a class, and no more.")})
         word_user_flair(actor=call.actor, name=name, username=username, wanted=Worn(text, css_class))
-    except Refusal as refusal:
+    except (NotAllowed, NotFound) as refusal:
         errors = {"user" if isinstance(refusal, NotFound) else "row": refusal.message}
     except ValidationError as error:
         errors = {field: " ".join(messages) for field, messages in error.message_dict.items()}

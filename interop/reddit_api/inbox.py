@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 from django.urls import Resolver404, resolve
 from django.utils.translation import gettext as _
 
+from accounts.models import User
 from communities.models import Permission
 from communities.selectors import community_named
 from communities.standing import standing_of
@@ -51,7 +52,7 @@ def received(call: Call, which: Q) -> Json:
         return _named(own, [name]).values_list("pk", flat=True).first() or -1
 
     naming = paging.Naming(str, number)
-    page = paging.window(call, {naming: notices_for(call.actor).filter(which)}, LATEST, anchors={naming: own})
+    page = paging.window(call, {naming: _received(call.actor).filter(which)}, LATEST, anchors={naming: own})
     rows = own.filter(pk__in=[pk for _naming, pk in page.items]).order_by("-pk")
     shown = notices_shown_to(call.actor, list(rows))
     answer = listing(
@@ -89,7 +90,7 @@ def topic(call: Call, message_id: int) -> Json:
         head, *rest = messages.private_messages(near)
         head["data"]["replies"] = listing(rest) if rest else ""
         return listing([head])
-    notices = notices_shown_to(call.actor, list(_named(notices_for(call.actor), [name])))
+    notices = notices_shown_to(call.actor, list(_named(_received(call.actor), [name])))
     mails = mail_sent_by(call.actor).filter(pk=Source.MAIL.number(name) or 0)
     if things := [*messages.notices(call, notices), *map(messages.sent_mail, mails)]:
         return listing(things)
@@ -99,7 +100,7 @@ def topic(call: Call, message_id: int) -> Json:
 @routes.post("api/read_message", scope=SCOPE, read=True)
 @routes.post("api/unread_message", scope=SCOPE, read=False)
 def mark(call: Call, read: bool) -> Json:
-    named = _named(notices_for(call.actor), call.items("id", most=MAX_PAGE_SIZE))
+    named = _named(_received(call.actor), call.items("id", most=MAX_PAGE_SIZE))
     services.mark_several(actor=call.actor, notices=named, read=read)
     return {}
 
@@ -120,6 +121,8 @@ def compose(call: Call) -> Json:
         )
     elif call.line("from_sr"):
         modmail.write_as_team(actor=actor, name=call.line("from_sr"), subject=subject, body=body, to=to)
+    elif not call.line("subject"):
+        raise invalid("NO_SUBJECT", _("This cannot be empty."), "subject")
     else:
         write_to(actor=actor, to=to, subject=subject, body=body)
     return OK
@@ -134,7 +137,7 @@ def answer(call: Call, name: str) -> Json:
         return thing
     if earlier := mail_sent_by(actor).filter(pk=Source.MAIL.number(name) or 0).first():
         return messages.sent_mail(modmail.answer(actor=actor, thread_id=earlier.thread_id, body=body))
-    if not (notice := _named(notices_for(actor), [name]).first()):
+    if not (notice := _named(_received(actor), [name]).first()):
         raise _no_such_message()
     if not ((letter := notice.letter) and letter.community):
         raise invalid("INVALID_OPTION", _("That takes no new replies."), "parent")
@@ -144,6 +147,11 @@ def answer(call: Call, name: str) -> Json:
     subject = f"re: {letter.subject}"[:100]
     thread = modmail.write_to_team(actor=actor, name=letter.community.name, subject=subject, body=body)
     return messages.sent_mail(thread.mails.get())
+
+
+def _received(user: User) -> QuerySet[Notice]:
+    """Without awards and mentions in posts: bots answer whatever arrives, and those take no answer."""
+    return notices_for(user).filter(ABOUT_A_COMMENT | Q(message__isnull=False) | Q(letter__isnull=False))
 
 
 def _named(notices: QuerySet[Notice], names: list[str]) -> QuerySet[Notice]:

@@ -15,7 +15,7 @@ from communities.selectors import find_community, find_moderated_community, memb
 from core.cursors import Order
 from interop.reddit_api import paging
 from interop.reddit_api.calls import Call
-from interop.reddit_api.errors import invalid
+from interop.reddit_api.errors import invalid, not_offered
 from interop.reddit_api.routes import IN_COMMUNITY, Routes
 from interop.reddit_api.shapes import ACCOUNT, OK, Json, fullname, listing, seconds, wrapped
 from moderation.people import sanctions
@@ -104,6 +104,8 @@ def moderators(call: Call, name: str) -> Json:
 
 
 def _relation(call: Call, *, may_be_own: bool = False) -> str:
+    if call.line("type").lower() in {"friend", "enemy", "wikibanned", "wikicontributor"}:
+        raise not_offered()
     if (relation := call.word("type", TYPES)) not in ON_THE_TEAM:
         call.require("modcontributors")
     elif may_be_own and bare_username(call.line("name")).lower() == call.viewer.get_username().lower():

@@ -5,9 +5,7 @@ from typing import Any, cast
 
 from django.urls import Resolver404, URLResolver, path
 from django.urls.resolvers import RoutePattern
-from django.utils.translation import gettext as _
 
-from core.refusals import NotFound
 from interop.reddit_api import (
     acts,
     communities,
@@ -26,6 +24,7 @@ from interop.reddit_api import (
     threads,
     wiki,
 )
+from interop.reddit_api.errors import not_offered
 from interop.reddit_api.routes import Endpoint
 
 SUBJECTS = (
@@ -41,7 +40,7 @@ def find_endpoint(method: str, address: str) -> tuple[Endpoint, dict[str, Any]]:
             address
         )
     except Resolver404:
-        raise NotFound(_("This site does not offer that part of Reddit's API.")) from None
+        raise not_offered() from None
     return cast(Endpoint, match.func), match.kwargs
 
 

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from communities.flair import MAX_TEMPLATES
 from communities.models import RuleKind
 from core.text import tidy_line
 from interop.colours import nearest_colour
@@ -48,6 +49,8 @@ def rules_in(document: Any, community: str) -> list[dict[str, str]]:
 def templates_in(document: Any) -> list[Template]:
     if not _is_list_with(document, "id"):
         raise ValidationError(_("That is not a list of flair templates, each with an id."))
+    if len(document) > MAX_TEMPLATES:
+        raise ValidationError(_("A list can have up to {most} entries.").format(most=MAX_TEMPLATES))
     is_escaped, templates = _is_escaped(document), []
     for number, entry in enumerate(document, 1):
         try:

@@ -9,6 +9,7 @@ from communities.flair import save_template
 from communities.models import Community, FlairKind, Permission
 from communities.selectors import find_moderated_community
 from communities.services import merge_rules
+from core.ratelimits import as_one
 from core.validation import Problems
 from interop.setup.documents import Template, rules_in, templates_in
 
@@ -37,7 +38,7 @@ def load(
     for field, (kind, document) in lists.items():
         if document is not None:
             find_moderated_community(actor, name, Permission.FLAIR)
-            with problems.of(field):
+            with problems.of(field), as_one("moderate", actor.pk):
                 for template in templates_in(document):
                     if reason := _refusal_of(template, actor, community, kind):
                         skipped.append(f"{template.text[:64]} ({template.reddit_id}): {reason}")

@@ -64,10 +64,11 @@ def mod_log(
 
 
 def log_entries(communities: Collection[Community], *, moderator: str = "") -> QuerySet[ModLogEntry]:
-    """Each is from `community_with_log`."""
+    """Each is from `community_with_log`. `moderator` can be several names, with commas between."""
     moderated = [one for one in communities if one.is_moderated]
+    named = [Q(actor__username__iexact=bare_username(name)) for name in moderator.split(",")[:100]]
     return ModLogEntry.objects.filter(
-        Q(actor__username__iexact=bare_username(moderator)) if moderator else Q(),
+        Q(*named, _connector=Q.OR) if moderator else Q(),
         Q(community__in=moderated) | ~Q(action__in=AMONG_MODERATORS),
         community__in=communities,
     ).select_related("actor", "target_user")

@@ -35,7 +35,7 @@ ORDERS = {"recent": BY_ACTIVITY} | {
 
 
 def with_activity(threads: QuerySet[Thread], viewer: User) -> QuerySet[Thread]:
-    """Each gets `mail_count` and, for each of the `ORDERS` but the first, a time such as `user_at`."""
+    """Each gets `mail_count`, `starter_id`, and the times `user_at`, `mod_at` and `unread_at`."""
     mails = {
         "user": ITS_MAIL.filter(kind=MailKind.USER),
         "mod": ITS_MAIL.exclude(kind=MailKind.USER),
@@ -44,6 +44,7 @@ def with_activity(threads: QuerySet[Thread], viewer: User) -> QuerySet[Thread]:
     for sort, rows in mails.items():
         latest = Subquery(rows.values("thread").annotate(at=Max("created_at")).values("at"))
         threads = threads.annotate(**{f"{sort}_at": latest, f"{sort}_order": Coalesce(latest, Value(EPOCH))})
+    threads = threads.annotate(starter_id=Subquery(ITS_MAIL.order_by("pk").values("author")[:1]))
     return threads.annotate(
         mail_count=Subquery(ITS_MAIL.values("thread").annotate(n=Count("pk")).values("n"))
     )

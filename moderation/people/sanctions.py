@@ -70,7 +70,11 @@ def impose(
         raise NotAllowed(words, code="protected")
     whom: dict[str, Any] = {"community": community, "user": user, "kind": kind}
     until = timezone.now() + timedelta(days=days) if days else None
-    if (old := restrictions.in_force(kind).filter(**whom).first()) and _is_repeat(old, reason, until):
+    if (
+        (old := restrictions.in_force(kind).filter(**whom).first())
+        and _is_repeat(old, reason, until)
+        and not message
+    ):
         Restriction.objects.filter(pk=old.pk).update(**private)
         return
     terms = {"reason": reason, "note": old.note if old else "", "until": until, "created_at": timezone.now()}

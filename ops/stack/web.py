@@ -16,7 +16,7 @@ def cores() -> int:
 def service(socket: Path) -> Service:
     workers = min(cores() + 1, 16)
     options = [f"--bind=unix:{socket}", f"--workers={workers}", "--preload", "--timeout=60"]
-    options += ["--graceful-timeout=10", "--no-control-socket", "--limit-request-line=8190"]
+    options += ["--graceful-timeout=10", "--no-control-socket", "--limit-request-line=0"]  # nginx limits it
     return Service(
         name="web",
         command=[sys.executable, "-m", "gunicorn", *options, "reddit.wsgi"],

@@ -14,4 +14,18 @@ class Migration(migrations.Migration):
             name="contest_mode",
             field=models.BooleanField(db_default=False, default=False),
         ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(
+                condition=models.Q(("status__in", ("held", "removed"))),
+                fields=["community", "created_at", "id"],
+                name="post_hidden",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(
+                condition=models.Q(("contest_mode", True)), fields=["id"], name="post_contests"
+            ),
+        ),
     ]

@@ -102,3 +102,8 @@ def test_a_flair_bot_finds_its_template_by_the_id_from_reddit(site, start):
 
     eventually(lambda: {(post["authorFlair"] or {}).get("text") for post in posts()} == {"2 reviewed"})
     assert [post["flair"] and post["flair"]["text"] for post in posts()] == ["Review", None, "Review"]
+
+
+def test_the_longest_address_that_praw_makes_gets_through(site):
+    pairs = {"subreddits": ",".join(["a" * 21] * 500), "users": ",".join(["b" * 20] * 500)}
+    assert site.http.get("/api/mod/notes/recent", params=pairs).json()["error"] == 401

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from search.rebuilding import begin_if_outdated
 from tests.doors import Caller, work
 from tests.moderation.steps import report
 
@@ -57,3 +58,18 @@ def test_ignoring_reports_is_a_switch_on_the_panel(post_id, moderator):
     moderator.api("DELETE", f"ignored-reports/{post_id}")
     report(post_id)
     assert (len(moderator.read("queue")["items"]), "Ignore reports" in moderator.page(panel)) == (1, True)
+
+
+def test_no_list_that_ranks_by_score_holds_a_contests_comments(post_id, entries, moderator, visitor):
+    begin_if_outdated()
+    work()
+
+    def counts(caller):
+        return len(caller.read("search", q="entry", type="comments", sort="top")["results"])
+
+    def on_profile(sort):
+        return visitor.get("/u/author/comments.json", {"sort": sort}).json()["data"]["dist"]
+
+    assert (counts(visitor), on_profile("top")) == (12, 12)
+    moderator.api("PUT", f"contests/{post_id}")
+    assert (counts(visitor), counts(moderator), on_profile("top"), on_profile("new")) == (0, 12, 0, 12)

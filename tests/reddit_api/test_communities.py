@@ -40,8 +40,9 @@ def test_a_community_is_created_described_and_changed(writer, reader, visitor):
     assert "Short" in visitor.page("/r/coffee/")
     with refused("NO_SELFS"):
         made.submit("Text", selftext="")
-    with refused("INVALID_OPTION"):
-        made.mod.update(hide_ads=True)
+    for lacking in ({"hide_ads": True}, {"wikimode": "disabled"}):
+        with refused("INVALID_OPTION"):
+            made.mod.update(**lacking)
     with refused("TOO_LONG", "title"):
         made.mod.update(title="x" * 101)
     for forbidden in (
@@ -147,6 +148,8 @@ def test_a_ban_tells_the_message_and_keeps_the_reason_and_note_private(
     assert "<em>stop</em>" in letter.body_html
     assert "secret" not in letter.body + visitor.page("/r/tea/about/log.json")
     assert "spam: secret ring" in moderator.page("/mod/r/tea/people/author/")
+    tea.banned.add("author", duration=3, ban_message="Once more")
+    assert next(writer.inbox.all()).body.endswith("Once more")
     assert writer.subreddit("tea").user_is_banned
     with refused("SUBREDDIT_NOTALLOWED"):
         writer.subreddit("tea").submit("Hello", selftext="")

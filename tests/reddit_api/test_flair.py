@@ -1,6 +1,7 @@
 import pytest
-from prawcore import Forbidden
+from prawcore import Forbidden, InsufficientScope
 
+from tests.factories import UserFactory
 from tests.reddit_api.steps import fresh, refused
 
 ON_REDDIT = "0778d5ec-db43-11e8-9258-0e3a02270976"
@@ -107,3 +108,23 @@ def test_peoples_flair_one_at_a_time_and_in_bulk(mod, reader, post_id):
     flair.delete("author")
     assert len(flair.delete_all()) == 2
     assert listed() == []
+
+
+def test_a_batch_spends_the_allowance_once_and_is_refused_whole(mod, moderator, settings):
+    people = [user.username for user in UserFactory.create_batch(5)]
+    settings.RATE_LIMITS_ON, settings.RATE_LIMITS = True, settings.RATE_LIMITS | {"moderate": "2 per hour"}
+    templates = [{"id": f"{ON_REDDIT[:-1]}{n}", "text": str(n)} for n in range(5)]
+    assert moderator.api("POST", "communities/tea/from-reddit", {"userFlair": templates})["userFlair"] == 5
+    done = mod.subreddit("tea").flair.update(people[::-1], text="Member")
+    assert [one["status"] for one in done] == [f"added flair for user {name}" for name in people[::-1]]
+    with refused("RATELIMIT"):
+        mod.subreddit("tea").flair.update(people, text="Elder")
+
+
+def test_the_scope_for_ones_own_flair_gives_nobody_else_any(bot_of, moderator, post_id):
+    template = moderator.api("POST", "communities/tea/flair", {"text": "Host", "kind": "user"})["flairId"]
+    reddit = bot_of(moderator, scopes=["flair"])
+    reddit.subreddit("tea").flair.set("moderator", flair_template_id=template)
+    for target in ({"name": "author"}, {"link": post_id}):
+        with pytest.raises(InsufficientScope):
+            reddit.post("r/tea/api/selectflair", data={"text": "Any words", **target})

@@ -59,6 +59,8 @@ def test_a_conversation_has_subjects_and_parents(writer, reader, mod, stranger):
         mod.inbox.message(asked.id)
     with pytest.raises(NotFound):
         mod.post("api/comment", data={"thing_id": asked.fullname, "text": "Not mine"})
+    with refused("NO_SUBJECT", "subject"):
+        reader.redditor("author").message(subject=" ", message="x")
     with refused("USER_DOESNT_EXIST", "to"):
         reader.redditor("nobody").message(subject="x", message="x")
 
@@ -99,7 +101,9 @@ def test_writing_to_and_from_a_team(writer, mod, moderator):
     ]
 
 
-def test_a_letter_and_a_mention_in_a_post_are_messages(writer, moderator, stranger, post_id):
+def test_a_letter_is_a_message_and_what_takes_no_answer_is_left_out(
+    writer, author, moderator, stranger, post_id
+):
     moderator.api("PUT", "communities/tea/bans/author", {"reason": "Rude"})
     [letter] = writer.inbox.messages()
     assert writer.inbox.message(letter.id).body == "This is permanent. The reason: Rude"
@@ -108,10 +112,7 @@ def test_a_letter_and_a_mention_in_a_post_are_messages(writer, moderator, strang
     assert moderator.read("modmail")["items"][0]["subject"] == "re: You are banned from r/tea"
     stranger.submit(body="For u/author")
     work()
-    [mention] = writer.inbox.unread()
-    assert (mention.subject, mention.body) == ("stranger mentioned you", "For u/author")
-    with refused("INVALID_OPTION"):
-        mention.reply("In private?")
+    assert (author.read("me")["unread"], names(writer.inbox.unread())) == (1, [])
 
 
 def test_the_stream_goes_on_from_what_has_been_read_and_pages_reach_all(writer, stranger, post_id):

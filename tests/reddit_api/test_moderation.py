@@ -118,6 +118,8 @@ def test_announcements_and_sorts(mod, reader, author):
     fourth.mod.sticky(bottom=False)
     third.mod.sticky(state=False)
     assert [(one, one.stickied) for one in tea.hot(limit=2)] == [(fourth, True), (third, False)]
+    second.mod.sticky(), fourth.mod.sticky(state=False), third.mod.sticky()
+    assert [tea.sticky(number=n) for n in (1, 2)] == [second, third]
     for sort, shown in (("new", "new"), ("confidence", "confidence"), ("blank", None)):
         first.mod.suggested_sort(sort=sort)
         assert fresh(reader, first).suggested_sort == shown
@@ -180,7 +182,7 @@ def test_the_log_is_filtered_paged_and_streamed(mod, author, visitor, moderator,
     ]
     assert (
         logged(mod, request_limit=1)
-        == logged(mod, mod="Moderator")
+        == logged(mod, mod="nobody,Moderator")
         == ["removecomment", "banuser", "editsettings"]
     )
     assert (logged(mod, action="banuser"), logged(mod, mod="author")) == (["banuser"], [])
@@ -190,3 +192,27 @@ def test_the_log_is_filtered_paged_and_streamed(mod, author, visitor, moderator,
     work()
     public = visitor.get("/r/tea/about/log.json?type=removecomment").json()["data"]["children"][0]["data"]
     assert (public["target_author"], public["target_body"]) == ("", None)
+
+
+def test_a_moderators_report_is_a_command_that_always_arrives(mod, post_id):
+    post = mod.submission(post_id[3:])
+    post.report("!first")
+    post.mod.approve(), post.mod.ignore_reports()
+    for command in ("!second", "!third"):
+        post.report(command)
+        assert [one.mod_reports for one in mod.subreddit("tea").mod.reports()] == [[[command, "moderator"]]]
+
+
+@pytest.mark.parametrize("how", ["public", "private"])
+def test_a_removal_message_replaces_the_notice_that_gave_no_reason(mod, writer, post_id, how):
+    post = mod.submission(post_id[3:])
+    post.mod.remove()
+    post.mod.send_removal_message(message="No adverts", type=how)
+    work()
+    assert [one.body for one in writer.inbox.all()] == ["No adverts"]
+
+
+def test_removing_what_its_author_has_just_deleted_is_no_error(mod, author, post_id):
+    author.api("DELETE", f"posts/{post_id}")
+    mod.submission(post_id[3:]).mod.remove(mod_note="Too late")
+    assert logged(mod) == []

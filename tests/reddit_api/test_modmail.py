@@ -25,6 +25,7 @@ def test_a_conversation_is_read_answered_and_archived(mod, writer, author):
 
     talk = mod.subreddit("tea").modmail(talk.id)
     assert [one.body_markdown for one in talk.messages] == ["*Why?*", "Between us", "Because"]
+    assert [one.author.is_op for one in talk.messages] == [True, False, False]
     assert (talk.num_messages, talk.state, talk.user.ban_status["isBanned"]) == (3, 1, False)
     assert (subjects(mod, state="new"), subjects(mod, state="inprogress")) == ([], ["A question"])
     talk.highlight(), talk.archive()

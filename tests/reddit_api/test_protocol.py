@@ -102,6 +102,8 @@ def test_what_is_not_offered_is_a_json_404(mod, post_id):
         tea.traffic,
         mod.user.multireddits,
         mod.user.karma,
+        lambda: tea.wiki.banned.add("author"),
+        lambda: tea.submit("A chat", selftext="", discussion_type="CHAT"),
         lambda: tea.mod.removal_reasons.add(title="x", message="x"),
         lambda: tea.submit("A poll", poll={"options": ["a", "b"], "duration": 1}),
         lambda: mod.user.pin(mod.submission(post_id[3:])),

@@ -79,6 +79,7 @@ def _author(user: User, thread: Thread) -> Json:
         "isAdmin": user.is_staff,
         "isMod": not is_participant,
         "isHidden": not is_participant,
+        "isOp": user.pk == vars(thread)["starter_id"],
         "isParticipant": is_participant,
         "isDeleted": user.is_erased,
     }

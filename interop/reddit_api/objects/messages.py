@@ -12,7 +12,7 @@ from comments.shown import ShownComment
 from core.ids import Kind
 from inbox.conversations.selectors import in_topics, messages_of
 from inbox.models import Message, NoticeType
-from inbox.shown import ShownNotice
+from inbox.shown import ShownLetter, ShownNotice
 from interop.reddit_api.calls import Call
 from interop.reddit_api.objects.things import drawn
 from interop.reddit_api.paging import Naming
@@ -24,7 +24,7 @@ class Source(IntEnum):
     """Three tables share the ids of t4: an id is four times a row's, plus one of these."""
 
     MESSAGE = 0
-    NOTICE = 1  # that is neither a message nor a comment
+    NOTICE = 1  # of a letter from moderators
     MAIL = 2  # what the caller wrote to a community's moderators
 
     def name_of(self, pk: int) -> str:
@@ -55,8 +55,8 @@ def notices(call: Call, shown: Sequence[ShownNotice]) -> list[Json]:
             data = by_name[str(comment.thing_id)]["data"]
             data |= _about_comment(call, notice, comment)
             del data["link_id"]
-        elif not notice.message:
-            by_name[name_of_notice(notice)] = _other_notice(call, notice)
+        elif notice.letter:
+            by_name[name_of_notice(notice)] = _letter(call, notice, notice.letter)
     return [by_name[name] for name in map(name_of_notice, shown) if name in by_name]
 
 
@@ -87,7 +87,7 @@ def sent_mail(mail: Mail) -> Json:
 
 
 def _comment_in(notice: ShownNotice) -> ShownComment | None:
-    return notice.subject if isinstance(notice.subject, ShownComment) and not notice.award else None
+    return notice.subject if isinstance(notice.subject, ShownComment) else None
 
 
 def _about_comment(call: Call, notice: ShownNotice, comment: ShownComment) -> Json:
@@ -105,26 +105,21 @@ def _about_comment(call: Call, notice: ShownNotice, comment: ShownComment) -> Js
     }
 
 
-def _other_notice(call: Call, notice: ShownNotice) -> Json:
-    subject, letter = notice.headline, notice.letter
-    if (
-        letter
-        and letter.community
-        and letter.in_context == reverse("team-invitation", args=[letter.community])
-    ):
-        subject = f"invitation to moderate /r/{letter.community}"  # the words that bots look for
+def _letter(call: Call, notice: ShownNotice, letter: ShownLetter) -> Json:
+    subject, community = letter.subject, letter.community
+    if community and letter.in_context == reverse("team-invitation", args=[community]):
+        subject = f"invitation to moderate /r/{community}"  # the words that bots look for
     return _message(
         Source.NOTICE.name_of(notice.pk),
-        notice.subject.body or "",
-        notice.subject.body_html or "",
+        letter.body,
+        letter.body_html,
         notice.created_at,
-        author=notice.author,
+        author=None,
         dest=call.actor.username,
         subject=subject,
         new=not notice.read,
-        subreddit=letter.community if letter else None,
-        distinguished=letter and ("moderator" if letter.community else "admin"),
-        context="" if letter else notice.subject.in_context,
+        subreddit=community,
+        distinguished="moderator" if community else "admin",
     )
 
 
