@@ -3,7 +3,6 @@
 The stems are stored: after a change here, raise `rebuilding.FORMAT`.
 """
 
-import re
 import unicodedata
 from functools import cache, lru_cache
 from itertools import accumulate
@@ -28,8 +27,8 @@ WORD = regex.compile(
     )""",
     regex.VERBOSE | regex.VERSION1,
 )
-# The same for ASCII in lower case, and several times as fast.
-ASCII_WORD = re.compile(r"[a-z](?:\+\+|#)(?![a-z])|[a-z0-9]+(?:'[st](?![a-z0-9]))?")
+# Blanks out the ASCII that is in no word, and decides nothing about its neighbours.
+BETWEEN_WORDS = bytes(code if chr(code).isalnum() or chr(code) in "'+#" else ord(" ") for code in range(256))
 # Accents, the optional vowels of Hebrew and Arabic, and what is invisible. Other marks spell a word.
 IGNORED = regex.compile(
     r"[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670\p{Cf}\p{Variation_Selector}\s]"
@@ -40,8 +39,11 @@ Phrase = tuple[str, ...]
 
 
 def stems(text: str) -> Phrase:
-    words = ASCII_WORD.findall(text.lower()) if text.isascii() else WORD.findall(text)
-    return tuple(filter(None, map(_stem, words)))
+    if text.isascii():  # several times as fast
+        return tuple(
+            " ".join(map(_stems_of_run, text.lower().encode().translate(BETWEEN_WORDS).split())).split()
+        )
+    return tuple(filter(None, map(_stem, WORD.findall(text))))
 
 
 def located_stems(text: str) -> tuple[Phrase, list[int]]:
@@ -78,3 +80,9 @@ def _stemmer() -> Stemmer.Stemmer:
 @lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
     return str(_stemmer().stemWord(folded(word[: LONGEST_WORD * 4])[:LONGEST_WORD])).replace("'", "")
+
+
+@lru_cache(maxsize=50_000)
+def _stems_of_run(run: bytes) -> str:
+    words = [run.decode()] if run.isalnum() else WORD.findall(run.decode())
+    return " ".join(map(_stem.__wrapped__, words))

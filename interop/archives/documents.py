@@ -82,7 +82,7 @@ def _opens_rows(text: str, at: int) -> bool:
     """A stub's `children` are only ids."""
     if text.startswith("[", at):
         return text.startswith(("{", "]"), _past_gap(text, at + 1))
-    return text.startswith("{", at)
+    return text.startswith("{", at) and not text.startswith("}", _past_gap(text, at + 1))
 
 
 def _past_gap(text: str, at: int) -> int:

@@ -61,7 +61,7 @@ def import_archive(
                 Loader(pool, most=2 * jobs, advance=advance).load(total, unescaped=unescaped)
             tally_all()
             catch_up()
-            sql.rows("ANALYZE posts_post, comments_comment, accounts_user")
+            sql.rows("ANALYZE (SKIP_LOCKED) posts_post, comments_comment, accounts_user")
     return report
 
 

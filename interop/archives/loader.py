@@ -1,8 +1,11 @@
 """Carries out the plan: cuts it into batches, and has each stored once the batches above it are."""
 
 from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import closing
 from typing import Any
+
+from django.db import connection
 
 from communities.services import imported_community
 from core import sql
@@ -14,7 +17,7 @@ from interop.archives.storing import store
 from moderation.acts import PIN_SLOTS
 from search.indexing import settle_bulk
 
-BATCH_SIZE = 1000
+BATCH_SIZE = 1500
 BATCH_BYTES = 2**20
 SETTLE_EVERY = 50_000  # rows
 WRITES = (Verdict.NEW, Verdict.FILL, Verdict.GAP, Verdict.TAKE_DOWN)
@@ -61,7 +64,17 @@ class Loader:
             imported_community(name, access)
         sql.rows(UNPIN_OLD_POSTS)
         dress_authors(unescaped)
-        unsettled = 0
+        # A merge is PostgreSQL's work, and needs no process here.
+        with ThreadPoolExecutor(1) as merger:
+            try:
+                self._store_all(total, unescaped, merger)
+            finally:  # so that no batch is still being written when the next import may start
+                wait([batch for batch in self.pending if not batch.cancel()])
+        settle_bulk()
+        link_crossposts()
+
+    def _store_all(self, total: int, unescaped: Collection[int], merger: Executor) -> None:
+        unsettled, merge = 0, merger.submit(lambda: None)
         for batch in _batches(streamed(STEPS)):
             # A filled placeholder takes stored comments along, which any other batch may be adding to.
             goes_alone = any(step[VERDICT] == Verdict.FILL and step[PARENT_ID] for step in batch)
@@ -69,13 +82,14 @@ class Loader:
             self.pending[self.pool.submit(store, batch, unescaped)] = {(one[KIND], one[ID]) for one in batch}
             total, unsettled = total - len(batch), unsettled + len(batch)
             # More often towards the end, since the last merge has no other work beside it.
-            if unsettled >= min(SETTLE_EVERY, max(total, SETTLE_EVERY // 10)):
-                self.pending[self.pool.submit(settle_bulk)], unsettled = set(), 0
+            if not merge.done():
+                unsettled = 0  # it goes on until it has caught up
+            elif unsettled >= min(SETTLE_EVERY, max(total, SETTLE_EVERY // 10)):
+                merge.result()
+                merge = merger.submit(_settle_on_a_thread)
             if goes_alone:
                 self._wait(until_under=1)
         self._wait(until_under=1)
-        settle_bulk()
-        link_crossposts()
 
     def _wait(self, *, until_under: int, needs: Things | None = None) -> None:
         while len(self.pending) >= until_under or (
@@ -84,6 +98,11 @@ class Loader:
             for done in wait(self.pending, return_when=FIRST_COMPLETED).done:
                 done.result()
                 self.advance(len(self.pending.pop(done)))
+
+
+def _settle_on_a_thread() -> None:
+    with closing(connection):
+        settle_bulk()
 
 
 def _batches(steps: Iterator[tuple[Any, ...]]) -> Iterator[Batch]:

@@ -59,18 +59,16 @@ class Parsed:
             text = raw[: error.start].decode()
             broken_at = len(text)
         reason, counted = NOT_JSON if broken_at is None else NOT_UTF8, 0
-        found: list[documents.Found] = []
         try:
-            for one in documents.rows_in(text):
-                found.append(one)
+            for offset, value, is_stub in documents.rows_in(text):
+                line += text.count("\n", counted, offset) - text.count("\n", offset, counted)
+                counted = offset
+                if is_stub:
+                    self._add_stub(value)
+                else:
+                    self._add(line, value)
         except documents.Broken as error:
-            broken_at = error.offset
-        for offset, value, is_stub in sorted(found, key=lambda one: one.offset):
-            line, counted = line + text.count("\n", counted, offset), offset
-            if is_stub:
-                self._add_stub(value)
-            else:
-                self._add(line, value)
+            broken_at = max(error.offset, counted)
         if broken_at is not None:
             line += text.count("\n", counted, broken_at)
             self.skipped.append((line, reason))

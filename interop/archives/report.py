@@ -33,7 +33,7 @@ SKIPPED = f"""
 class Report:
     files: Sequence[str]
     warn: Callable[[str], None]
-    read: int = 0
+    read: Counter[int] = field(default_factory=Counter)  # by file
     verdicts: Counter[tuple[str, int]] = field(default_factory=Counter)  # with the kind
     unwanted: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
@@ -42,7 +42,7 @@ class Report:
     cut_branches: int = 0
 
     def note_piece(self, parsed: Parsed) -> None:
-        self.read += len(parsed.staged) + len(parsed.skipped) + parsed.unwanted
+        self.read[parsed.file] += len(parsed.staged) + len(parsed.skipped) + parsed.unwanted
         self.unwanted += parsed.unwanted
         self.left_out += parsed.left_out
         self.cut_branches += parsed.cut_branches
@@ -65,7 +65,7 @@ class Report:
     def summary(self) -> str:
         """The figures of the first paragraph add up to its first."""
         always = {
-            "Rows read": self.read,
+            "Rows read": self.read.total(),
             "Posts imported": self.count(Verdict.NEW, Verdict.FILL, kind=Kind.POST),
             "Comments imported": self.count(Verdict.NEW, Verdict.FILL, kind=Kind.COMMENT),
             "Already here": self.count(Verdict.HERE),
@@ -90,6 +90,7 @@ class Report:
         notes += [
             f"{self.files[file]} {how}. The rows before that are kept." for file, how in self.damage.items()
         ]
+        notes += [f"{name} holds no rows." for file, name in enumerate(self.files) if not self.read[file]]
         return "\n".join([*rows, "", *notes]).strip()
 
     def _skip(self, file: int, line: int, reason: str) -> None:

@@ -222,6 +222,8 @@ def _parent(data: dict[str, Any], post_id: int) -> int | None:
     value = data.get("parent_id")
     if value is None or value == "":
         return None
+    if isinstance(value, str) and value.isdecimal() and 8 <= len(value) < 20:
+        value = int(value)  # the API's number as text: no id of Reddit's has that many digits in base 36
     if type(value) in (int, float) and 0 < value < 36**12 and value == int(value):
         return int(value)
     match = ID.fullmatch(str(value).strip())
@@ -267,7 +269,7 @@ def _time(value: Any, unit: float = 1) -> float | None:
 def _votes(value: Any, own: dict[str, Any]) -> tuple[int, int]:
     """Reddit's own `ups` and `downs` are blurred on purpose, where they are there at all."""
     score = _score(value)
-    downs = max(-score, _score(own.get("downs")) if own else 0, 0)
+    downs = max(-score, min(_score(own.get("downs")), MAX_SCORE // 10) if own else 0, 0)
     return score + downs, downs
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
-from accounts.models import IMPORTED_PREFIX, erased_name
+from accounts.models import ERASED_PREFIX, IMPORTED_PREFIX, erased_name
 from core import sql
 from interop.models import RetiredAuthor
 
@@ -14,6 +14,10 @@ LOCK = "imported authors"
 NAMED = """
     SELECT name, (SELECT id FROM accounts_user WHERE upper(username) = upper(name))
     FROM unnest(string_to_array(%s, ' ')) AS name
+"""
+HEIRS = """
+    SELECT author_id, (SELECT id FROM accounts_user WHERE id = heir_id AND NOT starts_with(username, %s))
+    FROM interop_retiredauthor WHERE author_id = ANY(%s::bigint[])
 """
 CREATE = """
     INSERT INTO accounts_user (
@@ -48,8 +52,7 @@ def current_owners(placeholders: Iterable[int]) -> dict[int, int | None]:
     The answer holds until the transaction ends.
     """
     sql.lock(LOCK, shared=True)
-    retired = RetiredAuthor.objects.filter(sql.among(placeholders)).select_related("heir")
-    return {one.pk: one.heir.pk if one.heir and not one.heir.is_erased else None for one in retired}
+    return dict(sql.rows(HEIRS, [ERASED_PREFIX, sql.id_array(placeholders)]))
 
 
 def _named(usernames: Iterable[str]) -> dict[str, int]:

@@ -125,7 +125,8 @@ def _no_phrase(phrase: Phrase) -> Condition:
 
 
 def _pairs(phrase: Phrase) -> list[str]:
-    numbers = [zlib.crc32(pair) % PAIR_NUMBERS for pair in map(b" ".join, pairwise(map(str.encode, phrase)))]
+    pairs = map(b" ".join, pairwise(" ".join(phrase).encode().split(b" ")))
+    numbers = [checksum % PAIR_NUMBERS for checksum in map(zlib.crc32, pairs)]
     return ("+%x " * len(numbers) % tuple(numbers)).split()
 
 

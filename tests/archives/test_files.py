@@ -165,3 +165,7 @@ def test_a_file_that_cannot_be_read_is_named_and_nothing_is_imported(
     with pytest.raises(CommandError, match=f"{name}.*{reason}"):
         run(good, tmp_path / name)
     assert not Post.objects.exists()
+
+
+def test_an_empty_file_among_others_is_named(load):
+    assert re.findall(r"(\w+).ndjson holds no rows", load([post()], [])) == ["dump1"]

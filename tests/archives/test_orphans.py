@@ -9,7 +9,7 @@ from comments.models import Comment
 from interop.archives import loader, planning
 from interop.models import Gap
 from tests.archives.steps import comment, figures, outline, post
-from tests.doors import work
+from tests.doors import in_threads, work
 from tests.search.steps import found
 
 pytestmark = pytest.mark.django_db
@@ -115,3 +115,17 @@ def test_any_split_of_a_thread_over_imports_and_batches_gives_the_same_tree(load
     assert stored == {f"t1_{row['id']}": row["parent_id"] for row in comments}
     shown = {one["commentId"] for one in visitor.every_comment("t3_p1") if one["body"]}
     assert shown == {f"t1_{row['id']}" for row in comments if row["body"] in ("Yes", "No")}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_reply_that_lands_just_before_the_move_goes_along(load, author, monkeypatch):
+    def reply_then_lock(*arguments, **options):
+        monkeypatch.setattr(Comment.objects, "lock_lines", lock)
+        in_threads(lambda parent: author.comment("t3_p1", "Meanwhile", parent), ["t1_c3"])
+        lock(*arguments, **options)
+
+    load([post(), comment("c1"), comment("c3", "t1_c2")], flags=["--jobs=1"])
+    lock = Comment.objects.lock_lines
+    monkeypatch.setattr(Comment.objects, "lock_lines", reply_then_lock)
+    load([comment("c2", "t1_c1")], flags=["--jobs=1"])
+    assert outline()[-1][1:] == (3, "Meanwhile")

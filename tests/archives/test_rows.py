@@ -68,6 +68,8 @@ def test_repeats_change_nothing_and_every_row_is_accounted_for(load):
         {"created_utc": TIME + 60.0, "created": 5, "edited": float("nan")},
         {"parent_id": int("c1", 36)},
         {"parent_id": float(int("c1", 36)), "title": None, "ups": 40, "downs": 39, "_meta": None},
+        {"parent_id": str(int("c1", 36)).zfill(8)},
+        {"replies": {}, "upthread": {"downs": 10**9, "access": []}},
         {"id": "C2", "link_id": "p1", "subreddit": None},
         {"body": "\r\nComment\x00 c2\ud83d\r\n"},
     ],
