@@ -17,6 +17,8 @@ from benchmarks.report import Row, Target
 from benchmarks.stack import HOST, Site, throwaway_site
 from ops.stack.progress import console, step
 
+RATE, MEMORY = Target("rate", "≥", 5000, "{} {:,}/s"), Target("memory", "<", 500, "{} {} MB")
+
 
 def imports(comments: int) -> Iterator[Row]:
     with throwaway_site() as site, tempfile.TemporaryDirectory(prefix="upthread-dumps-") as folder:
@@ -32,7 +34,8 @@ def imports(comments: int) -> Iterator[Row]:
                 f"Import of {size:,} comments, with their posts and search index",
                 {"rate": size / seconds, "memory": megabytes},
                 f"{size / seconds:,.0f} comments/s, {seconds:.0f} s, {megabytes:.0f} MB",
-                [Target("rate", "≥", 5000, "{} {:,}/s"), Target("memory", "<", 500, "{} {} MB")],
+                # Starting up and the last merge of the index take seconds, whatever the size.
+                *(([MEMORY], [RATE]) if name == "small" else ([RATE, MEMORY], [])),
             )
             console.print(f"{row.name}: {row.result}")
             yield row

@@ -26,7 +26,7 @@ SOURCES: dict[Subject, tuple[type[Model], str]] = {  # and the column that holds
     Subject.POSTS: (Post, "body"),
     Subject.COMMENTS: (Comment, "body"),
 }
-SHARED = ("pk", "community_id", "author_id", "created_at", "score", "body_html")
+SHARED = ("pk", "community_id", "author_id", "created_at", "ups", "downs", "body_html")
 
 
 def documents(subject: Subject, ids: Collection[int]) -> list[Document]:
@@ -37,6 +37,11 @@ def documents(subject: Subject, ids: Collection[int]) -> list[Document]:
         Subject.COMMUNITIES: _communities,
     }[subject]
     return list(make(ids))
+
+
+def comment_document(row: Any) -> Document:
+    """Of a visible comment, or a row with the same names."""
+    return _content(row, [Label("post", row.post_id)], "", [plain_text(row.body_html)])
 
 
 def site_label(host: str) -> Label:
@@ -66,7 +71,7 @@ def _comments(ids: Collection[int]) -> Iterator[Document]:
     comments: QuerySet[Comment] = Comment.objects.filter(sql.among(ids), status=Status.VISIBLE).order_by()
     for row in comments.values_list(*SHARED, "post_id", named=True):
         if not robot or row.author_id != robot:
-            yield _content(row, [Label("post", row.post_id)], "", [plain_text(row.body_html)])
+            yield comment_document(row)
 
 
 def _communities(ids: Collection[int]) -> Iterator[Document]:
@@ -87,7 +92,7 @@ def _communities(ids: Collection[int]) -> Iterator[Document]:
 def _content(row: Any, labels: list[Label], title: str, texts: list[str]) -> Document:
     labels += [Label("community", row.community_id), Label("author", row.author_id or 0)]
     heading, body = _stems_within(title, MOST_TITLE_BYTES), _stems_within(" ".join(texts), MOST_BYTES)
-    return Document(row.pk, row.community_id, row.created_at, row.score, heading, body, labels)
+    return Document(row.pk, row.community_id, row.created_at, row.ups - row.downs, heading, body, labels)
 
 
 def _stems_within(text: str, most: int) -> Phrase:

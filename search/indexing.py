@@ -1,21 +1,24 @@
 """Keeps the index up to date from the outbox."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from django.db import transaction
 
 from comments.events import CommentChanged
+from comments.models import Comment
 from communities.events import CommunityChanged
 from core import sql
 from core.events import Event, drain, publish
 from core.ids import Kind
+from posts.content import Status
 from posts.events import ContentImported, CrosspostsChanged, PostsChanged
+from posts.models import Post
 from search.backends import backend
 from search.backends.interface import Subject
 from search.backends.postgres import PostgresBackend
 from search.batches import in_batches, lengths
-from search.documents import documents
+from search.documents import comment_document, documents
 from search.events import IndexingPostponed
 from votes.events import TotalsChanged
 
@@ -53,14 +56,15 @@ def index(subject: Subject, ids: Collection[int]) -> None:
     backend().write(subject, found, gone=sorted(set(ids) - {document.pk for document in found}))
 
 
-def index_in_bulk(subject: Subject, ids: list[int]) -> None:
+def index_in_bulk(posts: Sequence[Post], comments: Sequence[Comment]) -> None:
     """In the transaction that inserts them. Nobody else sees them yet, so PostgreSQL's needs no turn."""
-    if not ids:
-        return
+    post_ids, visible = [post.pk for post in posts], [one for one in comments if one.status == Status.VISIBLE]
     if isinstance(store := backend(), PostgresBackend):
-        store.add_in_bulk(subject, documents(subject, ids))
+        store.add_in_bulk(Subject.POSTS, documents(Subject.POSTS, post_ids) if posts else [])
+        store.add_in_bulk(Subject.COMMENTS, [*map(comment_document, visible)])
     else:
-        publish(IndexingPostponed(subject, ids))
+        publish(IndexingPostponed(Subject.POSTS, post_ids))
+        publish(IndexingPostponed(Subject.COMMENTS, [comment.pk for comment in visible]))
 
 
 def settle_bulk() -> None:

@@ -59,16 +59,19 @@ class Parsed:
             text = raw[: error.start].decode()
             broken_at = len(text)
         reason, counted = NOT_JSON if broken_at is None else NOT_UTF8, 0
+        stubs, unwanted = [], self.unwanted
         try:
             for offset, value, is_stub in documents.rows_in(text):
                 line += text.count("\n", counted, offset) - text.count("\n", offset, counted)
                 counted = offset
                 if is_stub:
-                    self._add_stub(value)
+                    stubs.append(value)
                 else:
                     self._add(line, value)
         except documents.Broken as error:
             broken_at = max(error.offset, counted)
+        for stub in stubs if self.unwanted == unwanted else ():
+            self._add_stub(stub)
         if broken_at is not None:
             line += text.count("\n", counted, broken_at)
             self.skipped.append((line, reason))

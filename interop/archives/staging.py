@@ -21,12 +21,12 @@ NULL = "\\N"
 @contextmanager
 def staging() -> Iterator[None]:
     """The tables that are made from it go with it."""
-    sql.rows(f"CREATE TEMPORARY TABLE staged_rows ({COLUMNS})")
+    sql.rows(f"CREATE TEMPORARY TABLE staged_rows ({COLUMNS}); SET work_mem = '64MB'")
     try:
         yield
     finally:
         with suppress(DatabaseError):  # they have gone with the connection, or will with the transaction
-            sql.rows("DISCARD TEMP")
+            sql.rows("DISCARD TEMP; RESET work_mem")
 
 
 def staged_line(file: int, line: int, row: Row) -> bytes:

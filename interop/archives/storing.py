@@ -35,7 +35,6 @@ from posts.importing import (
 )
 from posts.links import link_key
 from posts.models import Post, PostKind
-from search.backends.interface import Subject
 from search.indexing import catch_up, index_in_bulk
 
 P = ParamSpec("P")
@@ -115,8 +114,7 @@ class Writer:
         graft_comments(comments, counted={post.pk for post in posts})
         gaps = [step.row for step in steps if step.verdict == Verdict.GAP]
         Gap.objects.bulk_create(Gap(kind=row.kind, thing_id=row.id) for row in gaps)
-        index_in_bulk(Subject.POSTS, [post.pk for post in posts])
-        index_in_bulk(Subject.COMMENTS, [comment.pk for comment in comments])
+        index_in_bulk(posts, comments)
         credit_authors([*posts, *comments])
 
     @patient_transaction

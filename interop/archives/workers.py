@@ -12,6 +12,8 @@ from typing import ParamSpec, TypeVar
 
 from django.db import connection
 
+from core import sql
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -31,7 +33,7 @@ def workers(count: int) -> Iterator[Executor]:
         return
     connection.close()
     gc.freeze()  # or each worker's collector would walk through Django, and so copy its memory
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _follow_parent)
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start_worker)
     try:
         pool.submit(int).result()  # starts them all
         yield pool
@@ -40,12 +42,18 @@ def workers(count: int) -> Iterator[Executor]:
         gc.unfreeze()
 
 
+def _start_worker() -> None:
+    _follow_parent()
+    gc.set_threshold(50_000)  # a batch is many objects, which nearly all go without it
+    # Plans are kept, those of foreign keys too. One made for a nearly empty table would soon crawl.
+    sql.rows("SET enable_seqscan = off; SET jit = off")
+
+
 def _follow_parent() -> None:
     """Asked to stop, the parent lets the batches in hand finish. If it is killed, they are rolled back."""
     for request in (signal.SIGINT, signal.SIGHUP):
         signal.signal(request, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    gc.set_threshold(50_000)  # a batch is many objects, which nearly all go without it
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():

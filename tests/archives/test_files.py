@@ -169,3 +169,9 @@ def test_a_file_that_cannot_be_read_is_named_and_nothing_is_imported(
 
 def test_an_empty_file_among_others_is_named(load):
     assert re.findall(r"(\w+).ndjson holds no rows", load([post()], [])) == ["dump1"]
+
+
+def test_the_stubs_of_another_communitys_thread_are_not_counted(load):
+    assert "leave out" not in load(
+        [post(id="p2", subreddit="tea"), saved_thread()], flags=["--community=tea"]
+    )

@@ -28,6 +28,8 @@ class Command(BaseCommand):
         "API pages, given in any order. Safe to interrupt and to repeat."
     )
 
+    requires_system_checks = []  # they load every view, which takes a second and memory in each worker
+
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
         add("files", nargs="+", type=Path, metavar="FILE")
