@@ -67,10 +67,10 @@ def index_in_bulk(posts: Sequence[Post], comments: Sequence[Comment]) -> None:
         publish(IndexingPostponed(Subject.COMMENTS, [comment.pk for comment in visible]))
 
 
-def settle_bulk() -> None:
+def settle_bulk(*, while_adding: bool = False) -> None:
     """Now and then during an import, and at its end: searches are slower until then."""
     if isinstance(store := backend(), PostgresBackend):
-        store.settle()
+        store.settle(while_adding=while_adding)
 
 
 def take_turn() -> None:

@@ -82,14 +82,13 @@ class Loader:
             self.pending[self.pool.submit(store, batch, unescaped)] = {(one[KIND], one[ID]) for one in batch}
             total, unsettled = total - len(batch), unsettled + len(batch)
             # More often towards the end, since the last merge has no other work beside it.
-            if not merge.done():
-                unsettled = 0  # it goes on until it has caught up
-            elif unsettled >= min(SETTLE_EVERY, max(total, SETTLE_EVERY // 10)):
+            if merge.done() and unsettled >= min(SETTLE_EVERY, max(total, SETTLE_EVERY // 4)):
                 merge.result()
-                merge = merger.submit(_settle_on_a_thread)
+                merge, unsettled = merger.submit(_settle_on_a_thread), 0
             if goes_alone:
                 self._wait(until_under=1)
         self._wait(until_under=1)
+        merge.result()
 
     def _wait(self, *, until_under: int, needs: Things | None = None) -> None:
         while len(self.pending) >= until_under or (
@@ -102,7 +101,7 @@ class Loader:
 
 def _settle_on_a_thread() -> None:
     with closing(connection):
-        settle_bulk()
+        settle_bulk(while_adding=True)
 
 
 def _batches(steps: Iterator[tuple[Any, ...]]) -> Iterator[Batch]:

@@ -105,9 +105,19 @@ class PostgresBackend:
         statement = ADD.format(table=MODELS[subject]._meta.db_table)
         sql.prepared_rows(statement, [orjson.dumps([*map(_entry, documents)]).decode()])
 
-    def settle(self) -> None:
+    def settle(self, *, while_adding: bool) -> None:
         for model in MODELS.values():
-            sql.rows("SELECT gin_clean_pending_list(%s)", [f"{model._meta.model_name}_lexemes"])
+            if not while_adding:
+                sql.rows("SELECT gin_clean_pending_list(%s)", [f"{model._meta.model_name}_lexemes"])
+                continue
+            # That function would chase the writers with ever smaller merges. The one that an insert sets
+            # off takes only what is waiting, and outlasts the insert's rollback.
+            with transaction.atomic():
+                sql.rows(
+                    f"SET LOCAL gin_pending_list_limit = '{USUAL_PENDING}'; SET LOCAL work_mem = '128MB'"
+                )
+                model._default_manager.create(id=0, community_id=0, created=0, score=0, lexemes="x")
+                transaction.set_rollback(True)
 
     def stored_ids(self, subject: Subject, *, after: int, most: int) -> list[int]:
         later = MODELS[subject]._default_manager.filter(pk__gt=after)

@@ -10,6 +10,8 @@ from django.test.utils import CaptureQueriesContext
 
 from core import sql
 from search.backends import postgres
+from search.indexing import settle_bulk
+from search.models import CommentEntry
 from tests.doors import work
 from tests.search.steps import every_found, found
 
@@ -118,3 +120,24 @@ def test_a_search_leaves_no_setting_behind_and_gives_up_in_the_end(post_id, visi
     monkeypatch.setattr(postgres, "PATIENCE", "50ms")
     monkeypatch.setattr(postgres.Search, "run", lambda *arguments: sql.rows("SELECT pg_sleep(60)"))
     visitor.read("search", q="oolong", expect=503)
+
+
+def test_an_import_merges_the_pending_list_as_it_goes_and_at_its_end(import_rows, monkeypatch):
+    def pages_waiting():
+        return sql.rows("SELECT gin_clean_pending_list('commententry_lexemes')")[0][0]
+
+    def add(batch):
+        words = " ".join(f"w{n}" for n in range(400))
+        import_rows(
+            {"id": "p", "title": "Holder"}, *({"id": f"{batch}{n}", "body": words} for n in range(20))
+        )
+
+    add("a")
+    assert pages_waiting() == 0
+    monkeypatch.setattr("search.backends.postgres.USUAL_PENDING", "64kB")
+    monkeypatch.setattr("interop.archives.loader.settle_bulk", lambda: None)
+    add("b")
+    assert pages_waiting() > 8
+    add("c")
+    settle_bulk(while_adding=True)
+    assert (pages_waiting(), CommentEntry.objects.count()) == (0, 60)
