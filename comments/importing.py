@@ -10,11 +10,10 @@ from django.db.models.functions import Concat, Substr
 from comments.models import Audience, Comment, thread_tag
 from comments.paths import STEP
 from comments.selectors import BARE_ROWS
-from comments.services import count_comments, set_comment_status, settle_audience
+from comments.services import count_comments, erase_comment, set_comment_status, settle_audience
 from core import sql
 from core.ids import Kind
 from core.invalidation import expire, invalidate
-from posts.authorship import erase
 from posts.content import Status
 from posts.importing import fill_content, insert_content
 from votes.models import Delta
@@ -99,8 +98,9 @@ def fill_comment(comment: Comment) -> None:
 def take_down_comment(comment_id: int, status: Status) -> None:
     """A later copy shows that it was deleted or removed at its source. Its text goes either way."""
     if (comment := BARE_ROWS.one(comment_id, lock=True)) and comment.status != Status.DELETED:
-        erase(comment)
-        set_comment_status(comment, status, actor=None)
+        erase_comment(comment)
+        if status != Status.DELETED:
+            set_comment_status(comment, status, actor=None)
 
 
 def _locked_parents(ids: Collection[int]) -> list[Comment]:

@@ -6,9 +6,9 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 
 import regex
-from django.db.models import Case, F, Model, QuerySet, When
+from django.db.models import Case, F, Model, Q, QuerySet, When
 
-from accounts.models import ROBOT_NAME, User
+from accounts.models import IMPORTED_PREFIX, ROBOT_NAME, User
 from comments.models import Comment
 from communities.models import Community
 from core import sql
@@ -48,6 +48,12 @@ def site_label(host: str) -> Label:
     return Label("site", quote(spellings_of(host)[-1])[-255:])
 
 
+def robot_ids() -> set[int]:
+    """AutoModerator, ours or Reddit's, says the same everywhere, and can quote a post that is not on show."""
+    named = Q(username__iexact=ROBOT_NAME) | Q(username__iexact=IMPORTED_PREFIX + ROBOT_NAME)
+    return set(User.objects.filter(named).values_list("pk", flat=True))
+
+
 def _posts(ids: Collection[int]) -> Iterator[Document]:
     # A crosspost's own column says "[unavailable]" while its original is hidden.
     heading = Case(When(borrows_title=True, then="original__title"), default=F("title"))
@@ -66,11 +72,10 @@ def _posts(ids: Collection[int]) -> Iterator[Document]:
 
 
 def _comments(ids: Collection[int]) -> Iterator[Document]:
-    # AutoModerator says the same everywhere, and can quote a post that was never let through.
-    robot = User.objects.filter(username__iexact=ROBOT_NAME).values_list("pk", flat=True).first()
+    robots = robot_ids()
     comments: QuerySet[Comment] = Comment.objects.filter(sql.among(ids), status=Status.VISIBLE).order_by()
     for row in comments.values_list(*SHARED, "post_id", named=True):
-        if not robot or row.author_id != robot:
+        if row.author_id not in robots:
             yield comment_document(row)
 
 

@@ -18,7 +18,7 @@ from search.backends import backend
 from search.backends.interface import Subject
 from search.backends.postgres import PostgresBackend
 from search.batches import in_batches, lengths
-from search.documents import comment_document, documents
+from search.documents import comment_document, documents, robot_ids
 from search.events import IndexingPostponed
 from votes.events import TotalsChanged
 
@@ -58,7 +58,8 @@ def index(subject: Subject, ids: Collection[int]) -> None:
 
 def index_in_bulk(posts: Sequence[Post], comments: Sequence[Comment]) -> None:
     """In the transaction that inserts them. Nobody else sees them yet, so PostgreSQL's needs no turn."""
-    post_ids, visible = [post.pk for post in posts], [one for one in comments if one.status == Status.VISIBLE]
+    post_ids, robots = [post.pk for post in posts], robot_ids()
+    visible = [one for one in comments if one.status == Status.VISIBLE and one.author_id not in robots]
     if isinstance(store := backend(), PostgresBackend):
         store.add_in_bulk(Subject.POSTS, documents(Subject.POSTS, post_ids) if posts else [])
         store.add_in_bulk(Subject.COMMENTS, [*map(comment_document, visible)])

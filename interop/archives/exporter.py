@@ -20,9 +20,9 @@ from communities.models import OPEN_TO_READ, Access, Community
 from core.ids import Kind, ThingId
 from core.jinja import url
 from interop.archives.compression import packing
-from interop.archives.rows import OWN_FIELDS, looks_taken_down
+from interop.archives.rows import OWN_FIELDS, looks_taken_down, site_mark
 from interop.models import Gap
-from posts.content import BYLINE, Content, Status
+from posts.content import BYLINE, HIDDEN, Content, Status
 from posts.models import Post, PostKind
 from posts.selectors import WITH_FILES
 from posts.visibility import C
@@ -133,6 +133,8 @@ class Export:
             text_key: "[deleted]" if item.status == Status.DELETED else "[removed]",
             OWN_FIELDS: own,
         }
+        if item.status in HIDDEN:
+            own["hidden_on"] = site_mark()
         if item.status != Status.VISIBLE:
             return row
         if looks_taken_down(item.body) or looks_taken_down(title):

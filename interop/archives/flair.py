@@ -17,10 +17,12 @@ from interop.authors.accounts import current_owners, placeholders_for
 
 AT_ONCE = 1000
 LATEST_OF_EACH_AUTHOR = f"""
-    SELECT DISTINCT ON (upper(threads.community), upper(author)) threads.community, file, data
-    FROM staged_rows AS row JOIN plan ON source = row.ctid JOIN threads ON threads.post_id = plan.post_id
-    WHERE has_flair AND author IS NOT NULL AND {ARRIVES}
-    ORDER BY upper(threads.community), upper(author), row.created DESC
+    SELECT latest.community, file, data FROM (
+        SELECT DISTINCT ON (upper(author), upper(threads.community)) threads.community, source, has_flair
+        FROM staged_rows AS row JOIN plan ON source = row.ctid JOIN threads ON threads.post_id = plan.post_id
+        WHERE NOT gone AND author IS NOT NULL AND {ARRIVES}
+        ORDER BY upper(author), upper(threads.community), row.created DESC, has_flair DESC
+    ) AS latest JOIN staged_rows AS row ON row.ctid = source WHERE latest.has_flair
 """
 
 

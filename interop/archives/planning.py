@@ -65,7 +65,7 @@ VERDICTS = f"""
         WHEN copy.post_id <> coalesce(stored.post_id, first_post) THEN '{V.COMMENT_ELSEWHERE}'
         WHEN is_repeat THEN '{V.REPEATED}'
         WHEN is_native AND abs(extract(epoch FROM created_at) - created) >= 1 THEN '{V.WRITTEN_HERE}'
-        WHEN NOT is_gap AND NOT (gone AND has_text AND NOT is_native) THEN '{V.HERE}'
+        WHEN NOT is_gap AND NOT (gone AND has_text AND NOT (is_native OR hidden_here)) THEN '{V.HERE}'
         WHEN NOT (is_imported OR %(merge)s) THEN '{V.LOCAL}'
         WHEN NOT is_gap THEN '{V.TAKE_DOWN}'
         WHEN is_exposed THEN '{V.PRIVATE}'
@@ -77,15 +77,16 @@ VERDICTS = f"""
                lag(post_id) OVER copies = post_id AS is_repeat
         FROM (
             SELECT row.ctid AS source, kind, id, post_id, parent_id, created, edited, retrieved, file, line,
-                   gone, stickied, is_imported, upper(threads.community) AS home,
+                   gone, hidden_here, stickied, is_imported, upper(threads.community) AS home,
                    row.community IS NOT NULL AS names_one,
                    coalesce(upper(row.community) <> upper(threads.community), false) AS is_astray,
-                   row.access = 'private' AND is_open AS is_exposed
+                   threads.access = 'private' AND is_open AS is_exposed
             FROM staged_rows AS row JOIN threads USING (post_id)
         ) AS placed
         WINDOW copies AS (
             PARTITION BY id, kind
-            ORDER BY is_astray, post_id, gone DESC, edited DESC, retrieved DESC, file DESC, line DESC
+            ORDER BY is_astray, post_id, gone DESC, hidden_here, edited DESC, retrieved DESC,
+                     file DESC, line DESC
         )
     ) AS copy
     LEFT JOIN LATERAL (

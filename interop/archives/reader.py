@@ -16,6 +16,8 @@ MAX_DOCUMENT = 64 * 2**20
 INDENTED = re.compile(
     rb"\s*+(?:[\[{]|[\[{][^\n]*[\[{,])[ \t\r]*\n\s*+(?!\{[^\n]*\}[ \t\r]*(?:\n(?!\s*\])|$))"
 )
+# A document has at most one line like this: the last of a list with a row on each line.
+WHOLE_ROW = re.compile(rb"(?m)^\{[^\n]*\}[ \t\r]*$")
 
 
 class Unreadable(Exception):
@@ -33,7 +35,7 @@ def pieces_of(file: IO[bytes], name: Path, damaged: Callable[[str], None]) -> It
     first = next(blocks, b"").removeprefix(codecs.BOM_UTF8)
     if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise Unreadable("it is UTF-16 text. Save it as UTF-8")
-    if not INDENTED.match(first):
+    if not INDENTED.match(first) or len(WHOLE_ROW.findall(first)) > 1:
         yield from _runs_of_lines(chain([first], blocks))
         return
     document = bytearray(first)

@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
 from uuid import UUID
+
+from django.utils.crypto import salted_hmac
 
 from accounts.preferences import CommentSort
 from communities.models import MODERATORS_CHOOSE, SITE_LISTINGS, Access
@@ -20,7 +22,7 @@ MAX_SCORE = 10**9
 POST, COMMENT, VISIBLE = Kind.POST.value, Kind.COMMENT.value, Status.VISIBLE.value
 GONE = {"[deleted]": Status.DELETED.value, "[removed]": Status.REMOVED.value}
 # Reddit's staff leave these in place of a title or a text.
-TAKEN_BY_REDDIT = re.compile(r"\[ Removed by (?:Reddit|moderator)[^\]]* \]", re.IGNORECASE)
+TAKEN_BY_REDDIT = re.compile(r"\[ Removed by (?:Reddit|moderator)[^\n]{0,200} \]", re.IGNORECASE)
 ID = re.compile(f"(?:[tT]([13])_)?({BASE36})")
 COMMUNITY = re.compile("(?:/?[rR]/)?([A-Za-z0-9][A-Za-z0-9_.:-]{0,49})/?")
 NOT_IN_NAME = re.compile("[^A-Za-z0-9_.-]")
@@ -66,6 +68,7 @@ class Row(NamedTuple):
     crosspost_of: int | None = None
     poll: Sequence[tuple[str, int]] = ()
     poll_ends: float | None = None
+    hidden_here: bool = False  # it is from this very site's export, and its moderators could restore it
 
     def unescaped(self) -> Self:
         changes: dict[str, Any] = {
@@ -79,6 +82,11 @@ class Row(NamedTuple):
         """Only what a placeholder shows, and who wrote it."""
         kept = self[: self._fields.index("distinguished")]
         return Row(*kept)._replace(status=status, nsfw=self.nsfw, is_link=self.is_link)  # type: ignore[arg-type]
+
+
+@cache
+def site_mark() -> str:
+    return salted_hmac("interop.archives.site_mark", "").hexdigest()[:12]
 
 
 def unescape(text: str) -> str:
@@ -137,7 +145,9 @@ def parse_row(data: Any) -> Row:
     if is_post:
         row = _with_post_fields(row, data, verbatim=bool(own.get("verbatim")))
     # A dump is a snapshot, and can still hold text that was later taken down.
-    return row if row.status == VISIBLE else row.without_text(row.status)
+    if row.status == VISIBLE:
+        return row
+    return row.without_text(row.status)._replace(hidden_here=own.get("hidden_on") == site_mark())
 
 
 def _with_post_fields(row: Row, data: dict[str, Any], *, verbatim: bool) -> Row:

@@ -12,7 +12,7 @@ from interop.archives.rows import VISIBLE, Row
 
 COLUMNS = """
     id bigint, post_id bigint, parent_id bigint, line bigint, created float8, edited float8, retrieved float8,
-    file int, kind smallint, gone bool, stickied bool, has_flair bool, is_crosspost bool,
+    file int, kind smallint, gone bool, stickied bool, has_flair bool, is_crosspost bool, hidden_here bool,
     community text COLLATE "C", access text COLLATE "C", author text COLLATE "C", data text
 """
 NULL = "\\N"
@@ -34,7 +34,7 @@ def staged_line(file: int, line: int, row: Row) -> bytes:
     columns = (
         f"{row.id}\t{row.post_id}\t{row.parent_id or NULL}\t{line}\t{row.created}\t{row.edited or 0}\t"
         f"{row.retrieved or 0}\t{file}\t{row.kind}\t{row.status != VISIBLE}\t{row.stickied}\t"
-        f"{bool(row.author_flair)}\t{bool(row.crosspost_of)}\t"
+        f"{bool(row.author_flair)}\t{bool(row.crosspost_of)}\t{row.hidden_here}\t"
         f"{row.community or NULL}\t{row.access or NULL}\t{row.author or NULL}\t"
     )
     return b"%b%b\n" % (columns.encode(), orjson.dumps(tuple(row)).replace(b"\\", b"\\\\"))

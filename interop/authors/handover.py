@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from accounts.deletion import WritingDisowned
 from accounts.models import User
 from comments.models import Comment, thread_tag
@@ -9,6 +11,7 @@ from communities.models import UserFlair
 from core import sql
 from core.events import Event, publish
 from core.invalidation import invalidate
+from moderation.models import Case
 from posts.content import Content
 from posts.crossposts import follow
 from posts.events import ContentImported
@@ -44,6 +47,8 @@ def hand_over(events: list[HistoryHandedOver]) -> None:
             continue
         posts, comments = _move(Post, event), _move(Comment, event)
         threads = Comment.objects.filter(pk__in=comments).values_list("post", flat=True)
+        cases = Case.objects.filter(post__in={*posts, *threads}, author=event.author_id)
+        cases.filter(Q(post__in=posts, comment=None) | Q(comment__in=comments)).update(author=event.heir_id)
         invalidate(*map(post_tag, posts), *map(thread_tag, {*posts, *threads}))
         follow(Post.objects.filter(pk__in=posts))
         if BATCH_SIZE in (len(posts), len(comments)):

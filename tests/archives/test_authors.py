@@ -143,3 +143,9 @@ def test_staff_appoint_an_imported_communitys_first_moderator(history, staff, au
     assert "cannot log in here" in refusal.text
     staff.post("/admin/communities/community/", form | {"username": "u/author"})
     author.api("PUT", "removals/t1_c1")
+
+
+def test_a_report_follows_its_comment_to_the_heir(history, staff, author, stranger):
+    stranger.api("POST", "reports/t1_c1", {"reason": "Rude"})
+    author.api("POST", "me/claims", {"code": staff.api("POST", "imported-authors/ada/link")["code"]})
+    assert staff.read("queue")["items"][0]["authorHistory"]["written"] == 3

@@ -141,3 +141,17 @@ def test_a_failure_names_its_cause_and_leaves_the_earlier_file(post_id, tmp_path
         with pytest.raises(CommandError, match=reason):
             export(*arguments)
     assert ([*folder.iterdir()], path.read_text()) == ([path], "Earlier")
+
+
+def test_a_sites_own_export_erases_nothing_that_was_restored_since(load, staff, tmp_path):
+    load([post(), comment("c1")])
+    for method in ("PUT", "DELETE"):
+        for thing_id in ("t3_p1", "t1_c1"):
+            staff.api(method, f"removals/{thing_id}")
+        if method == "PUT":
+            export("Kites", tmp_path / "kites.ndjson")
+    assert figures(run(tmp_path / "kites.ndjson"))["Already here"] == 2
+    assert (staff.read("posts/t3_p1")["body"], staff.read("comments/t1_c1")["body"]) == (
+        "It flew.",
+        "Comment c1",
+    )

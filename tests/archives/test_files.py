@@ -175,3 +175,9 @@ def test_the_stubs_of_another_communitys_thread_are_not_counted(load):
     assert "leave out" not in load(
         [post(id="p2", subreddit="tea"), saved_thread()], flags=["--community=tea"]
     )
+
+
+def test_a_dump_that_starts_with_broken_lines_is_not_taken_for_one_document(load):
+    rows = [b'{"id":"a",', b'{"id":"b","bo', post(), comment("c1"), comment("c2")]
+    said = figures(load(rows))
+    assert (said["Rows read"], said["Comments imported"], said["Skipped"]) == (5, 2, 2)

@@ -81,3 +81,8 @@ def test_a_crosspost_shows_its_original_or_else_links_to_reddit(load, visitor):
     assert visitor.read("posts/t3_x2")["url"] == "https://www.reddit.com/r/Kites/comments/p2/"
     load([post(selftext="[deleted]")])
     assert visitor.read("posts/t3_x1")["title"] == "[unavailable]"
+
+
+def test_flair_that_an_author_has_since_taken_off_stays_off(load, visitor):
+    load([post(), comment("c1", author_flair_text="Novice"), comment("c2", created_utc=TIME + 999)])
+    assert visitor.read("comments/t1_c1")["authorFlair"] is None

@@ -1,6 +1,9 @@
 """Text that was deleted or removed, there or here, is not published again."""
 
+import io
+
 import pytest
+from django.core.management import call_command
 
 from comments.models import Comment
 from core import sql
@@ -61,3 +64,36 @@ def test_what_was_removed_here_is_not_restored(load, staff):
     staff.api("PUT", "removals/t1_c1")
     load(rows)
     assert outline()[0] == ("t1_c1", 0, None)
+
+
+def test_reddits_own_notice_takes_the_text_down(load, visitor):
+    notice = "[ Removed by Reddit on account of violating the [content policy](/help/contentpolicy). ]"
+    load([post(), comment("c1", body="Regret")])
+    load([comment("c1", body=notice), post(id="p2", title="Regret", selftext=notice)])
+    assert (outline(), visitor.read("posts/t3_p2")["title"]) == ([], None)
+
+
+def test_a_later_removal_closes_the_comments_reports(load, stranger, staff):
+    load([post(), comment("c1", body="Regret")])
+    stranger.api("POST", "reports/t1_c1", {"reason": "It says Regret"})
+    load([comment("c1", body="[removed]")])
+    assert (staff.read("queue")["items"], staff.read("comments/t1_c1")["status"]) == ([], "removed")
+
+
+def test_the_comments_of_a_private_post_are_refused_with_it(load, visitor):
+    load([post(id="p0")])
+    assert figures(load([post(subreddit_type="private"), comment("c1")]))["Skipped"] == 2
+    visitor.read("comments/t1_c1", expect=404)
+
+
+def test_what_reddits_automoderator_quoted_is_not_found(load, visitor):
+    load(
+        [
+            post(),
+            comment("c1", author="AutoModerator", body="You wrote zeppelin"),
+            comment("c2", body="zeppelin"),
+        ]
+    )
+    assert found(visitor, "zeppelin", type="comments") == ["t1_c2"]
+    call_command("reindex", stdout=io.StringIO(), stderr=io.StringIO())
+    assert found(visitor, "zeppelin", type="comments") == ["t1_c2"]
