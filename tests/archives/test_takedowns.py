@@ -82,7 +82,7 @@ def test_a_later_removal_closes_the_comments_reports(load, stranger, staff):
 
 def test_the_comments_of_a_private_post_are_refused_with_it(load, visitor):
     load([post(id="p0")])
-    assert figures(load([post(subreddit_type="private"), comment("c1")]))["Skipped"] == 2
+    assert figures(load([post(id="p0"), post(subreddit_type="private"), comment("c1")]))["Skipped"] == 2
     visitor.read("comments/t1_c1", expect=404)
 
 
