@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
@@ -12,12 +13,17 @@ from accounts.models import ApiToken, User
 from accounts.viewers import find_token, find_viewer
 
 
+def bearer_token(request: HttpRequest) -> str | None:
+    """None without that scheme, and empty if nothing follows it."""
+    scheme, _space, secret = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
+
+
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, ApiToken] | None:
-        scheme, _space, secret = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
-        if scheme.lower() != "bearer":
+        if (secret := bearer_token(request)) is None:
             return None
-        if not ((token := find_token(secret.strip())) and (user := find_viewer(token.user_id))):
+        if not ((token := find_token(secret)) and (user := find_viewer(token.user_id))):
             raise AuthenticationFailed(_("That token is wrong or has been revoked."))
         return user, token
 

@@ -59,7 +59,8 @@ def branches_from(post: Post, ids: list[int], sort: str, standing: Standing) -> 
             chosen += replies[:room]
             if replies[room:]:
                 left_out.setdefault(parent, []).extend(replies[room:])
-    rows, context = COMMENT_ROWS.many(chosen), Context.of(post)
+    rows |= COMMENT_ROWS.many(pk for pk in chosen if pk not in rows)
+    context = Context.of(post)
     in_order = sorted(with_facts(rows[pk] for pk in chosen), key=lambda row: row.depth)
     return Branches(
         personalised([show_comment(row, standing, context) for row in in_order], standing), left_out

@@ -41,14 +41,17 @@ def error_response(
     return HttpResponse(page, status=status, headers=headers)
 
 
+def too_much_text() -> str:
+    limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE / 2**20
+    return _("That is too much text: a request can hold {most:g} MB.").format(most=limit)
+
+
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
         message = "This site is not served under that host name. Add it to UPTHREAD_ALLOWED_HOSTS."
         return HttpResponse(message, "text/plain", 400)
     if isinstance(exception, RequestDataTooBig):
-        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE / 2**20
-        message = _("That is too much text: a request can hold {most:g} MB.")
-        return error_response(request, 413, message.format(most=limit))
+        return error_response(request, 413, too_much_text())
     return error_response(request, 400, _("The request could not be read."))
 
 

@@ -6,16 +6,16 @@ from typing import Any
 from urllib.parse import urlencode
 
 import orjson
-from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import RequestDataTooBig, ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import is_valid_path
-from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
 
+from accounts.authentication import bearer_token
 from accounts.viewers import find_token
+from core.error_pages import too_much_text
 from core.middleware import Middleware
 from core.pages import wants_fragment
 from core.ratelimits import client_address, throttle, usage
@@ -32,8 +32,7 @@ class RedditApi(Middleware):
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if request.path.startswith("/v1/"):
             return self.get_response(request)
-        scheme, _space, token = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
-        token = token.strip() if scheme.lower() == "bearer" else ""
+        token = bearer_token(request) or ""
         if not _is_for_the_api(request, token):
             return self.get_response(request)
         request.get_host()  # refuses one that is not allowed
@@ -81,8 +80,7 @@ def _answer(request: HttpRequest, grant: Grant | None, who: str) -> HttpResponse
             answer = endpoint(Call(request, grant, who, parameters(request)), **values)
             return answer if isinstance(answer, HttpResponse) else _json(answer, request)
     except RequestDataTooBig:
-        message = _("That is too much text: a request can hold {most:g} MB.")
-        return errors.status_error(413, message.format(most=settings.DATA_UPLOAD_MAX_MEMORY_SIZE / 2**20))
+        return errors.status_error(413, too_much_text())
     except ParseError as error:
         return errors.status_error(400, str(error.detail), reason="JSON_PARSE_ERROR")
     except (Refusal, ValidationError) as error:

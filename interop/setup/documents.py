@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from communities.flair import MAX_TEMPLATES
 from communities.models import RuleKind
 from core.text import tidy_line
+from interop.archives.rows import unescape
 from interop.colours import nearest_colour
 
 RULE_KINDS = {"all": RuleKind.ALL.value, "link": RuleKind.POST.value, "comment": RuleKind.COMMENT.value}
@@ -80,4 +81,4 @@ def _is_escaped(entries: Any) -> bool:
 def _text(entry: dict[str, Any], key: str, is_escaped: bool) -> str:
     if not isinstance(text := entry.get(key) or "", str):
         raise ValidationError(_("A {key} there is not text.").format(key=key))
-    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&") if is_escaped else text
+    return unescape(text) if is_escaped else text
