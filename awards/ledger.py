@@ -6,11 +6,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User, user_tag
 from awards.models import LedgerEntry
 from core.invalidation import invalidate
-from core.refusals import Refusal
-
-
-class TooFewCoins(Refusal):
-    status = 402
+from core.refusals import PaymentRequired
 
 
 def lock(*user_ids: int | None) -> None:
@@ -25,7 +21,7 @@ def enter(entry: LedgerEntry) -> None:
     user.refresh_from_db(fields=["coins"])
     if user.coins + entry.coins < 0:
         message = _("That takes {cost:,} coins, and the balance is {coins:,}.")
-        raise TooFewCoins(message.format(cost=-entry.coins, coins=user.coins), coins=user.coins)
+        raise PaymentRequired(message.format(cost=-entry.coins, coins=user.coins), coins=user.coins)
     entry.save()
     user.coins += entry.coins
     user.save(update_fields=["coins"])

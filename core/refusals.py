@@ -22,6 +22,10 @@ class LoginRequired(Refusal):
     status = 401
 
 
+class PaymentRequired(Refusal):
+    status = 402
+
+
 class NotAllowed(Refusal):
     status = 403
 
@@ -30,6 +34,10 @@ class NotFound(Refusal):
     """Absent, or not the caller's to see: the two must look the same."""
 
     status = 404
+
+
+class Conflict(Refusal):
+    status = 409
 
 
 class Gone(Refusal):

@@ -30,7 +30,7 @@ def heading(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     if not silent:
         tag = f"h{len(match[1])}"
         state.line = line + 1
-        state.push("heading_open", tag, 1)
+        state.push("heading_open", tag, 1).map = [line, line + 1]
         text = state.push("inline", "", 0)
         text.content, text.children = match[2].rstrip().rstrip("#").strip(), []
         state.push("heading_close", tag, -1)

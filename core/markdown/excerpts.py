@@ -5,7 +5,7 @@ from core.markdown.spans import SPOILER_CLASS
 
 READ = 800  # characters of HTML that are enough for one
 LENGTH = 220
-BLOCK_END = re.compile("</(?:p|li|h[1-6]|td|th|pre)>|<br>")
+BLOCK_END = re.compile("</(?:p|li|h[1-6]|td|th|pre|figure)>|<br>")
 TAG = re.compile("<[^>]*>?")  # the last may be cut short
 
 

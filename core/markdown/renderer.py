@@ -14,16 +14,29 @@ from core.text import UNSTORABLE
 # One long link definition used thousands of times would otherwise make megabytes of HTML.
 MAX_LINK_TEXT_PER_CHARACTER = 10
 
-_sanitiser = nh3.Cleaner(
-    tags={
-        *("p", "br", "hr", "blockquote", "pre", "ul", "ol", "li", "h1", "h2", "h3", "h4", "h5", "h6"),
-        *("a", "em", "strong", "del", "sup", "code", "span", "table", "thead", "tbody", "tr", "th", "td"),
-    },
-    attributes={"a": {"href", "title"}, "ol": {"start"}, "th": {"align"}, "td": {"align"}, "code": {"class"}},
-    allowed_classes={"span": {spans.SPOILER_CLASS}, "blockquote": {spans.SPOILER_CLASS}},
-    url_schemes=set(links.SCHEMES),
-    link_rel=links.REL,
-)
+TAGS = {
+    *("p", "br", "hr", "blockquote", "pre", "ul", "ol", "li", "h1", "h2", "h3", "h4", "h5", "h6"),
+    *("a", "em", "strong", "del", "sup", "code", "span", "table", "thead", "tbody", "tr", "th", "td"),
+}
+ATTRIBUTES = {"a": {"href", "title"}, "ol": {"start"}, "th": {"align"}, "td": {"align"}, "code": {"class"}}
+
+
+def new_sanitiser(**more: set[str]) -> nh3.Cleaner:
+    """With any further tags, and their attributes."""
+    return nh3.Cleaner(
+        tags=TAGS | set(more),
+        attributes=ATTRIBUTES | more,
+        allowed_classes={"span": {spans.SPOILER_CLASS}, "blockquote": {spans.SPOILER_CLASS}},
+        url_schemes=set(links.SCHEMES),
+        link_rel=links.REL,
+    )
+
+
+def new_parser() -> MarkdownIt:
+    parser = MarkdownIt("js-default", {"html": False, "langPrefix": "md-code-language-", "maxNesting": 50})
+    parser.use(blocks.plugin).use(spans.plugin).use(links.plugin)
+    parser.core.ruler.push("reddit_tags", _reddit_tags)
+    return parser
 
 
 def _reddit_tags(state: StateCore) -> None:
@@ -40,9 +53,7 @@ def _reddit_tags(state: StateCore) -> None:
                 child.type, child.content = "text", "]()"
 
 
-_parser = MarkdownIt("js-default", {"html": False, "langPrefix": "md-code-language-", "maxNesting": 50})
-_parser.use(blocks.plugin).use(spans.plugin).use(links.plugin)
-_parser.core.ruler.push("reddit_tags", _reddit_tags)
+_parser, _sanitiser = new_parser(), new_sanitiser()
 
 
 def render_markdown(source: str) -> str:
@@ -51,7 +62,7 @@ def render_markdown(source: str) -> str:
 
 def parse_and_render(source: str) -> str:
     tokens = _parser.parse(source)
-    if _link_text_size(tokens) > 10_000 + MAX_LINK_TEXT_PER_CHARACTER * len(source):
+    if has_runaway_links(tokens, source):
         return f"<pre>{escape(source)}</pre>"
     # An entity such as `&#12;` can spell a character that the source may not hold.
     html = UNSTORABLE.sub("", _sanitiser.clean(_parser.renderer.render(tokens, _parser.options, {}))).strip()
@@ -59,6 +70,7 @@ def parse_and_render(source: str) -> str:
     return f"<p>{escape(source)}</p>" if source and not html else html
 
 
-def _link_text_size(tokens: list[Token]) -> int:
+def has_runaway_links(tokens: list[Token], source: str) -> bool:
     children = (child for token in tokens for child in token.children or ())
-    return sum(len(str(value)) for child in children for value in child.attrs.values())
+    size = sum(len(str(value)) for child in children for value in child.attrs.values())
+    return size > 10_000 + MAX_LINK_TEXT_PER_CHARACTER * len(source)

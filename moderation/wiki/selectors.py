@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from communities.models import Community, Permission
 from core.cursors import NEWEST, Page
+from core.differences import Differences, differences
 from core.refusals import NotAllowed, NotFound
 from moderation.automod.models import Revision as ConfigRevision
 from moderation.automod.selectors import revisions_of
 from moderation.wiki import texts
-from moderation.wiki.differences import Differences, differences
 from moderation.wiki.models import Revision, WikiPage
 from moderation.wiki.names import AUTOMOD, plain_name
 

@@ -11,7 +11,7 @@ from communities.models import Community, ModAction, Permission
 from communities.selectors import find_moderated_community
 from core import sql
 from core.ratelimits import throttle
-from core.refusals import NotAllowed, Refusal
+from core.refusals import Conflict, NotAllowed
 from core.text import checked, tidy_line
 from core.validation import Problems
 from moderation.automod.models import automod_tag
@@ -26,9 +26,7 @@ MAX_REASON = 256
 NO_PAGE = 0  # as `previous`: the writer believes that the page is new
 
 
-class StaleEdit(Refusal):
-    status = 409
-
+class StaleEdit(Conflict):
     def __init__(self, current: Version) -> None:
         message = _("u/{name} has saved this page since you began, so your text has not been saved.")
         super().__init__(message.format(name=current.author.display_name), revisionId=str(current.pk))

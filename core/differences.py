@@ -6,7 +6,7 @@ patience diff: first those that occur once in each text, then the equal ones nex
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import Literal, NamedTuple
 
@@ -34,8 +34,8 @@ def compared(old: list[str], new: list[str]) -> Iterator[Line]:
     at_old = at_new = 0
     for to_old, to_new in [*_anchors(old, new), (len(old), len(new))]:
         gone, come = old[at_old:to_old], new[at_new:to_new]
-        head = _alike(gone, come)
-        tail = _alike(gone[head:][::-1], come[head:][::-1])
+        head = alike(gone, come)
+        tail = alike(gone[head:][::-1], come[head:][::-1])
         yield from (Line("same", text) for text in gone[:head])
         yield from (Line("removed", text) for text in gone[head : len(gone) - tail])
         yield from (Line("added", text) for text in come[head : len(come) - tail])
@@ -59,7 +59,8 @@ def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:
     return run[::-1]
 
 
-def _alike(one: list[str], other: list[str]) -> int:
+def alike(one: Sequence[str], other: Sequence[str]) -> int:
+    """How far they are the same from the start."""
     unlike = (place for place, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
     return next(unlike, min(len(one), len(other)))
 
