@@ -18,8 +18,8 @@ from ops.stack.web import cores
 
 SCENARIOS = [
     *("yardstick", "logged-out", "listings", "thread", "misses", "first-view"),
-    *("weight", "votes", "comments", "breaking-news", "watchers", "automod", "memory", "plans", "search"),
-    "import",
+    *("weight", "votes", "comments", "autosaves", "articles", "breaking-news", "watchers", "automod"),
+    *("memory", "plans", "search", "import"),
 ]
 
 

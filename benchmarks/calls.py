@@ -51,6 +51,7 @@ class Call:
     status: int = 200
     text: str = ""
     items: int = 0  # the fewest posts and comments that the answer may hold
+    by_cookie: bool = False  # as the site's own scripts call /v1
 
     @property
     def is_api(self) -> bool:
@@ -66,14 +67,14 @@ class Call:
     def headers(self) -> dict[str, str]:
         """As a browser, the site's scripts or a bot would send them."""
         headers = {"Host": HOST, "Accept-Encoding": "gzip"}
-        if self.person and self.is_api:
+        if self.person and self.is_api and not self.by_cookie:
             headers["Authorization"] = f"Bearer {self.person.token}"
         elif self.person:
             headers["Cookie"] = f"sessionid={self.person.session}; csrftoken={self.person.csrf}"
         if self.person and self.fields is not None:
             headers["Content-Length"] = str(len(self.body))
             headers["Content-Type"] = f"application/{'json' if self.is_api else 'x-www-form-urlencoded'}"
-            if not self.is_api:
+            if self.by_cookie or not self.is_api:
                 headers |= {"X-CSRFToken": self.person.csrf, "X-Fragment": "1"}
         return headers
 

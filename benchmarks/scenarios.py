@@ -53,6 +53,8 @@ def measure(site: Site, loads: Loads, *, only: Collection[str], seconds: int) ->
         "weight": lambda: footprint.weight(site, loads),
         "votes": throughput.votes,
         "comments": throughput.comments,
+        "autosaves": throughput.autosaves,
+        "articles": throughput.article_pages,
         "breaking-news": BreakingNews(site, loads, seconds * 6).rows,
         "watchers": lambda: watching(site, loads, seconds * 6),
         "automod": automod.added_time,

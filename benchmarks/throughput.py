@@ -3,17 +3,19 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from random import Random
 from statistics import mean
 
-from benchmarks import wrk
+from articles.models import Version
+from benchmarks import articles, wrk
 from benchmarks.calls import Call, WrongAnswer
 from benchmarks.loads import HEALTH, Loads
 from benchmarks.report import Row, Target
 from benchmarks.stack import Site, stock_twin
 from comments.models import Comment
 from core import sql
+from core.models import OutboxEvent
 
 NONE_FAILING = Target("failed", "=", 0, "none failing")
 SPOT_CHECKS_A_SECOND = 4
@@ -74,6 +76,21 @@ class Throughput:
         for name, api in (("/v1", True), ("page", False)):
             calls = self.loads.comments(len(self.loads.writers), api=api)
             yield self._writes(f"Comments in one thread, {name}", calls, stored, [share(0.05)], [share(0.08)])
+
+    def autosaves(self) -> Iterator[Row]:
+        writing = articles.Writing(self.loads, saves=2 + 3 * self.seconds)
+        must = [share(0.1), Target("bytes", "<", 300, "body {} {} bytes")]
+        row = self._writes("Autosaves on a 30 KB draft", writing.calls, Version.objects.count, must, [])
+        writing.check()
+        largest = max(len(call.body) for call in writing.calls)
+        result = f"{row.result}, bodies up to {largest} bytes"
+        yield replace(row, figures=row.figures | {"bytes": largest}, result=result)
+
+    def article_pages(self) -> Iterator[Row]:
+        calls = articles.pages(self.loads)
+        while OutboxEvent.objects.filter(consumer="article pages", parked=False).exists():
+            time.sleep(0.2)  # the workers' share of publishing must not slow the yardstick
+        yield self._reads("Article pages", calls, [share(4)], [])
 
     def _reads(self, name: str, calls: Sequence[Call], must: list[Target], aim: list[Target]) -> Row:
         # The warm-up goes backwards, so that a load of misses does not begin with hits.

@@ -126,6 +126,8 @@ def directory(viewer: Viewer, *, subscribed: bool = False, after: str | None, li
     communities, standing = readable_communities(viewer).prefetch_related("rules"), standing_of(viewer)
     if subscribed:
         communities = communities.filter(pk__in=standing.subscribed)
+    else:
+        communities = communities.filter(profile_of=None)
     page = BY_SIZE.page(communities, after=after, limit=limit)
     return Page([with_standing(community, standing) for community in page.items], page.after)
 
@@ -134,8 +136,8 @@ def largest_communities() -> list[Community]:
     """Of those that are open to read."""
 
     def load() -> list[Community]:
-        communities = Community.objects.filter(VISITOR.readable()).only("name", "subscriber_count")
-        return list(BY_SIZE.after(communities, None)[:SIDEBAR_LENGTH])
+        communities = Community.objects.filter(VISITOR.readable(), profile_of=None)
+        return list(BY_SIZE.after(communities.only("name", "subscriber_count"), None)[:SIDEBAR_LENGTH])
 
     return LARGEST.get("", load, tag=ACCESS_TAG)
 

@@ -25,6 +25,7 @@ from communities.models import (
     Subscription,
     community_tag,
 )
+from communities.profiles import PROFILE_PREFIX
 from communities.restrictions import require_unbanned
 from communities.rules import Wording, replace_rules, rules_with
 from communities.selectors import (
@@ -44,7 +45,6 @@ from core.text import checked, tidy_line, tidy_markdown
 
 NAME = re.compile("[A-Za-z0-9][A-Za-z0-9_]{2,20}")
 RESERVED_NAMES = {*SITE_LISTINGS, "mod", "friends", "random"}
-PROFILE_PREFIX = "u_"  # Reddit's name for a user's own community
 MAX_MUTES = 1000
 
 

@@ -4,6 +4,7 @@ import time
 from datetime import datetime
 from functools import lru_cache
 
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext_lazy
 from markupsafe import Markup
@@ -33,6 +34,10 @@ def until(moment: datetime) -> Markup:
     # Rounded up a little, so that a new three-day poll does not say two.
     seconds = (moment.timestamp() - time.time()) * 1.01
     return _time(moment, _("in {span}").format(span=span(seconds)))
+
+
+def day(moment: datetime) -> str:
+    return date_format(moment, "j F Y")
 
 
 def abbreviated(number: int) -> str:

@@ -34,7 +34,7 @@ def environment(**options: Any) -> Environment:
     built = Environment(**options, extensions=[Constants], trim_blocks=True, lstrip_blocks=True)
     built.globals.update(url=url, query=query, absolute=absolute, ngettext=counted, remembered=remembered)
     built.globals.update(language=settings.LANGUAGE_CODE, is_right_to_left=translation.get_language_bidi())
-    built.filters.update(_=translated, url=url, static=static, hue=hue)
+    built.filters.update(_=translated, url=url, static=static, hue=hue, day=display.day)
     built.filters.update(
         ago=display.ago, until=display.until, abbreviated=display.abbreviated, clock_time=display.clock_time
     )

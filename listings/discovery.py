@@ -14,6 +14,7 @@ from accounts.site import current_site
 from communities.models import ACCESS_TAG, community_tag
 from communities.selectors import BY_SIZE, find_community, readable_communities
 from core.cursors import NEWEST
+from core.hooks import hooks
 from core.http_caching import tagged
 from core.pages import absolute
 from posts.content import Status
@@ -23,7 +24,7 @@ MOST_COMMUNITIES = 50_000  # the protocol's limit
 MOST_POSTS = 5000
 NOT_FOR_CRAWLERS = (
     *("/accounts/", "/admin/", "/mod/", "/things/", "/submit/", "/r/*/submit/", "/v1/"),
-    *("/inbox/", "/message/", "/search/"),
+    *("/inbox/", "/message/", "/search/", "/drafts/", "/following/"),
 )
 
 
@@ -48,6 +49,7 @@ def sitemap(request: HttpRequest, name: str) -> HttpResponse:
     for post in posts.only("title", "status", "created_at", "edited_at")[:MOST_POSTS]:
         post.community_name = community.name
         pages.append((post.get_absolute_url(), post.edited_at or post.created_at))
+    pages += [page for pages_in in hooks("SITEMAP_PAGES") for page in pages_in(community)]
     return tagged(_sitemap(request, "urlset", "url", pages), [community_tag(community.name)])
 
 

@@ -37,7 +37,7 @@ def community(request: HttpRequest, name: str = "popular", sort: str = "new") ->
     scope = named_scope(VISITOR, name)
     page = listing(VISITOR, scope, PLAIN_CARDS, **ListingQuery.parse({**request.GET.dict(), "sort": sort}))
     about = scope.community.title if scope.community else ""
-    return _feed(request, f"r/{scope.name}", url("community", scope.name), about, page.items, [])
+    return feed_response(request, f"r/{scope.name}", url("community", scope.name), about, page.items, [])
 
 
 @require_safe
@@ -45,7 +45,9 @@ def user(request: HttpRequest, username: str) -> HttpResponse:
     person = find_user(username)
     items = activity(person, VISITOR, after=None, limit=DEFAULT_PAGE_SIZE).items
     title = f"u/{person.display_name}"
-    return _feed(request, title, person.get_absolute_url(), person.about, items, [user_tag(person.pk)])
+    return feed_response(
+        request, title, person.get_absolute_url(), person.about, items, [user_tag(person.pk)]
+    )
 
 
 @require_safe
@@ -54,10 +56,10 @@ def thread(request: HttpRequest, post_id: int, **ignored: str) -> HttpResponse:
     latest = NEWEST.after(whole_comments(VISITOR).filter(post=post_id), None)[:100]
     items: list[Item] = [*comments_shown_to(VISITOR, latest), *([post] if post.whole else [])]
     title = post.title or f"r/{post.community}"
-    return _feed(request, title, post.permalink, "", items, [post_tag(post_id), thread_tag(post_id)])
+    return feed_response(request, title, post.permalink, "", items, [post_tag(post_id), thread_tag(post_id)])
 
 
-def _feed(
+def feed_response(
     request: HttpRequest, title: str, path: str, about: str, items: Iterable[Item], tags: list[str]
 ) -> HttpResponse:
     origin, draw = absolute(request, ""), macros("listings/_feed.html")
@@ -72,7 +74,7 @@ def _feed(
         text = UNSTORABLE.sub("", str(draw.content(item))).replace('<a href="/', f'<a href="{origin}/')
         feed.add_item(
             title=draw.title(item).unescape(),
-            link=origin + item.permalink,
+            link=origin + item.reading_address,
             description=text.replace('<img src="/', f'<img src="{origin}/'),
             author_name=item.author.name if item.author else None,
             pubdate=item.created_at,

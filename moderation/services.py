@@ -19,7 +19,7 @@ from core.refusals import NotAllowed
 from core.text import checked, tidy_line
 from inbox.letters import send_letter, withdraw_letters
 from moderation import acts
-from moderation.cases import Thing
+from moderation.cases import Thing, case_of
 from posts.authorship import require_author
 from posts.content import HIDDEN, Status
 from posts.selectors import find_post
@@ -39,6 +39,7 @@ def community_of(thing: Thing) -> Community:
 def remove(*, actor: User, thing_id: ThingId, reason: str = "", rule: str = "", spam: bool = False) -> bool:
     """Each of these returns whether it changed anything. A spammer is not told."""
     thing = moderated_thing(actor, thing_id)
+    _require_staff_is_not_overruled(thing, actor)
     why = " — ".join(filter(None, [cited_rule(community_of(thing), rule), checked_reason(reason)]))
     if spam:
         return acts.remove(thing, actor, note=why, spam=True)
@@ -139,7 +140,16 @@ def _authorise(actor: User, thing: Thing) -> None:
     throttle("moderate", actor.pk)
 
 
+def _require_staff_is_not_overruled(thing: Thing, actor: User) -> None:
+    """A writer moderates their own profile, where nobody but staff can take down what they publish."""
+    if thing.status == Status.REMOVED and community_of(thing).profile_of_id and not actor.is_staff:
+        case = case_of(thing)
+        if case and case.decided_by and case.decided_by.is_staff:
+            raise NotAllowed(_("The site's staff removed this, so only they can change that."))
+
+
 def _approve(thing: Thing, actor: User, note: str) -> bool:
+    _require_staff_is_not_overruled(thing, actor)
     if thing.status == Status.REMOVED:  # so that a slip of the thumb leaves nothing behind
         withdraw_letters(thing.author_id, reverse("thing", args=[thing.thing_id]))
     return acts.approve(thing, actor, note=note)

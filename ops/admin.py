@@ -1,6 +1,7 @@
 """The parts of /admin/ that belong to no community."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -12,11 +13,13 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Invitation, User
 from accounts.selectors import actor_of
 from accounts.site import invite, withdraw_invitations
+from articles.paywall import members
 from awards.services import grant_coins
 from communities.admin_site import ReadOnlyAdmin, showing_refusals
 from communities.models import Sanction
@@ -40,7 +43,7 @@ class UserAdmin(ReadOnlyAdmin[User]):
     list_filter = ("is_imported", "is_active", "is_staff")
     search_fields = ("username", "email")
     actions = ("suspend", "unsuspend", "deactivate", "activate", "make_staff", "unmake_staff")
-    actions += ("grant_coins", "issue_reset_link", "drop_second_factor")  # type: ignore[assignment]
+    actions += ("grant_coins", "make_members", "issue_reset_link", "drop_second_factor")  # type: ignore[assignment]
     action_form = AccountActionForm
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
@@ -91,6 +94,15 @@ class UserAdmin(ReadOnlyAdmin[User]):
         self._each(
             request, users, lambda actor, user: grant_coins(actor=actor, username=user.username, coins=coins)
         )
+
+    @admin.action(description=_("Make them members for that many days, or until it is ended"))
+    def make_members(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        with showing_refusals(request):
+            days = forms.IntegerField(required=False, min_value=1, max_value=36_500).clean(
+                request.POST.get("days")
+            )
+            act = partial(members.grant, until=timezone.now() + timedelta(days=days) if days else None)
+            self._each(request, users, lambda actor, user: act(actor=actor, username=user.username))
 
     @admin.action(description=_("Make links to reset their passwords"))
     def issue_reset_link(self, request: HttpRequest, users: QuerySet[User]) -> None:

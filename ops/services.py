@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from accounts.links import RESET
 from accounts.models import SITE_TAG, SecondFactor, User
+from articles.pages.upkeep import follow_site
 from communities.models import ModAction, ModLogEntry
 from core import events
 from core.invalidation import invalidate
@@ -49,6 +50,7 @@ def save_settings(*, actor: User, row: Model, changed: list[str]) -> None:
             setattr(row, field, tidy_line(value))
     row.save()
     invalidate(SITE_TAG)
+    follow_site()
     details = f"{row._meta.verbose_name} “{row}”: {', '.join(changed)}"
     ModLogEntry.objects.create(actor=actor, action=ModAction.EDIT_SITE, details=details)
 

@@ -47,6 +47,15 @@ class LinkPreview(NamedTuple):
     image: ShownMedia | None
 
 
+class ShownArticle(NamedTuple):
+    """Of the piece whose opening the post holds."""
+
+    url: str
+    minutes: int
+    metered: bool
+    cover: ShownMedia | None
+
+
 class ShownOption(NamedTuple):
     pk: int
     text: str

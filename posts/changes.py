@@ -1,4 +1,5 @@
 from core.events import publish
+from core.hooks import hooks
 from core.invalidation import invalidate
 from posts.crossposts import follow
 from posts.events import PostsChanged
@@ -11,3 +12,5 @@ def announce_change(post: Post) -> None:
     publish(PostsChanged([post.pk]))
     if post.kind != PostKind.CROSSPOST:
         follow(Post.objects.filter(pk=post.pk))
+    for follow_article in hooks("ARTICLE_FOLLOWERS") if post.kind == PostKind.ARTICLE else ():
+        follow_article(post)

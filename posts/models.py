@@ -19,7 +19,7 @@ from posts.content import HIDDEN, Content, Status
 from votes.ranking import HOT, ranking_column
 
 if TYPE_CHECKING:
-    from posts.attachments import ShownMedia, ShownPoll
+    from posts.attachments import ShownArticle, ShownMedia, ShownPoll
 
 
 class PostKind(models.TextChoices):
@@ -29,6 +29,10 @@ class PostKind(models.TextChoices):
     VIDEO = "video"
     POLL = "poll"
     CROSSPOST = "crosspost"
+    ARTICLE = "article"
+
+
+TEXT_KINDS = (PostKind.TEXT, PostKind.POLL, PostKind.ARTICLE)  # what Reddit calls self posts
 
 
 @lru_cache(maxsize=8192)
@@ -46,14 +50,14 @@ def _listing_indexes() -> list[models.Index]:
 
 
 class Post(Content):
-    """`votes.tally` maintains `comment_count`, the number of visible comments.
+    """`votes.tally` maintains `comment_count`, the number of visible comments, and an article's `claps`.
 
     A post that has been crossposted is its own `original`, so that one value names the whole set.
     """
 
     thing_kind = Kind.POST
     karma_column = "post_karma"
-    tallied = (*Content.tallied, "comment_count")
+    tallied = (*Content.tallied, "comment_count", "claps")
     body_limit = 40_000
     body_required = False
 
@@ -75,6 +79,7 @@ class Post(Content):
     )
     contest_mode = models.BooleanField(default=False, db_default=False)  # see `comments.contest`
     comment_count = models.IntegerField(_("comments"), default=0)
+    claps = models.IntegerField(default=0, db_default=0)
     hot = ranking_column(HOT)
 
     worn_flair: list[str] | None  # annotated
@@ -82,6 +87,7 @@ class Post(Content):
     shown_media: "tuple[ShownMedia, ...]" = ()
     shown_poll: "ShownPoll | None" = None
     public_original: "Post | None" = None
+    shown_article: "ShownArticle | None" = None
 
     class Meta:
         verbose_name, verbose_name_plural = _("post"), _("posts")

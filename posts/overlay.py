@@ -15,7 +15,7 @@ from votes.selectors import own_totals
 S = TypeVar("S", bound=Shown)
 T = TypeVar("T")
 
-TOTALS = ("shelves", "my_vote", "ups", "downs", "comment_count")
+TOTALS = ("shelves", "my_vote", "ups", "downs", "comment_count", "claps")
 POLL_CHOICES = (
     "SELECT poll_id, option_id FROM posts_pollvote WHERE user_id = %s AND poll_id = ANY(%s::bigint[])"
 )

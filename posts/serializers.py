@@ -103,6 +103,13 @@ class Poll(Output):
     myOptionId = serializers.CharField(source="choice", allow_null=True)
 
 
+class ArticleFacts(Output):
+    url = serializers.CharField(help_text="Its page.")
+    minutes = serializers.IntegerField(help_text="That it takes to read.")
+    metered = serializers.BooleanField()
+    cover = Media(allow_null=True)
+
+
 class AwardCount(Output):
     slug = serializers.CharField()
     name = serializers.CharField()
@@ -144,10 +151,12 @@ class Original(Content):
     media = Media(many=True, allow_null=True)
     preview = LinkPreview(allow_null=True)
     poll = Poll(allow_null=True)
+    article = ArticleFacts(allow_null=True, help_text="Of an article, whose opening is the `body`.")
     flair = Flair(allow_null=True)
     nsfw = serializers.BooleanField()
     spoiler = serializers.BooleanField()
     commentCount = serializers.IntegerField(source="comment_count")
+    claps = serializers.IntegerField()
 
 
 class Post(Original):

@@ -33,6 +33,9 @@ def edit_post(*, actor: User, post_id: int, body: str | None = None, **marks: An
     post = find_post(actor, post_id)
     if body is None and not marks:
         raise ValidationError({"body": _("Give the new text, or a mark or flair to change.")})
+    if body is not None and post.kind == PostKind.ARTICLE:
+        require_author(post, actor)
+        raise NotAllowed(_("To change an article, edit its draft and publish that again."))
     # AutoModerator sees the new marks with the new text, and has the last word on them.
     vars(post).update(marks)
     with nullcontext() if body is None else revising(post, actor=actor, body=body):
@@ -66,7 +69,10 @@ def delete_post(*, actor: User, post_id: int) -> None:
 def erase_post(post: Post) -> None:
     """The caller has locked the row and checked who is asking."""
     erase(post, fields=("title", "url", "link_key", "link_title", "flair"))
-    discard(post.media.all())
+    if post.kind == PostKind.ARTICLE:
+        post.media.update(post=None)  # its draft still shows them
+    else:
+        discard(post.media.all())
     Poll.objects.filter(post=post).delete()
     set_post_status(post, Status.DELETED)
 

@@ -13,7 +13,7 @@ from communities.models import Flair
 from communities.standing import VISITOR, Standing
 from core.ids import Kind, ThingId
 from core.markdown import excerpt
-from posts.attachments import LinkPreview, ShownMedia, ShownPoll
+from posts.attachments import LinkPreview, ShownArticle, ShownMedia, ShownPoll
 from posts.content import HIDDEN, AwardCount, Content, Status
 from posts.models import Post, PostKind
 from posts.visibility import is_whole
@@ -79,6 +79,10 @@ class Shown:
         return self.permalink
 
     @property
+    def reading_address(self) -> str:
+        return self.permalink
+
+    @property
     def edited(self) -> bool:
         return self.edited_at is not None
 
@@ -123,17 +127,19 @@ class ShownPost(Shown):
     media: tuple[ShownMedia, ...] | None
     preview: LinkPreview | None
     poll: ShownPoll | None
+    article: ShownArticle | None
     crosspost_of: ThingId | None
     original: "ShownPost | None"  # None too while its community is private
     flair: Flair | None
     nsfw: bool
     spoiler: bool
     comment_count: int
+    claps: int
     suggested_sort: str | None
     contest_mode: bool
 
     BLANK = Shown.BLANK | dict.fromkeys(
-        ["title", "url", "media", "preview", "poll", "crosspost_of", "original", "flair"]
+        ["title", "url", "media", "preview", "poll", "article", "crosspost_of", "original", "flair"]
     )
 
     @property
@@ -150,8 +156,14 @@ class ShownPost(Shown):
         """The one that stands for it."""
         if self.original:
             return self.original.picture
+        if self.article:
+            return self.article.cover
         first = self.media[0] if self.media else self.preview.image if self.preview else None
         return first if first and first.is_ready else None
+
+    @property
+    def reading_address(self) -> str:
+        return self.article.url if self.article else self.permalink
 
     @property
     def site(self) -> str:
@@ -209,12 +221,14 @@ def show_post(post: Post, standing: Standing) -> ShownPost:
         media=() if is_link else post.shown_media,
         preview=preview if any(preview) and is_link else None,
         poll=post.shown_poll,
+        article=post.shown_article,
         crosspost_of=ThingId(Kind.POST, original_id) if original_id else None,
         original=show_post(post.public_original, VISITOR) if post.public_original else None,
         flair=_flair(post.worn_flair),
         nsfw=post.nsfw,
         spoiler=post.spoiler,
         comment_count=post.comment_count,
+        claps=post.claps,
         pinned=post.pin_slot is not None,
         suggested_sort=post.suggested_sort or None,
         contest_mode=post.contest_mode,

@@ -24,7 +24,7 @@ from posts import crossposts, polls, uploads
 from posts.attachments import ShownMedia, ShownOption, ShownPoll
 from posts.events import LinkPosted, PostsChanged
 from posts.links import link_key, tidy_link
-from posts.models import Media, Post, PostKind
+from posts.models import TEXT_KINDS, Media, Post, PostKind
 from posts.screening import Occasion, screened
 from votes.services import record_own_upvote
 
@@ -36,6 +36,10 @@ def community_to_post_in(actor: User, name: str) -> Community:
         message = _("{community} is restricted: only users approved by its moderators can post.")
         raise NotAllowed(message.format(community=community), code="restricted")
     return community
+
+
+def checked_title(typed: str, *, required: bool = True) -> str:
+    return checked(tidy_line(typed), field="title", limit=300, required=required)
 
 
 @transaction.atomic
@@ -69,7 +73,7 @@ def create_post(
         message = _("A post has one of these, not several: a link, uploads, a poll or a post to crosspost.")
         raise ValidationError({subjects[0]: message})
     with problems.of("title"):
-        post.title = checked(tidy_line(title), field="title", limit=300, required=True)
+        post.title = checked_title(title)
     with problems.of("body"):
         post.set_body(body)
     with problems.of("flair_id"):
@@ -93,7 +97,7 @@ def create_post(
             post.kind = uploads.kind_of_post(files := uploads.claim(actor, ids))
             post.shown_media = tuple(map(ShownMedia.of, files))
     problems.raise_if_any()
-    _require_kind_is_taken(post)
+    require_kind_is_taken(post)
     throttle("post", actor.pk)
     post.render_body()
     with screened(post, Occasion.NEW):
@@ -108,8 +112,8 @@ def create_post(
     return post
 
 
-def _require_kind_is_taken(post: Post) -> None:
-    is_text = post.kind in {PostKind.TEXT, PostKind.POLL}
+def require_kind_is_taken(post: Post) -> None:
+    is_text = post.kind in TEXT_KINDS
     if post.community.post_kinds == PostKinds.LINK and is_text:
         message = _("{community} takes only links, images and videos.")
         raise NotAllowed(message.format(community=post.community), code="no_text_posts")

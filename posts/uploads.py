@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from core import videos
 from core.events import publish
+from core.hooks import hooks
 from core.images import CleanImage, clean_image
 from core.ratelimits import throttle
 from core.refusals import NotFound
@@ -106,7 +107,10 @@ def discard(uploads: QuerySet[Media]) -> None:
 
 
 def forget_unposted() -> None:
-    discard(Media.objects.filter(post=None, created_at__lt=timezone.now() - UNPOSTED_FOR))
+    unposted = Media.objects.filter(post=None, created_at__lt=timezone.now() - UNPOSTED_FOR)
+    for without_kept in hooks("UPLOAD_KEEPERS"):
+        unposted = without_kept(unposted)
+    discard(unposted)
 
 
 def _checked_alt(typed: str) -> str:

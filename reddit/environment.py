@@ -59,6 +59,15 @@ def server_address(name: str) -> str:
     return _read(name, "", checked, "written like https://user:password@search.example.org:9200")
 
 
+def link(name: str) -> str:
+    def checked(text: str) -> str:
+        if text and not re.fullmatch(r"(https?://|mailto:|/(?!/))\S+", text, re.IGNORECASE):
+            raise ValueError(text)
+        return text
+
+    return _read(name, "", checked, "an address, such as https://pay.example.org/join")
+
+
 def plain_name(name: str, default: str) -> str:
     def checked(text: str) -> str:
         if not re.fullmatch("[a-z0-9][a-z0-9_-]{0,99}", text.lower()):

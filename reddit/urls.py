@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("comments.urls")),
     path("", include("listings.urls")),
     path("", include("posts.urls")),
+    path("", include("articles.urls")),
     path("", include("communities.urls")),
     path("", include("search.urls")),
     path("", include("accounts.urls")),

@@ -1,7 +1,7 @@
 import os
 
 from reddit.settings import *  # noqa: F403
-from reddit.settings import CACHES, REDIS_URL, STORAGES
+from reddit.settings import CACHES, DATA_DIR, REDIS_URL, STORAGES
 
 if os.environ.get("UPTHREAD_THROWAWAY") != "on":
     raise RuntimeError("The tests flush Redis. Run them with ./run test, which starts throwaway servers.")
@@ -12,6 +12,7 @@ STORAGES = {**STORAGES, "staticfiles": {"BACKEND": "django.contrib.staticfiles.s
 # Each pytest-xdist worker has a Redis database of its own, as it has a PostgreSQL one.
 WORKER = os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")
 CACHES = {"default": {**CACHES["default"], "LOCATION": f"{REDIS_URL}?db={WORKER}"}}
+PAGES_ROOT = DATA_DIR / f"pages-{WORKER}"
 
 # Only the tests of previews fetch anything, and only from their own servers.
 LINK_PREVIEWS_ON = False

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks import plans, scaling
+from articles.models import Version
+from benchmarks import articles, plans, scaling
 from benchmarks.calls import Call, Person, WrongAnswer
 from benchmarks.corpus import Corpus
 from benchmarks.data import Loader, Size
@@ -36,6 +37,14 @@ def test_the_data_is_as_stated_and_every_request_gets_the_answer_that_it_expects
     loads = Loads(loader)
     for call in (*loads.by_readers(loads.thread()), loads.community(), *loads.everything()[:20]):
         plans.in_this_process(call).checked()
+
+    writing = articles.Writing(loads, saves=2)
+    for call in (*writing.calls[-8:], *writing.calls[:8], *articles.pages(loads)[:1]):
+        plans.in_this_process(call).checked()
+    writing.check()
+    Version.objects.filter(number=3).update(changes=b"[]")
+    with pytest.raises(WrongAnswer, match="not what was typed"):
+        writing.check()
 
     mine, theirs = (plans.in_this_process(call) for call in loads.by_readers(loads.tree())[:2])
     for wrong, reason in (

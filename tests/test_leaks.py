@@ -21,6 +21,7 @@ from moderation.brigades.models import Incident
 from moderation.wiki.models import Revision as WikiRevision
 from posts.models import Post
 from posts.previews import keep_preview
+from tests.articles.steps import start, write
 from tests.doors import Caller, work
 from tests.factories import image_file
 
@@ -35,15 +36,20 @@ DELETED |= {"deletedalt", "deletedoption", "deletedpreview"}
 MESSAGE = {"whispered"}
 MODMAIL = {"appealed"}
 TEAM = {"teamreport", "teamnote", "teamaside", "teamrule", "teamwiki", "teampast"}
-SECRETS = PRIVATE | REMOVED | DELETED | MESSAGE | MODMAIL | TEAM
+PRIVATE |= {"privatearticle", "privaterest"}
+REMOVED |= {"removedarticle", "removedrest"}
+DELETED |= {"deletedarticle", "deletedrest"}
+METERED = {"meteredrest"}
+DRAFTED = {"draftedtitle", "draftedbody", "deletedarticle", "deletedrest"}  # a draft outlives its article
+SECRETS = PRIVATE | REMOVED | DELETED | MESSAGE | MODMAIL | TEAM | METERED | DRAFTED
 ENTITLED = {
     "visitor": set(),
     "stranger": set(),  # who moderates another community, and so gets into /mod/
     "former": set(),  # a subscriber whose approval was withdrawn
-    "member": PRIVATE | MESSAGE | MODMAIL,
-    "author": PRIVATE | REMOVED | MESSAGE,
-    "moderator": PRIVATE | REMOVED | MODMAIL | TEAM,
-    "staff": PRIVATE | REMOVED | MODMAIL | TEAM,
+    "member": PRIVATE | MESSAGE | MODMAIL | METERED,  # who is a paying member too
+    "author": PRIVATE | REMOVED | MESSAGE | METERED | DRAFTED,
+    "moderator": PRIVATE | REMOVED | MODMAIL | TEAM | METERED,
+    "staff": PRIVATE | REMOVED | MODMAIL | TEAM | METERED,
 }
 PARAMETER = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
 FORM = {"title": "x", "body": "x", "dir": 1, "access": "private", "username": "member"}
@@ -58,7 +64,8 @@ class World:
 
 
 @pytest.fixture
-def world(tea, visitor, stranger, author, moderator, staff):
+def world(tea, visitor, stranger, author, moderator, staff, settings):
+    settings.FREE_ARTICLES = 0
     member, former = Caller.new(username="member"), Caller.new(username="former")
     stranger.api("POST", "communities", {"name": "coffee"})
     moderator.api("POST", "communities", {"name": "cellar", "description": "privateabout"})
@@ -95,6 +102,28 @@ def world(tea, visitor, stranger, author, moderator, staff):
             stranger.submit("coffee", title=f"{word}title", crosspostOf=posts[word][0])["postId"]
         )
         stranger.comment(crossposts[-1], "A reply under a title that was copied")
+    articles = {
+        word: write(
+            author,
+            f"{word}article\n<!--more-->\n{word}rest",
+            f"{word}article",
+            community=community,
+            metered=metered,
+        )
+        for word, community, metered in (
+            ("private", "cellar", False),
+            ("removed", "tea", False),
+            ("deleted", "tea", False),
+            ("metered", "tea", True),
+        )
+    }
+    for word, article in articles.items():
+        posts.setdefault(word, []).append(article["articleId"])
+    crossposts.append(stranger.submit("coffee", crosspostOf=posts["metered"][0])["postId"])
+    staff.api("PUT", "users/member/membership")
+    for caller in (stranger, former, member):
+        caller.api("PUT", "users/author/follow")
+    drafts = [start(author, "draftedbody", "draftedtitle"), *(one["draftId"] for one in articles.values())]
     open_post = author.submit()["postId"]
     comments = {
         word: author.comment(open_post, f"{word} u/stranger")["commentId"]
@@ -146,6 +175,7 @@ def world(tea, visitor, stranger, author, moderator, staff):
     for caller in callers.values():
         caller.page("/")
         caller.read("feed")
+        caller.get("/following/")
         for post_id in post_ids:
             caller.read(f"posts/{post_id}/comments")
             for headers in ({}, {"X-Fragment": "1"}):
@@ -168,6 +198,7 @@ def world(tea, visitor, stranger, author, moderator, staff):
         "username": ["author", "member", "stranger"],
         "sort": ["new", "top", "rising", "controversial"],
         "slug": ["_"],
+        "draft_id": drafts,
         "post_id": post_ids,
         "comment_id": list(comments.values()),
         "thing_id": [*post_ids, *comments.values()],
@@ -187,6 +218,7 @@ def world(tea, visitor, stranger, author, moderator, staff):
         "url": ["no/such/page"],
         "content_type_id": [ContentType.objects.get_for_model(model).pk for model in (Post, Comment)],
         "rows": rows,
+        "articles": [article["url"] for article in articles.values()],
     }
     return World(callers, values, images)
 
@@ -203,6 +235,12 @@ def addresses(route, values):
     if "object_id" in names:
         own = [row.pk for row in values["rows"] if f"/{row._meta.model_name}/" in route]
         values = values | {"object_id": own or [row.pk for row in values["rows"][:2]]}
+    if route.startswith("articles/"):
+        return [
+            address
+            for address in values["articles"]
+            for address in (address, address.rsplit("/", 2)[0] + "/")
+        ]
     if "<base36:" in route:
         # In a thread's address the ids are bare, and decide alone.
         pairs = [(row.post_id, row.pk) for row in values["rows"] if isinstance(row, Comment)]

@@ -14,7 +14,7 @@ from communities.admin_site import moderator_site
 
 ROOT = Path(__file__).resolve().parents[1]
 APPS = ("accounts", "awards", "comments", "communities", "core", "inbox", "listings", "moderation", "posts")
-APPS += ("search", "interop/oauth", "interop/authors")
+APPS += ("search", "articles", "interop/oauth", "interop/authors")
 SPEAKERS = {
     "NotAllowed",
     "NotFound",

@@ -91,6 +91,7 @@ class Delta(models.Model):
     ups = models.IntegerField(db_default=0)
     downs = models.IntegerField(db_default=0)
     comment_count = models.IntegerField(db_default=0)
+    claps = models.IntegerField(db_default=0)
     karma = models.BigIntegerField(db_default=0)
 
     class Meta:

@@ -9,17 +9,17 @@ from votes.models import votable_models
 OWN_TOTALS = """
     SELECT {kind}, id, ARRAY[shelves, dir, {totals}] FROM (
         SELECT thing_id AS id, sum(dir) AS dir, sum(ups) AS ups, sum(downs) AS downs,
-               sum(comment_count) AS comment_count, sum(shelf) AS shelves
+               sum(comment_count) AS comment_count, sum(claps) AS claps, sum(shelf) AS shelves
         FROM (
             SELECT thing_id, dir, (dir = 1 AND NOT counts)::int AS ups,
-                   (dir = -1 AND NOT counts)::int AS downs, 0 AS comment_count, 0 AS shelf
+                   (dir = -1 AND NOT counts)::int AS downs, 0 AS comment_count, 0 AS claps, 0 AS shelf
             FROM votes_vote
             WHERE user_id = %(user)s AND kind = {kind} AND thing_id = ANY(%(ids_{kind})s::bigint[])
             UNION ALL
-            SELECT thing_id, 0, ups, downs, comment_count, 0 FROM votes_delta
+            SELECT thing_id, 0, ups, downs, comment_count, claps, 0 FROM votes_delta
             WHERE actor_id = %(user)s AND kind = {kind} AND thing_id = ANY(%(ids_{kind})s::bigint[])
             UNION ALL
-            SELECT thing_id, 0, 0, 0, 0, shelf FROM votes_bookmark
+            SELECT thing_id, 0, 0, 0, 0, 0, shelf FROM votes_bookmark
             WHERE user_id = %(user)s AND kind = {kind} AND thing_id = ANY(%(ids_{kind})s::bigint[])
         ) AS changes GROUP BY thing_id
     ) AS own JOIN {table} AS thing USING (id)

@@ -15,7 +15,7 @@ from votes.events import TotalsChanged
 from votes.models import votable_models
 
 BATCH_SIZE = 5000
-COUNTERS = ("ups", "downs", "comment_count")
+COUNTERS = ("ups", "downs", "comment_count", "claps")
 TAKE_BATCH = f"""
     DELETE FROM votes_delta WHERE id = ANY(ARRAY(SELECT id FROM votes_delta ORDER BY id LIMIT %s))
     RETURNING kind, thing_id, author_id, karma, {", ".join(COUNTERS)}

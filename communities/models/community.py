@@ -84,7 +84,7 @@ class About(NamedTuple):
 
 
 class Community(models.Model):
-    """`services.subscribe` and `unsubscribe` maintain `subscriber_count`."""
+    """`services.subscribe` and `unsubscribe` maintain `subscriber_count`. See `profiles` for `profile_of`."""
 
     name = models.CharField(_("name"), max_length=50)
     title = models.CharField(_("title"), max_length=100, blank=True)
@@ -95,6 +95,7 @@ class Community(models.Model):
     nsfw = models.BooleanField(default=False, db_default=False)  # every new post is marked so
     access = models.CharField(_("access"), max_length=10, choices=Access, default=Access.PUBLIC)
     is_imported = models.BooleanField("imported", default=False)
+    profile_of = models.OneToOneField(User, models.PROTECT, null=True, blank=True, related_name="+")
     flair_required = models.BooleanField(default=False, db_default=False)
     public_log = models.BooleanField(default=False, db_default=False)
     # While staff keep it closed: why, and the access that it returns to.

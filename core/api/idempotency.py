@@ -30,7 +30,7 @@ def created_response(data: Any, location: str) -> Response:
 
 
 def idempotent(handler: Handler) -> Handler:
-    """For a handler that answers with `created_response`."""
+    """For a handler that answers with `created_response`, or with 200 where it has created nothing."""
 
     @wraps(handler)
     def once(view: object, request: Request, **route: Any) -> Response:
@@ -47,14 +47,15 @@ def idempotent(handler: Handler) -> Handler:
             )
             if created:
                 response = handler(view, request, **route)
-                first.body, first.location = json.dumps(response.data), response["Location"]
+                first.body, first.location = json.dumps(response.data), response.get("Location", "")
                 first.save(update_fields=["body", "location"])
                 return response
         if first.fingerprint != fingerprint:
             raise KeyReused(_("This Idempotency-Key was already used for a different request."))
         if not first.body:
             raise Gone(_("This request succeeded before, and what it created has since been deleted."))
-        return created_response(json.loads(first.body), first.location)
+        answer = json.loads(first.body)
+        return created_response(answer, first.location) if first.location else Response(answer)
 
     return extend_schema(parameters=[OpenApiParameter(HEADER, location=OpenApiParameter.HEADER)])(once)
 

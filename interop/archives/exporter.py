@@ -15,6 +15,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils.http import int_to_base36
 
 from accounts.models import ERASED_PREFIX, IMPORTED_PREFIX
+from articles.selectors import is_article
 from comments.models import Comment
 from communities.models import OPEN_TO_READ, Access, Community
 from core.ids import Kind, ThingId
@@ -81,6 +82,10 @@ class Export:
             return row | {"title": row["selftext"], "removed_by_category": cause}
         row |= {"title": _escaped(post.title), "spoiler": post.spoiler, "stickied": post.pin_slot is not None}
         row["suggested_sort"] = post.suggested_sort.replace("best", "confidence") or None
+        if is_article(post) and post.article.metered:
+            self.counts["metered"] += 1
+        elif is_article(post):
+            row["selftext"] = _escaped(post.article.body)
         if link := self._link(post):
             row |= {"is_self": False, "url": _escaped(link)}
         if flair := post.flair:

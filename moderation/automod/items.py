@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 from django.utils import timezone
 from django.utils.http import int_to_base36
 
+from articles.selectors import is_article, whole_body
 from comments.models import Comment
 from communities.models import Community
 from communities.standing import IN_OPEN_COMMUNITY
@@ -25,7 +26,7 @@ from moderation.cases import Thing
 from moderation.models import Source
 from posts.content import Status
 from posts.links import spellings_of
-from posts.models import Post, PostKind
+from posts.models import TEXT_KINDS, Post, PostKind
 from posts.selectors import posts_to_show
 
 # Reddit's hosts for uploads, by which existing configs tell images and videos from links.
@@ -150,6 +151,8 @@ class PostFacts(ItemFacts, Flaired):
 
     @property
     def bodies(self) -> list[str]:
+        if is_article(self.post):
+            return [whole_body(self.post)]
         bodies = [self.shown.body] if self._is_text or self.shown.body else []
         # Unlike Reddit's, a crosspost here can have words of its own.
         return [*bodies, self.post.body] if self.original and self.post.body else bodies
@@ -203,7 +206,7 @@ class PostFacts(ItemFacts, Flaired):
 
     @property
     def _is_text(self) -> bool:
-        return self.shown.kind in (PostKind.TEXT, PostKind.POLL)
+        return self.shown.kind in TEXT_KINDS
 
 
 def facts_of(item: Thing, scene: Scene, now: datetime | None = None) -> ItemFacts:

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser
 
+from articles.selectors import is_article
 from core.markdown import render_markdown
 from core.text import UNSTORABLE, tidy_line, tidy_markdown
 from moderation.automod.items import ItemFacts, PostFacts
@@ -64,7 +65,7 @@ class Placeholders:
             return facts.permalink
         if name == "match" or name.startswith("match-"):
             return self._match(name.removeprefix("match")[1:].lower())
-        body = "".join(facts.bodies[:1])
+        body = facts.item.body if is_article(facts.item) else "".join(facts.bodies[:1])
         is_of_hidden_post = facts.item is not facts.post and facts.post.status != Status.VISIBLE
         return {
             "body": body,
@@ -77,8 +78,16 @@ class Placeholders:
         key, _dash, number = which.rpartition("-")
         if which in self.matches or not number.isdecimal():
             key, number = which, "1"
-        match = self.matches.get(key) if key else next(iter(self.matches.values()), None)
-        return (match[int(number)] or "") if match and 0 < int(number) <= match.re.groups else None
+        match = self.matches.get(key := key or next(iter(self.matches), ""))
+        if not (match and 0 < int(number) <= match.re.groups):
+            return None
+        return "…" if "body" in key and self._is_withheld(match[int(number)]) else match[int(number)] or ""
+
+    def _is_withheld(self, words: str | None) -> bool:
+        """Rules read the whole of a metered article, but what they write can be public."""
+        item, post = self.facts.item, self.facts.post
+        is_free = not words or any(words in text for text in (item.body, post.body, post.title))
+        return not is_free and is_article(post) and post.article.metered
 
     def _filled(self, template: str, write: Callable[[str, str, str], str]) -> str:
         """`write` is given the name, the value and the end of the template before it."""

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 
+from articles.selectors import whole_body, whole_html
 from posts.content import Content
 from posts.links import spellings_of
 from posts.models import Post
@@ -22,21 +23,21 @@ NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
 def text_of(item: Content) -> str:
-    parts = (item.title, item.url, item.body) if isinstance(item, Post) else (item.body,)
+    parts = (item.title, item.url, whole_body(item)) if isinstance(item, Post) else (item.body,)
     return "\n".join(filter(None, parts))
 
 
 def outside_links(item: Content) -> dict[str, str]:
     """Each address that leads off this site, with its host."""
     own = {urlsplit(settings.SITE_URL).hostname or "", *settings.ALLOWED_HOSTS}
-    addresses = [item.url if isinstance(item, Post) else "", *LINK.findall(item.body_html)]
+    addresses = [item.url if isinstance(item, Post) else "", *LINK.findall(whole_html(item))]
     hosts = {address: spellings_of(match[1])[0] for address in addresses if (match := HOST.match(address))}
     return {address: host for address, host in hosts.items() if own.isdisjoint([host, f"www.{host}"])}
 
 
 def own_letters(item: Content) -> str:
     """What the author says, less quotations and addresses, and the case and marks that are cheap to vary."""
-    said = MARKUP.sub("", BARE_ADDRESS.sub("", QUOTATION.sub("", item.body_html)))
+    said = MARKUP.sub("", BARE_ADDRESS.sub("", QUOTATION.sub("", whole_html(item))))
     title = item.title if isinstance(item, Post) else ""
     return NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", title + said)).casefold()
 

@@ -14,6 +14,10 @@ from django.test import override_settings
 from django.utils import timezone
 
 from accounts.models import User
+from articles.claps import clap
+from articles.drafts.services import create_draft
+from articles.following.services import set_following
+from articles.publishing import publish_draft
 from awards.allowance import pay_first_allowance
 from awards.selectors import catalogue
 from awards.services import give_award
@@ -24,6 +28,7 @@ from communities.models import FlairKind
 from communities.services import create_community, subscribe, update_community
 from core.ids import ThingId
 from core.images import clean_image
+from core.jinja import url
 from moderation.modmail.services import write_to_team
 from moderation.reports import report
 from ops.demo import pictures
@@ -107,7 +112,21 @@ class Demo:
             self._age_and_vote(comment, written, int(score))
             line_of_replies.append((comment.thing_id, written))
 
+    def _publish(self, author: User, community: str, script: dict[str, Any]) -> Post:
+        images = {
+            name: f'![{alt}]({url("media", upload(actor=author, file=pictures.DRAWINGS[name]()).pk)} "{alt}")'
+            for name, alt in script["files"].items()
+        }
+        draft = create_draft(actor=author, title=script["title"], body=script["article"].format(**images))
+        article, _ = publish_draft(actor=author, draft_id=draft.pk, community=community, origin="")
+        for reader in self.random.sample([one for one in self.people.values() if one != author], 12):
+            clap(actor=reader, post_id=article.pk, claps=self.random.randint(1, 20))
+            set_following(actor=reader, username=author.username, following=True)
+        return article.post
+
     def _create(self, author: User, community: str, script: dict[str, Any], flair_id: UUID | None) -> Post:
+        if "article" in script:
+            return self._publish(author, community, script)
         typed: dict[str, Any] = {
             field: script[field] for field in ("title", "body", "url", "spoiler") if field in script
         }

@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "moderation.screening",
     "moderation.brigades",
     "moderation.wiki",
+    "articles",
     "awards",
     "inbox",
     "listings",
@@ -97,6 +98,7 @@ TEMPLATES = [
                 "communities.standing.template_context",
                 "communities.selectors.template_context",
                 "inbox.views.template_context",
+                "articles.following.views.template_context",
             ],
         },
     },
@@ -141,10 +143,15 @@ STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [ASSETS / "static"]
 MEDIA_ROOT = DATA_DIR / "media"
+PAGES_ROOT = DATA_DIR / "pages"
 STORAGES = {
     "default": {
         "BACKEND": env.str("UPTHREAD_MEDIA_STORAGE", "django.core.files.storage.FileSystemStorage"),
         "OPTIONS": environment.json_object("UPTHREAD_MEDIA_STORAGE_OPTIONS"),
+    },
+    "articles": {
+        "BACKEND": env.str("UPTHREAD_ARTICLE_STORAGE", "").strip() or "articles.pages.storage.LocalPages",
+        "OPTIONS": environment.json_object("UPTHREAD_ARTICLE_STORAGE_OPTIONS"),
     },
     "staticfiles": {"BACKEND": "core.static_files.HashedStaticFiles"},
 }

@@ -2,12 +2,16 @@
 
 from typing import Any
 
-from reddit.settings.product import SCREENING_ON, TOXICITY_MODEL
+from reddit.settings.product import PURGE_URL, SCREENING_ON, TOXICITY_MODEL
 
 VOTABLE_MODELS = ["posts.Post", "comments.Comment"]
 VIEWER_FACTS = {"standing": "communities.standing.load_standing"}
-ITEM_FACTS = ["awards.selectors.add_awards"]
-ACCESS_FOLLOWERS = ["posts.crossposts.follow_community"]
+ITEM_FACTS = ["awards.selectors.add_awards", "articles.selectors.add_articles"]
+ACCESS_FOLLOWERS = ["posts.crossposts.follow_community", "articles.pages.upkeep.follow_community"]
+ARTICLE_FOLLOWERS = ["articles.publishing.follow_post"]
+CASE_FINDERS = ["moderation.cases.case_of"]
+UPLOAD_KEEPERS = ["articles.drafts.images.without_those_in_drafts"]
+SITEMAP_PAGES = ["articles.selectors.sitemap_pages"]
 STATUS_FOLLOWERS = ["inbox.services.follow_status", "moderation.cases.follow_status"]
 SCREENERS = ["moderation.intake.screen"]
 CONTENT_CHECKS = ["moderation.screening.spam.check"]
@@ -25,6 +29,7 @@ ACCOUNT_EXPORTERS = [
     "comments.personal_data.export",
     "inbox.personal_data.export",
     "awards.personal_data.export",
+    "articles.personal_data.export",
     "moderation.personal_data.export",
     "moderation.brigades.networks.export",
     "moderation.wiki.personal_data.export",
@@ -33,6 +38,7 @@ ACCOUNT_EXPORTERS = [
 ACCOUNT_ERASERS = [  # in the order in which every writer takes its locks
     "communities.personal_data.erase",
     "posts.personal_data.erase",
+    "articles.personal_data.erase",
     "comments.personal_data.erase",
     "votes.personal_data.erase",
     "inbox.personal_data.erase",
@@ -45,6 +51,7 @@ RECOUNTERS = [
     "votes.recount.vote_totals",
     "votes.recount.karma",
     "posts.polls.recount_votes",
+    "articles.claps.recount_claps",
     "awards.recount.balances",
     "awards.recount.award_counts",
     "comments.recount.comment_counts",
@@ -115,6 +122,10 @@ EVENT_CONSUMERS: dict[str, dict[str, Any]] = {
             ("mail", "accounts.mail.send_links", ["ConfirmationAsked", "ResetAsked"]),
             ("notice mail", "inbox.mail.sending.send_notices", ["MailWanted"]),
             ("previews", "posts.previews.fetch_previews", ["LinkPosted"]),
+            ("article pages", "articles.pages.upkeep.refresh_pages", ["PageOutdated", "PagesOutdated"]),
+            ("article texts", "articles.publishing.render_disowned", ["ArticleDisowned"]),
+            ("article purges", "articles.pages.purging.purge", ["PageReplaced"] if PURGE_URL else []),
+            ("followers", "articles.following.fan_out.push_articles", ["ArticlePublished"]),
             ("erasure", "comments.personal_data.erase_writing", ["WritingDisowned"]),
             ("hand-over", "interop.authors.handover.hand_over", ["HistoryHandedOver"]),
             ("message erasure", "inbox.personal_data.erase_sent_messages", ["WritingDisowned"]),

@@ -15,6 +15,11 @@ TOXICITY_MODEL = env.str("UPTHREAD_TOXICITY_MODEL", "").strip()
 TOXICITY_THREADS = environment.whole_number("UPTHREAD_TOXICITY_THREADS", default=1, least=1, most=256)
 SEARCH_URL = environment.server_address("UPTHREAD_SEARCH_URL")
 SEARCH_PREFIX = environment.plain_name("UPTHREAD_SEARCH_PREFIX", "upthread")
+FAN_OUT_LIMIT = environment.whole_number("UPTHREAD_FAN_OUT_LIMIT", default=10_000, most=1_000_000)
+FREE_ARTICLES = environment.whole_number("UPTHREAD_FREE_ARTICLES", default=3, most=1000)
+SUBSCRIBE_URL = environment.link("UPTHREAD_SUBSCRIBE_URL")
+PURGE_URL = environment.site_address("UPTHREAD_PURGE_URL")
+PURGE_HEADERS = environment.json_object("UPTHREAD_PURGE_HEADERS")
 RATE_LIMITS_ON = environment.switch("UPTHREAD_RATE_LIMITS", "on")
 RATE_LIMITS = {
     action: environment.allowance(f"UPTHREAD_RATE_LIMIT_{action.upper()}", default)
@@ -28,6 +33,10 @@ RATE_LIMITS = {
         "export": "5 per hour",
         "community": "10 per day",
         "post": "20 per 10 minutes",
+        "draft": "100 per hour",
+        "autosave": "600 per minute",
+        "long_save": "30 per 10 minutes",
+        "meter": "600 per minute",
         "comment": "60 per 5 minutes",
         "upload": "100 per 10 minutes",
         "vote": "240 per minute",

@@ -26,6 +26,7 @@ CELERY_BEAT_SCHEDULE = {
         ("posts.tasks.forget_unposted_uploads", [], "slow", 3600),
         ("listings.tasks.sweep", [], "slow", 60),
         ("core.tasks.forget_expired", [], "slow", 3600),
+        ("articles.tasks.forget_old_meters", [], "slow", 3600),
         ("interop.oauth.tasks.forget_expired", [], "slow", 3600),
     ]
 }

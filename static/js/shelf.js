@@ -23,13 +23,14 @@ export class Shelf {
     return this.#entry(name)?.value;
   }
 
+  // False if it could not be kept.
   set(name, value) {
     const others = this.names().filter((other) => other !== name);
     if (others.length >= this.most) {
       const ages = others.map((other) => [this.#entry(other)?.at, other]);
       this.delete(ages.sort(([a], [b]) => a - b)[0][1]);
     }
-    this.#attempt((store) => store.setItem(this.prefix + name, JSON.stringify({ value, at: Date.now() })));
+    return this.#attempt((store) => (store.setItem(this.prefix + name, JSON.stringify({ value, at: Date.now() })), true)) ?? false;
   }
 
   delete(name) {

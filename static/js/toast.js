@@ -6,7 +6,7 @@ export const words = box.dataset;
 
 export function toast(message) {
   box.textContent = message;
-  box.hidden = false;
+  box.hidden = !message;
   clearTimeout(timer);
   timer = setTimeout(() => (box.hidden = true), 6000);
 }

@@ -89,6 +89,13 @@ def pages(site, browser):
     app = site.api("POST", "apps", admin, name=LONG[:100], kind="web", redirectUri="https://example.org/")
     asking = f"client_id={app['clientId']}&redirect_uri={app['redirectUri']}&response_type=code&scope=read"
 
+    wide = site.http.post("/v1/media", headers=admin, files={"file": image_file(size=(3000, 200)).read()})
+    text = "\n\n".join([TEXTS[1], f"## {LONG}", f'![Wide]({wide.json()["url"]} "{LONG}")', *TEXTS])
+    draft = site.api("POST", "drafts", admin, title=LONG, body=text)["draftId"]
+    site.api("PATCH", f"drafts/{draft}", admin, base=1, change={"at": 3, "delete": 9, "insert": LONG})
+    article = site.api("POST", f"drafts/{draft}/publish", admin, metered=True)
+    site.api("PUT", "users/lotte/follow", admin)
+
     (dump := site.folder / "dump.ndjson").write_bytes(
         lines([dumped_comment("c2", "t1_c1", author=LONG[:40])])
     )
@@ -144,6 +151,10 @@ def pages(site, browser):
     wiki = ("pages/", "revisions/", f"{LONG}?v={revision}", f"edit/{LONG}", "config/automoderator")
     own += [f"{community}wiki/{path}" for path in wiki]
     own += ["/accounts/apps/", "/accounts/apps/new/", f"/api/v1/authorize?{asking}"]
+    public += [article["url"], f"/things/{article['articleId']}/rest/", "/u/lotte/articles/"]
+    own += [article["url"], f"/things/{article['articleId']}/claps/", "/drafts/"]
+    own += ["/following/", "/following/writers/"]
+    own += [f"/drafts/{draft}/{path}" for path in ("", "preview/", "history/", "compare/", "publish/")]
     return {None: public, "own": [*own, "/accounts/two-factor/on/"]}, {"own": state}, post
 
 

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.differences import MOST_SHOWN, compared, differences
 from moderation.wiki import services, texts
-from moderation.wiki.differences import MOST_SHOWN, compared, differences
 from tests.doors import Caller, field_errors, in_threads
 from tests.factories import PASSWORD
 from tests.moderation.steps import logged

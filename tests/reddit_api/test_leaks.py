@@ -14,12 +14,15 @@ from moderation.modmail.models import Mail
 from tests.doors import Caller
 from tests.factories import PASSWORD
 from tests.reddit_api.clients import OauthClient
-from tests.test_leaks import ENTITLED, addresses, secrets_in, world  # noqa: F401
+from tests.test_leaks import DRAFTED, ENTITLED, METERED, addresses, secrets_in, world  # noqa: F401
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("no_rate_limits")]
 
 # This API has no field for these.
-NOT_SENT = {f"{state}{what}" for state in ("private", "removed") for what in ("image", "alt", "preview")}
+NOT_SENT = {
+    f"{state}{what}" for state in ("private", "removed") for what in ("image", "alt", "preview", "rest")
+}
+NOT_SENT |= METERED | DRAFTED
 
 
 def parameters(endpoint, values):

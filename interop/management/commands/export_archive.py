@@ -39,5 +39,9 @@ class Command(BaseCommand):
         self.stdout.write(f"Posts exported: {counts['posts']:,}\nComments exported: {counts['comments']:,}")
         if counts["with files"]:
             self.stdout.write(f"Posts whose images or video are not included: {counts['with files']:,}")
+        if counts["metered"]:
+            self.stdout.write(
+                f"Metered articles of which only the opening is included: {counts['metered']:,}"
+            )
         if found.access not in OPEN_TO_READ:
             self.stdout.write(f"{found} is not public, so keep {file} private.")

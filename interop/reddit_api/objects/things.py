@@ -28,7 +28,7 @@ from listings.selections import shown_things
 from moderation.queue.dossiers import dossiers
 from posts.attachments import ShownPoll
 from posts.content import Status
-from posts.models import PostKind
+from posts.models import TEXT_KINDS, PostKind
 from posts.shown import ShownPost
 
 SORT_NAMES = {"best": "confidence"}
@@ -123,7 +123,7 @@ class Drawer:
         }
 
     def _post(self, post: ShownPost) -> Json:
-        is_self, url = post.kind in {PostKind.TEXT, PostKind.POLL}, self._url(post)
+        is_self, url = post.kind in TEXT_KINDS, self._url(post)
         picture = None if post.veiled else post.picture
         no_picture = "nsfw" if post.nsfw else "spoiler" if post.spoiler else "self" if is_self else "default"
         is_video, sort = post.kind == PostKind.VIDEO, post.suggested_sort

@@ -6,6 +6,7 @@ from django.db import OperationalError, connection
 from django.urls import reverse
 
 from accounts.services import issue_setup_link
+from articles.pages.upkeep import follow_site
 from communities.models import Community
 from ops.demo.loader import load_demo
 
@@ -26,6 +27,7 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot reach PostgreSQL: {error}") from error
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
         call_command("collectstatic", interactive=False, verbosity=0, skip_checks=True)
+        follow_site()
         if demo and Community.objects.exists():
             self.stderr.write("The site already has communities, so the demo was not added.")
         elif demo:

@@ -1,0 +1,1 @@
+"""Drafts: private texts, stored as the changes that made them."""

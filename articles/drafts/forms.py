@@ -1,0 +1,16 @@
+from django import forms
+
+from core.forms import ServiceForm, TypedField
+
+
+class EditorForm(ServiceForm):
+    """What the editor sends when it has no JavaScript."""
+
+    base = forms.IntegerField(widget=forms.HiddenInput)
+    title = TypedField(required=False)
+    body = TypedField(required=False)
+    file = forms.FileField(required=False)
+
+    def clean_body(self) -> str:
+        # A browser sends every line end as CRLF.
+        return str(self.cleaned_data["body"]).replace("\r\n", "\n")

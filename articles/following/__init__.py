@@ -1,0 +1,1 @@
+"""Following writers, and the feed of their articles."""

@@ -1,0 +1,25 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from articles.models import MOST_CLAPS
+from core.forms import ServiceForm, TypedField
+from posts.forms import MarksForm
+
+
+class PublishForm(MarksForm):
+    version = forms.IntegerField(widget=forms.HiddenInput, required=False)
+    community = TypedField(
+        label=_("Community"),
+        required=False,
+        help_text=_("Leave this empty to publish on your own profile."),
+        widget=forms.TextInput({"list": "places", "autocapitalize": "off", "autocomplete": "off"}),
+    )
+    metered = forms.BooleanField(label=_("Metered: only the opening is free"), required=False)
+
+    field_order = ["community", "flair_id", "metered"]
+
+
+class ClapForm(ServiceForm):
+    claps = forms.IntegerField(
+        label=_("Your claps"), widget=forms.NumberInput({"min": 0, "max": MOST_CLAPS, "inputmode": "numeric"})
+    )

@@ -1,0 +1,1 @@
+"""Who may read past the opening of a metered article."""

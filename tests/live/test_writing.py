@@ -1,0 +1,227 @@
+"""The editor in a real browser: nothing that is typed into it is lost."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.factories import image_file
+from tests.live.site import eventually
+
+TEXT = "".join(
+    f"Paragraph {number} is about tea, and about nothing else at all.\n\n" for number in range(500)
+)
+
+
+class Editor:
+    def __init__(self, page, draft=None, body=""):
+        self.page, self.body = page, page.get_by_label("Text", exact=True)
+        self.state, self.saves = page.locator(".save-state"), []
+        self.draft = draft or self.api("POST", "", title="Tea", body=body)["draftId"]
+        page.on("request", lambda request: request.method == "PATCH" and self.saves.append(request.post_data))
+        page.goto(f"/drafts/{self.draft}/")
+
+    def api(self, method, path, **data):
+        token = next(one["value"] for one in self.page.context.cookies() if one["name"] == "csrftoken")
+        options = {"method": method, "data": data or None, "headers": {"X-CSRFToken": token}}
+        return self.page.context.request.fetch(f"/v1/drafts{path}", **options).json()
+
+    def stored(self, version=""):
+        return self.api("GET", f"/{self.draft}?version={version}")["body"]
+
+    def every_version(self):
+        return [self.stored(number + 1) for number in range(self.api("GET", f"/{self.draft}")["version"])]
+
+    def type(self, text, at=-1):
+        self.body.evaluate("(field, at) => (field.focus(), field.setSelectionRange(at, at))", at % 2**31)
+        self.page.keyboard.insert_text(text)
+
+    def save(self, state="Saved"):
+        self.page.keyboard.press("Control+s")
+        expect(self.state).to_have_text(state)
+
+    def in_another_tab(self):
+        return Editor(self.page.context.new_page(), self.draft)
+
+    def choose(self, name):
+        self.page.get_by_role("button", name=name).click()
+
+
+def test_from_an_empty_page_to_a_published_article(join):
+    page = join()
+    page.goto("/r/bread/submit/")
+    page.get_by_role("button", name="Article").click()
+    page.get_by_label("Title").press_sequentially("On crusts\nA crust is *most* of a loaf.")
+    expect(page.locator(".save-state")).to_have_text("Not saved yet")
+    expect(page.locator("[data-js-words]")).to_have_text("7 words")
+    expect(page.locator(".save-state")).to_have_text("Saved")
+
+    page.locator("[type=file]").set_input_files(
+        {"name": "a.png", "mimeType": "image/png", "buffer": image_file().read()}
+    )
+    expect(page.get_by_role("alert").filter(has_text="Describe the image")).to_be_visible()
+    page.keyboard.type("The last words.")
+    page.get_by_role("button", name="Preview").click()
+    expect(page.locator(".prose em")).to_have_text("most")
+    expect(page.locator(".prose figure img")).to_have_js_property("naturalWidth", 64)
+    page.get_by_role("button", name="Publish").click()
+    expect(page.get_by_label("Community")).to_have_value("bread")
+    page.get_by_role("button", name="Publish").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("On crusts")
+    expect(page.locator(".prose")).to_contain_text("The last words.")
+    page.get_by_role("link", name="Edit").click()
+    expect(page.get_by_role("button", name="Republish")).to_be_visible()
+
+
+def test_a_save_holds_only_what_changed_wherever_emoji_and_crlf_stand(join):
+    original = f"👩‍👩‍👧 \x00{TEXT}😀 end".replace("\n", "\r\n")
+    editor = Editor(join(), body=original)
+    editor.type("😁", at=len("👩‍👩‍👧 ".encode("utf-16-le")) // 2)
+    editor.type(" of it")
+    editor.save()
+    assert editor.stored() == original.replace(" ", " 😁", 1) + " of it"
+    assert (len(original) > 30_000, len(editor.saves), len(editor.saves[0].encode()) < 300) == (True, 1, True)
+    editor.body.fill(editor.body.input_value().replace("😁", "😀").replace("Paragraph 250", "P"))
+    editor.save()
+    assert editor.stored() == original.replace(" ", " 😀", 1).replace("Paragraph 250", "P") + " of it"
+
+
+def test_the_scripts_changes_make_any_text_of_any_other(join):
+    page = Editor(join()).page
+    cases = page.evaluate("""async () => {
+        const loaded = performance.getEntriesByType("resource").map(({ name }) => name);
+        const { asShown, changesBetween } = await import(loaded.find((name) => name.includes("/changes.")));
+        let seed = 1;
+        const below = (n) => (seed = (seed * 48271) % 2147483647) % n;
+        const pieces = ["a", "\\r\\n", "\\n", "\\r", "😀", "😁", "🐀", "👩‍👩‍👧", "a long stretch ".repeat(2)];
+        const one = () => pieces[below(pieces.length)];
+        const some = (most) => Array.from({ length: below(most) }, one).join("");
+        return Array.from({ length: 600 }, () => {
+            const stored = some(120), letters = [...asShown(stored)];
+            for (let edits = below(6); edits--; ) {
+                letters.splice(below(letters.length + 1), below(9), ...asShown(some(4)));
+            }
+            return { stored, shown: letters.join(""), ...changesBetween(stored, letters.join("")) };
+        });
+    }""")
+    for case in cases:
+        text = case["stored"]
+        for change in case["changes"]:
+            assert change["at"] + change["delete"] <= len(text)
+            text = text[: change["at"]] + change["insert"] + text[change["at"] + change["delete"] :]
+        assert text == case["text"]
+        assert text.replace("\r\n", "\n").replace("\r", "\n") == case["shown"]
+    assert max(len(case["changes"]) for case in cases) > 2
+
+
+@pytest.mark.parametrize(
+    ("choice", "latest"),
+    [
+        ("Combine both", f"First. {TEXT}Second."),
+        ("Go on with mine", f"{TEXT}Second."),
+        ("Go on with the other", f"First. {TEXT}"),
+        ("Make mine a new draft", f"First. {TEXT}"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_an_outdated_tab_keeps_its_text_and_has_a_way_forward(join, choice, latest):
+    first = Editor(join(), body=TEXT)
+    second = first.in_another_tab()
+    first.type("First. ", at=0)
+    first.save()
+    second.type("Second.")
+    second.save("Not saved")
+    assert first.stored() == f"First. {TEXT}"
+    second.page.reload()
+    expect(second.body).to_have_value(f"{TEXT}Second.")
+    second.choose(choice)
+    if "new draft" in choice:
+        second.page.wait_for_url(lambda url: not url.endswith(f"/{first.draft}/"))
+    expect(second.body).to_have_value(f"{TEXT}Second." if "new draft" in choice else latest)
+    expect(second.state).to_have_text("Saved")
+    versions = first.every_version()
+    assert (versions[-1], f"First. {TEXT}" in versions) == (latest, True)
+    assert any(text.endswith("Second.") for text in versions) or "new draft" in choice
+
+
+def test_edits_to_the_same_place_are_not_combined(join):
+    first = Editor(join(), body="Tea")
+    second = first.in_another_tab()
+    for editor, words, state in ((first, " is hot", "Saved"), (second, " is cold", "Not saved")):
+        editor.type(words)
+        editor.save(state)
+    expect(second.page.get_by_role("button", name="Go on with mine")).to_be_visible()
+    expect(second.page.get_by_role("button", name="Combine both")).to_be_hidden()
+
+
+def test_what_is_typed_offline_is_saved_when_the_network_returns(join):
+    editor = Editor(join(), body="Before.")
+    editor.page.context.set_offline(True)
+    editor.type(" On the train.")
+    expect(editor.state).to_have_text("Offline: kept on this device")
+    editor.type(" In the tunnel.")
+    editor.page.context.set_offline(False)
+    expect(editor.state).to_have_text("Saved")
+    assert editor.stored() == "Before. On the train. In the tunnel."
+
+
+@pytest.mark.parametrize("is_offline", [True, False])
+def test_what_is_typed_just_before_closing_the_tab_is_there_next_time(join, is_offline):
+    editor = Editor(join(), body="Before.")
+    context = editor.page.context
+    context.set_offline(is_offline)
+    editor.type(" Last words.")
+    editor.page.close()
+    context.set_offline(False)
+    again = Editor(context.new_page(), editor.draft)
+    expect(again.body).to_have_value("Before. Last words.")
+    expect(again.state).to_have_text("Saved")
+    assert again.every_version() == ["Before.", "Before. Last words."]
+    assert not [key for key in again.page.evaluate("Object.keys(localStorage)") if key.startswith("unsaved")]
+
+
+def test_offline_text_is_offered_even_if_the_draft_has_moved_on_elsewhere(join):
+    editor = Editor(join(), body=TEXT)
+    context = editor.page.context
+    context.route("**/v1/drafts/*", lambda route: route.abort())
+    editor.type("Offline.")
+    editor.save("Offline: kept on this device")
+    editor.api("PATCH", f"/{editor.draft}", base=1, change={"at": 0, "insert": "Elsewhere. "})
+    editor.page.close()
+    context.unroute("**/v1/drafts/*")
+    again = Editor(context.new_page(), editor.draft)
+    expect(again.body).to_have_value(f"Elsewhere. {TEXT}")
+    again.choose("Open it here")
+    again.choose("Combine both")
+    expect(again.state).to_have_text("Saved")
+    assert again.stored() == f"Elsewhere. {TEXT}Offline."
+
+
+def test_a_save_whose_answer_is_lost_is_sent_again_and_later_ones_wait_for_it(join):
+    editor, held = Editor(join(), body="One"), []
+    editor.page.route("**/v1/drafts/*", lambda route: (route.fetch(), held.append(route)), times=1)
+    editor.type(" two")
+    editor.save("Saving…")
+    eventually(lambda: editor.page.wait_for_timeout(10) or held)
+    editor.type(" three")
+    editor.page.keyboard.press("Control+s")
+    assert (len(editor.saves), editor.stored()) == (1, "One two")
+    held[0].abort()
+    expect(editor.state).to_have_text("Saved")
+    assert [json.loads(save)["base"] for save in editor.saves] == [1, 1, 2]
+    assert editor.every_version() == ["One", "One two", "One two three"]
+
+
+def test_a_refused_save_says_why_and_goes_through_once_that_is_mended(join):
+    editor = Editor(join(), body="x" * 299_999)
+    editor.type("yz")
+    editor.save("Not saved")
+    expect(editor.page.get_by_role("alert").filter(has_text="The limit is 300,000")).to_be_visible()
+    editor.body.fill("Short")
+    cookies = editor.page.context.cookies()
+    editor.page.context.clear_cookies(name="sessionid")
+    editor.save("Not saved")
+    expect(editor.page.get_by_role("alert").filter(has_text="logged out")).to_be_visible()
+    editor.page.context.add_cookies(cookies)
+    expect(editor.state).to_have_text("Saved")
+    assert editor.stored() == "Short"
