@@ -7,7 +7,7 @@ from accounts.selectors import actor_of, find_user
 from articles import serializers
 from articles.claps import clap, claps_on
 from articles.drafts.serializers import Publication
-from articles.publishing import publish_draft, unpublish
+from articles.publishing import Choices, publish_draft, unpublish
 from articles.selectors import articles_by, find_article
 from core.api.idempotency import created_response, idempotent
 from core.api.parsing import PageQuery
@@ -23,10 +23,8 @@ class Publishing(APIView):
     )
     @idempotent
     def post(self, request: Request, draft_id: int) -> Response:
-        chosen = serializers.NewPublication.parse(request.data)
-        article, was_published = publish_draft(
-            actor=actor_of(request), draft_id=draft_id, origin=absolute(request, ""), **chosen
-        )
+        choices = Choices(absolute(request, ""), **serializers.NewPublication.parse(request.data))
+        article, was_published = publish_draft(actor=actor_of(request), draft_id=draft_id, choices=choices)
         answer = Publication.of(article)
         return Response(answer) if was_published else created_response(answer, f"/v1/articles/{article}")
 

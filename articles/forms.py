@@ -7,7 +7,6 @@ from posts.forms import MarksForm
 
 
 class PublishForm(MarksForm):
-    version = forms.IntegerField(widget=forms.HiddenInput, required=False)
     community = TypedField(
         label=_("Community"),
         required=False,

@@ -37,6 +37,7 @@ class Version(models.Model):
     number = models.PositiveIntegerField()
     title = models.TextField(blank=True)
     length = models.PositiveIntegerField()
+    deleted = models.PositiveIntegerField(default=0)  # how much of the version before it took out
     changes = models.BinaryField()  # from the version before: see `drafts.changes`
     copy = models.BinaryField(null=True)  # the whole text, in UTF-8
     created_at = models.DateTimeField(default=timezone.now)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -13,11 +13,13 @@ from core.markdown.long_form import Block, LongForm
 
 USUAL = 600  # characters of text
 LONGEST = 10_000  # characters of Markdown
+MARKUP = 4  # characters of HTML that count as one of those
 MOST_LEADS, LONGEST_LEAD = 4, 1500
 LEAD = re.compile("<(?:h[2-6]|figure|hr)")
 # These read what the sanitiser wrote, in which every element is closed and every value is quoted.
 TAG = re.compile(r'<(/?)(\w+)(?:[^>"]|"[^"]*")*>')
 PIECE = re.compile(rf"{TAG.pattern}|&#?\w+;|.", re.DOTALL)
+LINK_BEGUN = re.compile(r"\]\([^()\s]*\Z")
 VOID = {"br", "hr", "img"}
 
 
@@ -30,19 +32,19 @@ class Opening(NamedTuple):
 def opening_of(text: LongForm, *, metered: bool) -> Opening:
     blocks = text.blocks
     if text.before_mark is not None:
-        return _joined(_marked(blocks, text.before_mark, metered=metered))
+        return _joined(_marked(blocks, text.before_mark))
     leads = next((n for n, block in enumerate(blocks[:MOST_LEADS]) if not _is_lead(block)), None)
     if leads is None:
-        return _joined(blocks[: min(1, len(blocks) - metered)])
+        return _joined(blocks[: max(min(MOST_LEADS, len(blocks) - metered), 0)])
     budget = min(USUAL, sum(map(_length, blocks)) // 3) if metered else USUAL
     first, is_last = blocks[leads], not any(map(_length, blocks[leads + 1 :]))
     if metered and is_last:
         return _cut(blocks[:leads], first, min(budget, _length(first) // 3))
-    if _length(first) > USUAL or len(first.source) > LONGEST:
+    if _length(first) > USUAL or _size(first) > LONGEST:
         return _cut(blocks[:leads], first, budget)
-    count, used, size = leads + 1, _length(first), len(first.source)
+    count, used, size = leads + 1, _length(first), _size(first)
     for number, block in enumerate(blocks[count : len(blocks) - metered], count + 1):
-        if (used := used + _length(block)) > budget or (size := size + len(block.source)) > LONGEST:
+        if (used := used + _length(block)) > budget or (size := size + _size(block)) > LONGEST:
             break
         count = count if _is_lead(block) else number
     return _joined(blocks[:count])
@@ -52,22 +54,23 @@ def rest_of(html: str, end: int) -> str:
     return "".join(tag[0] for tag in _open_at(html, end)) + html[end:]
 
 
-def _marked(blocks: list[Block], count: int, *, metered: bool) -> list[Block]:
-    if sum(len(block.source) for block in blocks[:count]) > LONGEST:
+def depth_at(html: str, end: int) -> int:
+    """How many elements the opening was cut inside."""
+    return len(_open_at(html, end))
+
+
+def _marked(blocks: list[Block], count: int) -> list[Block]:
+    if sum(map(_size, blocks[:count])) > LONGEST:
         message = _("The line <!--more--> has to be within the first {most:,} characters.")
         raise ValidationError({"body": message.format(most=LONGEST)})
-    if metered and count == len(blocks):
-        raise ValidationError(
-            {"body": _("Nothing follows the line <!--more-->, so nothing would be metered.")}
-        )
     return blocks[:count]
 
 
 def _cut(leads: list[Block], block: Block, budget: int) -> Opening:
     """Inside the block: after a sentence if one ends near enough, or else after a word."""
     places, seen = {"anywhere": (0, 0)}, 0
-    pieces = (piece for piece in PIECE.finditer(block.html, 0, 4 * LONGEST) if not piece[2])
-    for number, piece in enumerate(islice(pieces, budget), 1):
+    within = takewhile(lambda piece: piece.end() <= MARKUP * LONGEST, PIECE.finditer(block.html))
+    for number, piece in enumerate(islice((piece for piece in within if not piece[2]), budget), 1):
         seen += not piece[0].isspace()
         place = places["anywhere"] = piece.end(), seen
         if number > budget // 2 and piece[0].isspace():
@@ -78,7 +81,7 @@ def _cut(leads: list[Block], block: Block, budget: int) -> Opening:
     closing = "".join(f"</{tag[2]}>" for tag in reversed(_open_at(block.html, end)))
     # Markdown spends at least one character on each that it shows, so this much of it holds no more.
     source = re.match(rf"(?:\s*+\S){{0,{seen}}}", block.source[:LONGEST])
-    whole = _joined([*leads, Block(source[0] if source else "", block.html[:end])])
+    whole = _joined([*leads, Block(LINK_BEGUN.sub("]", source[0]) if source else "", block.html[:end])])
     return whole._replace(html=whole.html + closing)
 
 
@@ -99,7 +102,11 @@ def _open_at(html: str, end: int) -> list[re.Match[str]]:
 
 def _is_lead(block: Block) -> bool:
     """A heading, a picture or a rule goes with the text that follows it."""
-    return bool(LEAD.match(block.html)) and len(block.source) <= LONGEST_LEAD
+    return bool(LEAD.match(block.html)) and _size(block) <= LONGEST_LEAD
+
+
+def _size(block: Block) -> int:
+    return max(len(block.source), len(block.html) // MARKUP)
 
 
 def _length(block: Block) -> int:

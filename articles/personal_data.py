@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, Value
+from django.db.models.functions import Replace
 
 from accounts.export import Part
 from accounts.models import User, user_tag
@@ -13,8 +14,10 @@ from articles.events import ArticleDisowned
 from articles.models import Article, Clap, Draft, Follow, Member, Meter, Version
 from articles.pages import upkeep
 from articles.paywall.readers import account_key
+from communities.profiles import disown_profile
 from core.events import publish
 from core.invalidation import invalidate
+from inbox.models import Letter
 from posts.content import Status
 from posts.models import Post, post_tag
 
@@ -34,14 +37,23 @@ def export(user: User) -> Iterator[Part]:
     yield "meter.json", ({"month": one.month, "articles": [*map(post_tag, one.articles)]} for one in meters)
 
 
+def erase_profile(user: User) -> None:
+    """Their profile community is renamed, and so is every copy of its name."""
+    if renamed := disown_profile(user):
+        community, old_name = renamed
+        names = Value(f"r/{old_name}"), Value(str(community))
+        said = {field: Replace(field, *names) for field in ("subject", "body", "body_html", "address")}
+        Letter.objects.filter(community=community).update(**said)
+        invalidate(*map(post_tag, Post.objects.filter(community=community).values_list("pk", flat=True)))
+        upkeep.follow_community(community)
+
+
 def erase(user: User) -> None:
     """Articles stay, as posts do, without the name and the images. Claps stay, as votes do."""
     list((drafts := Draft.objects.filter(owner=user)).order_by("pk").select_for_update())
     drafts.delete()
     followed = Follow.objects.filter(follower=user).values_list("writer", flat=True)
-    # Their profile community has another name now, and a cached post holds the old one.
-    renamed = Post.objects.filter(community__profile_of=user).values_list("pk", flat=True)
-    invalidate(*map(user_tag, followed), *map(post_tag, renamed))
+    invalidate(*map(user_tag, followed))
     Follow.objects.filter(Q(follower=user) | Q(writer=user)).delete()
     Member.objects.filter(user=user).delete()
     Meter.objects.filter(reader=account_key(user)).delete()

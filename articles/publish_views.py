@@ -8,9 +8,12 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.selectors import actor_of
 from articles import publishing
-from articles.drafts.selectors import find_draft, published_from
+from articles.drafts.selectors import find_draft, published_from, text_of
+from articles.drafts.serializers import ComparisonQuery
 from articles.forms import PublishForm
+from articles.models import Draft
 from articles.paywall.meter import terms
+from articles.rendering import count_words
 from communities.flair import on_offer
 from communities.models import FlairKind, PostKinds
 from communities.selectors import find_community, places_to_post
@@ -19,28 +22,34 @@ from core.refusals import NotFound, Refusal
 
 
 def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
+    """The editor and the form each say which version the writer has seen. No other goes out unawares."""
     draft = find_draft(actor := actor_of(request), draft_id)
-    initial = {"version": draft.version, "community": request.GET.get("community", "")}
-    if earlier := getattr(draft, "article", None):
-        home = "" if earlier.post.community.profile_of_id == actor.pk else earlier.post.community.name
-        initial |= {"community": home, "metered": earlier.metered, "nsfw": earlier.post.nsfw}
-        initial["spoiler"] = earlier.post.spoiler
-    form, article = PublishForm.for_request(request, initial=initial), published_from(draft)
-    if article:
+    seen = ComparisonQuery.parse(request.POST if request.method == "POST" else request.GET)["version"]
+    form = PublishForm.for_request(request, initial=_last_choices(draft, request.GET.get("community", "")))
+    if article := published_from(draft):
         del form.fields["community"], form.fields["flair_id"]
     else:
         _offer_flair(form, actor)
-    if form.is_valid():
+    is_outdated = seen not in (None, draft.version)
+    if form.is_valid() and not is_outdated:
+        choices = publishing.Choices(absolute(request, ""), version=draft.version, **form.cleaned_data)
         with form.catching_errors():
             try:
-                chosen = {"draft_id": draft_id, "origin": absolute(request, ""), **form.cleaned_data}
-                return redirect(publishing.publish_draft(actor=actor, **chosen).article)
+                return redirect(
+                    publishing.publish_draft(actor=actor, draft_id=draft_id, choices=choices).article
+                )
             except NotFound as refusal:
                 form.add_error("community" if refusal.code == "no_community" else None, refusal.message)
-    places = [
-        one for one in places_to_post(actor) if one.post_kinds != PostKinds.LINK and not one.profile_of_id
-    ]
-    context = {"draft": draft, "article": article, "places": places, "terms": terms()}
+    places = [one for one in places_to_post(actor) if not one.profile_of_id]
+    context = {
+        "draft": draft,
+        "article": article,
+        "text": (body := text_of(draft).body),
+        "words": count_words(body),
+        "outdated": seen if is_outdated else None,
+        "places": [one for one in places if one.post_kinds != PostKinds.LINK],
+        "terms": terms(),
+    }
     return form.respond(request, "articles/publish.html", **context)
 
 
@@ -51,6 +60,14 @@ def unpublish(request: HttpRequest, draft_id: int) -> HttpResponse:
     publishing.unpublish(actor=actor, draft_id=draft_id)
     messages.success(request, _("It is no longer published. Your draft is as it was."))
     return redirect("drafts")
+
+
+def _last_choices(draft: Draft, community: str) -> dict[str, object]:
+    if not (earlier := getattr(draft, "article", None)):
+        return {"community": community}
+    post = earlier.post
+    home = "" if post.community.profile_of_id == draft.owner_id else post.community.name
+    return {"community": home, "metered": earlier.metered, "nsfw": post.nsfw, "spoiler": post.spoiler}
 
 
 def _offer_flair(form: PublishForm, actor: User) -> None:

@@ -11,34 +11,48 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from articles.drafts.selectors import published_from, text_of
+from articles.drafts.images import attach_images
+from articles.drafts.selectors import Text, published_from, text_of
 from articles.drafts.services import take_turn
-from articles.events import ArticleDisowned, ArticlePublished
+from articles.events import ArticlePublished
 from articles.models import Article, Draft
 from articles.pages import upkeep
-from articles.rendering import Rendition, render, throttle_long
+from articles.rendering import RENDERED, Rendition, render_for_publishing
 from communities.flair import checked_choice
 from communities.models import FlairKind
 from communities.profiles import profile_community_name
 from communities.restrictions import require_unbanned
+from communities.selectors import find_community
 from core.events import publish
 from core.hooks import hooks
-from core.markdown import plain_text
 from core.ratelimits import throttle
 from core.refusals import Conflict
 from core.text import tidy_line
-from core.validation import Problems
 from posts.changes import announce_change
 from posts.content import Status
-from posts.events import PostRevised
-from posts.models import Media, Post, PostKind
+from posts.events import CrosspostsChanged, PostRevised
+from posts.models import Post, PostKind
 from posts.screening import Occasion, screened
-from posts.selectors import POST_ROWS, find_post
+from posts.selectors import POST_ROWS
 from posts.services import erase_post, set_post_status
 from posts.submission import checked_title, community_to_post_in, require_kind_is_taken
 from votes.services import record_own_upvote
 
-WRITTEN = ["version", "metered", "body", "html", "opening_end", "words", "cover", "origin"]
+
+class Choices(NamedTuple):
+    """What is None stays as it was when the draft was last published. An empty community is the profile."""
+
+    origin: str
+    community: str | None = None
+    metered: bool | None = None
+    flair_id: UUID | None = None
+    nsfw: bool | None = None
+    spoiler: bool | None = None
+    version: int | None = None  # by default the latest
+
+    @property
+    def marks(self) -> dict[str, bool]:
+        return {name: mark for name in ("nsfw", "spoiler") if (mark := getattr(self, name)) is not None}
 
 
 class Outcome(NamedTuple):
@@ -47,47 +61,16 @@ class Outcome(NamedTuple):
 
 
 @transaction.atomic
-def publish_draft(
-    *,
-    actor: User,
-    draft_id: int,
-    origin: str,
-    community: str = "",
-    metered: bool | None = None,
-    version: int | None = None,
-    flair_id: UUID | None = None,
-    **marks: bool,
-) -> Outcome:
-    """The marks are `nsfw` and `spoiler`. What is left out stays as it was when it was last published."""
+def publish_draft(*, actor: User, draft_id: int, choices: Choices) -> Outcome:
     draft = take_turn(actor, draft_id)
-    text, was_published = text_of(draft, version), bool(published_from(draft))
-    article = _article_for(actor, draft, bare_name(community))
-    post, is_new = article.post, article.pk is None
-    article.version, article.origin = text.version, origin
-    article.metered = article.metered if metered is None else metered
-    before = post.title, article.body
-    problems = Problems()
-    with problems.of("title"):
-        post.title = checked_title(text.title)
-    with problems.of("flair_id"):
-        if not was_published or flair_id not in (None, post.flair_id):
-            post.flair_id = checked_choice(post.community, FlairKind.POST, flair_id)
-    problems.raise_if_any()
-    throttle("edit" if was_published else "post", actor.pk)
-    throttle_long(actor, text.body)
-    rendition = _checked(render(text.body, writer_id=actor.pk, metered=article.metered))
-    _fill(article, rendition)
-    vars(post).update(marks)
-    if not was_published:
-        post.nsfw |= post.community.nsfw
-    if is_new:
-        _insert(article, rendition)
+    text = text_of(draft, choices.version)
+    earlier = Article.objects.filter(draft=draft).select_related("post__community").first()
+    if earlier and earlier.post.status != Status.DELETED:
+        outcome = Outcome(_republish(actor, earlier, text, choices), was_published=True)
     else:
-        post.edited_at = timezone.now() if (post.title, article.body) != before else post.edited_at
-        changed = ["title", "edited_at", *marks, *(["flair"] if flair_id or not was_published else [])]
-        _update(article, rendition, changed, was_published=was_published)
-    announce_change(post)
-    return Outcome(article, was_published)
+        outcome = Outcome(_publish(actor, draft, earlier, text, choices), was_published=False)
+    announce_change(outcome.article.post)
+    return outcome
 
 
 @transaction.atomic
@@ -99,10 +82,6 @@ def unpublish(*, actor: User, draft_id: int) -> None:
         erase_post(post)
 
 
-def bare_name(typed: str) -> str:
-    return re.sub("(?i)^/?r/|/$", "", tidy_line(typed))
-
-
 def follow_post(post: Post) -> None:
     """Whatever changes an article's post ends here. Deleted text is then only in the writer's draft."""
     if post.status == Status.DELETED:
@@ -110,78 +89,73 @@ def follow_post(post: Post) -> None:
     upkeep.refresh_after_commit(post.pk)
 
 
-def render_again(post_id: int) -> None:
-    """From the Markdown that was published. Nothing is screened, and it does not count as an edit."""
-    article = Article.objects.get(pk=post_id)
-    rendition = render(article.body, writer_id=article.writer_id, metered=article.metered)
-    with transaction.atomic():
-        post = POST_ROWS.one(post_id, lock=True)
-        same = Article.objects.filter(pk=post_id, body=article.body, metered=article.metered)
-        if (
-            post
-            and (current := same.first())
-            and (current.html, post.body_html)
-            != (
-                rendition.html,
-                rendition.opening.html,
-            )
-        ):
-            current.post = post
-            _fill(current, rendition)
-            current.save(update_fields=WRITTEN)
-            post.save(update_fields=["body", "body_html"])
-            announce_change(post)
-    upkeep.refresh(post_id)
+def bare_name(typed: str) -> str:
+    return re.sub("(?i)^/?r/|/$", "", tidy_line(typed))
 
 
-def render_disowned(events: list[ArticleDisowned]) -> None:
-    for event in events:
-        render_again(event.post_id)
-
-
-def _article_for(actor: User, draft: Draft, name: str) -> Article:
-    """The draft's earlier article, if this is to replace it, or else an unsaved one. With its post."""
-    earlier = Article.objects.filter(draft=draft).select_related("post__community").first()
-    if earlier and published_from(draft):
-        earlier.post = _own_copy(actor, earlier)
-        if name and name.lower() != earlier.post.community.name.lower():
-            message = _("This is published in {community}. To move it, unpublish it first.")
-            raise ValidationError({"community": message.format(community=earlier.post.community)})
-        require_unbanned(actor, earlier.post.community_id)
-        return earlier
+def _publish(actor: User, draft: Draft, earlier: Article | None, text: Text, choices: Choices) -> Article:
     require_unbanned(actor)
-    place = community_to_post_in(actor, name or profile_community_name(actor))
-    post = Post(kind=PostKind.ARTICLE, community=place, author=actor, ups=1)
-    require_kind_is_taken(post)
+    name = earlier.post.community.name if earlier and choices.community is None else choices.community
+    place = community_to_post_in(actor, bare_name(name or "") or profile_community_name(actor))
     # Unpublishing wipes reports and removals, so a post that has had any does not get its place back.
-    has_case = earlier and any(case_of(earlier.post) for case_of in hooks("CASE_FINDERS"))
-    if earlier and earlier.post.community_id == place.pk and not has_case:
-        earlier.post = _own_copy(actor, earlier)
-        return earlier
-    Article.objects.filter(draft=draft).update(draft=None)
-    return Article(post=post, writer=actor, draft=draft, metered=bool(earlier and earlier.metered))
-
-
-def _own_copy(actor: User, article: Article) -> Post:
-    """Its post as it is in the database, with the community as the writer stands in it."""
+    is_return = earlier and earlier.post.community_id == place.pk and not _has_had_a_case(earlier.post)
+    article = earlier if earlier and is_return else _successor(actor, draft, earlier)
     post = article.post
-    post.community, post.author = find_post(actor, post.pk).community, actor
-    return post
+    post.community, post.author, post.status = place, actor, Status.VISIBLE
+    require_kind_is_taken(post)
+    post.flair_id = checked_choice(place, FlairKind.POST, choices.flair_id)
+    rendition = _fill(actor, article, text, choices, allowance="post")
+    post.nsfw |= place.nsfw
+    if is_return:
+        post.edited_at = timezone.now()
+        _update(article, rendition, ["flair", "nsfw", "spoiler"], is_return=True)
+    else:
+        _insert(article, rendition)
+    return article
 
 
-def _checked(rendition: Rendition) -> Rendition:
-    if not (rendition.images or plain_text(rendition.html)):
-        raise ValidationError({"body": _("There is nothing in this draft to publish yet.")})
-    if rendition.missing:
-        message = _("{address} is not an image that you have uploaded.")
-        raise ValidationError({"body": message.format(address=rendition.missing[0])})
+def _republish(actor: User, article: Article, text: Text, choices: Choices) -> Article:
+    post, before = article.post, (article.post.title, article.body)
+    if (name := bare_name(choices.community or "")) and name.lower() != post.community.name.lower():
+        message = _("This is published in {community}. To move it, unpublish it first.")
+        raise ValidationError({"community": message.format(community=post.community)})
+    post.community, post.author = find_community(actor, post.community.name), actor
+    require_unbanned(actor, post.community_id)
+    chosen = [*choices.marks]
+    if choices.flair_id not in (None, post.flair_id):
+        post.flair_id = checked_choice(post.community, FlairKind.POST, choices.flair_id)
+        chosen.append("flair")
+    rendition = _fill(actor, article, text, choices, allowance="edit")
+    if (post.title, article.body) != before:
+        post.edited_at = timezone.now()
+    _update(article, rendition, chosen, is_return=False)
+    return article
+
+
+def _has_had_a_case(post: Post) -> bool:
+    return any(case_of(post) for case_of in hooks("CASE_FINDERS"))
+
+
+def _successor(actor: User, draft: Draft, earlier: Article | None) -> Article:
+    """A new article and post, not yet saved."""
+    article = Article(post=Post(kind=PostKind.ARTICLE, ups=1), writer=actor, draft=draft)
+    if earlier:
+        Article.objects.filter(pk=earlier.pk).update(draft=None)
+        article.metered = earlier.metered
+        article.post.nsfw, article.post.spoiler = earlier.post.nsfw, earlier.post.spoiler
+    return article
+
+
+def _fill(actor: User, article: Article, text: Text, choices: Choices, *, allowance: str) -> Rendition:
+    article.post.title = checked_title(text.title)
+    vars(article.post).update(choices.marks)
+    article.version, article.origin = text.version, choices.origin
+    article.metered = article.metered if choices.metered is None else choices.metered
+    throttle(allowance, actor.pk)
+    (rendition := render_for_publishing(actor=actor, body=text.body, metered=article.metered)).put_into(
+        article
+    )
     return rendition
-
-
-def _fill(article: Article, rendition: Rendition) -> None:
-    article.body, article.html, article.words = rendition.source, rendition.html, rendition.words
-    article.opening_end, article.cover_id = rendition.opening.end, rendition.cover_id
-    article.post.body, article.post.body_html = rendition.opening.source, rendition.opening.html
 
 
 def _insert(article: Article, rendition: Rendition) -> None:
@@ -189,34 +163,25 @@ def _insert(article: Article, rendition: Rendition) -> None:
     article.slug = (words[:60].rpartition("-")[0] if len(words) > 60 else words) or "article"
     with screened(post, Occasion.NEW):
         post.save()
-        _attach_images(post, rendition)
+        attach_images(post, rendition.images)
         article.save(force_insert=True)
     record_own_upvote(post, article.writer)
     publish(ArticlePublished(post.pk))
 
 
-def _update(article: Article, rendition: Rendition, fields: list[str], *, was_published: bool) -> None:
+def _update(article: Article, rendition: Rendition, chosen: list[str], *, is_return: bool) -> None:
     post = article.post
-    post.status = post.status if was_published else Status.VISIBLE
     with screened(post, Occasion.EDIT):
         stored = POST_ROWS.one(post.pk, lock=True)
-        if not stored or (stored.status != Status.DELETED) != was_published:
+        if not stored or (stored.status == Status.DELETED) != is_return:
             raise Conflict(_("This was unpublished just now. Publish it again if you still want to."))
-        post.save(update_fields=[*fields, "body", "body_html"])
-        _attach_images(post, rendition)
-        article.save(update_fields=WRITTEN)
-        if not was_published:
+        post.save(update_fields=["title", "body", "body_html", "edited_at", *chosen])
+        attach_images(post, rendition.images)
+        article.save(update_fields=[*RENDERED, "version", "metered", "origin"])
+        if is_return:
             set_post_status(stored, Status.VISIBLE)
         post.status = stored.status
     publish(PostRevised(post.pk))
-
-
-def _attach_images(post: Post, rendition: Rendition) -> None:
-    """A file follows its post, and so can be in only one. Those that it no longer shows are private again."""
-    wanted = {media.pk for media in rendition.images}
-    files = list(Media.objects.filter(pk__in=wanted).order_by("pk").select_for_update())
-    if unfit := wanted - {media.pk for media in files if media.post_id in (None, post.pk)}:
-        message = _("The image /media/{id} is already in another post. Upload it again for this one.")
-        raise ValidationError({"body": message.format(id=min(unfit))})
-    post.media.exclude(pk__in=wanted).update(post=None)
-    Media.objects.filter(pk__in=wanted).update(post=post)
+    borrowers = Post.objects.filter(original=post.pk, borrows_title=True).values_list("pk", flat=True)
+    if stored.title != post.title and borrowers:
+        publish(CrosspostsChanged(list(borrowers)))

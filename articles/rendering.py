@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from uuid import UUID
 
 import regex
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from articles.drafts.images import UPLOAD, named_in
-from articles.models import MOST_CHARACTERS
+from articles.models import MOST_CHARACTERS, Article
 from articles.opening import Opening, opening_of, rest_of
 from core.markdown import plain_text
 from core.markdown.long_form import Picture, render_long_form
@@ -26,6 +28,9 @@ TARGET = re.compile(r"\]\([^()\n]*\)")
 FIGURE = re.compile(rf'<figure><img src="{UPLOAD.pattern}')
 
 
+RENDERED = ["body", "html", "opening_end", "words", "cover"]  # the fields of an article
+
+
 @dataclass(frozen=True)
 class Rendition:
     source: str
@@ -40,6 +45,11 @@ class Rendition:
     def rest(self) -> str:
         return rest_of(self.html, self.opening.end)
 
+    def put_into(self, article: Article) -> None:
+        article.body, article.html, article.words = self.source, self.html, self.words
+        article.opening_end, article.cover_id = self.opening.end, self.cover_id
+        article.post.body, article.post.body_html = self.opening.source, self.opening.html
+
 
 def render(body: str, *, writer_id: int, metered: bool) -> Rendition:
     source = tidy_markdown(body)
@@ -47,7 +57,8 @@ def render(body: str, *, writer_id: int, metered: bool) -> Rendition:
     used: dict[str, Media | None] = {}
 
     def find_picture(address: str) -> Picture | None:
-        if not (named := UPLOAD.search(address)):
+        # A whole address is this site's if it names one of their uploads. Other sites have such paths too.
+        if not (named := UPLOAD.search(address)) or (named.start() and UUID(named[1]) not in own):
             return None
         if not (media := used.setdefault(named[0].lower(), own.get(UUID(named[1])))):
             return None
@@ -70,22 +81,36 @@ def render(body: str, *, writer_id: int, metered: bool) -> Rendition:
     )
 
 
+def render_for_publishing(*, actor: User, body: str, metered: bool) -> Rendition:
+    _throttle_long(actor, body)
+    rendition = render(body, writer_id=actor.pk, metered=metered)
+    if not (rendition.images or plain_text(rendition.html)):
+        reason = _("There is nothing in this draft to publish yet.")
+    elif rendition.missing:
+        reason = _("{address} is not an image that you have uploaded.").format(address=rendition.missing[0])
+    elif metered and not rendition.rest:
+        reason = _("Nothing follows the line <!--more-->, so nothing would be metered.")
+    else:
+        return rendition
+    raise ValidationError({"body": reason})
+
+
 def preview(*, actor: User, body: str) -> Rendition:
     """With the opening that it would have if it were metered."""
     checked(body := body.replace("\r\n", "\n"), field="body", limit=MOST_CHARACTERS)
     throttle("edit", actor.pk)
-    throttle_long(actor, body)
+    _throttle_long(actor, body)
     return render(body, writer_id=actor.pk, metered=True)
 
 
-def throttle_long(actor: User, body: str) -> None:
-    if len(body) > Post.body_limit:
-        throttle("long_page", actor.pk)  # rendering one can take seconds
-
-
 def count_words(text: str) -> int:
-    return sum(1 for _ in WORD.finditer(TARGET.sub("", text)))
+    return sum(1 for _word in WORD.finditer(TARGET.sub("", text)))
 
 
 def minutes_to_read(words: int) -> int:
     return max(math.ceil(words / WORDS_A_MINUTE), 1)
+
+
+def _throttle_long(actor: User, body: str) -> None:
+    if len(body) > Post.body_limit:
+        throttle("long_page", actor.pk)  # rendering one can take seconds

@@ -8,7 +8,9 @@ from posts.serializers import Marks, Post
 
 
 class NewPublication(Marks):
-    community = TextField(required=False, help_text="By default the writer's own profile community.")
+    community = TextField(
+        required=False, help_text='Where it was last, or else the writer\'s profile, which is `""`.'
+    )
     metered = serializers.BooleanField(required=False)
     version = Number(required=False, help_text="By default the latest.")
 

@@ -1,5 +1,7 @@
 """Reading an article. nginx or a CDN answers for a public one, so `page` is for the rest."""
 
+import logging
+
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -27,14 +29,21 @@ from listings.feeds import feed_response
 from posts.models import Post, post_tag
 from posts.shown import ShownPost, show_post
 
+logger = logging.getLogger(__name__)
+
 
 @require_safe
 def page(request: HttpRequest, post_id: int, slug: str = "") -> HttpResponse:
     post, shown = _found(request, post_id)
     if request.path != (address := shown.reading_address):
         return redirect(address)
-    if upkeep.is_public(post) and (stored := storage.read(address) or upkeep.refresh(post_id)):
-        return tagged(HttpResponse(stored), _tags(post))
+    try:
+        if upkeep.is_public(post) and (stored := storage.read(address) or upkeep.refresh(post_id)):
+            return tagged(HttpResponse(stored), _tags(post))
+    except (
+        Exception
+    ):  # each kind of storage has errors of its own, and none is a reason to turn a reader away
+        logger.exception("The page %s could not be read or stored", address)
     return HttpResponse(draw(Article.objects.get(pk=post_id), shown))
 
 

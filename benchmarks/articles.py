@@ -10,7 +10,7 @@ from articles.drafts.changes import Change, applied
 from articles.drafts.selectors import text_of
 from articles.drafts.services import COPY_EVERY, create_draft, save
 from articles.models import Draft
-from articles.publishing import publish_draft
+from articles.publishing import Choices, publish_draft
 from benchmarks.calls import Call, WrongAnswer
 from benchmarks.loads import Loads
 
@@ -72,6 +72,6 @@ def pages(loads: Loads) -> list[Call]:
     calls = []
     for writer in User.objects.filter(pk__in=[one.pk for one in loads.writers[:ARTICLES]]):
         draft = create_draft(actor=writer, title=loads.data.prose.sentence(), body=long_text(loads))
-        article = publish_draft(actor=writer, draft_id=draft.pk, origin="http://localhost").article
+        article = publish_draft(actor=writer, draft_id=draft.pk, choices=Choices("http://localhost")).article
         calls.append(Call(article.get_absolute_url(), text=article.html[-200:]))
     return calls

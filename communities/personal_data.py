@@ -18,7 +18,6 @@ from communities.models import (
     UserFlair,
     community_tag,
 )
-from communities.profiles import disown_profile
 from communities.services import promote_head
 from core.events import publish
 from core.invalidation import invalidate
@@ -38,7 +37,6 @@ def export(user: User) -> Iterator[Part]:
 
 
 def erase(user: User) -> None:
-    disown_profile(user)
     subscribed = Community.objects.filter(subscription__user=user).order_by("pk")
     names = dict(subscribed.select_for_update(no_key=True).values_list("pk", "name"))
     subscribed.update(subscriber_count=F("subscriber_count") - 1)

@@ -47,6 +47,8 @@ STANDING = f"""
         SELECT name FROM unnest(ids) AS pk, LATERAL (
             SELECT name, subscriber_count FROM communities_community WHERE id = pk LIMIT 1
         ) AS community ORDER BY subscriber_count DESC, pk DESC LIMIT {SIDEBAR_LENGTH}
+    ), (
+        SELECT id FROM communities_community WHERE profile_of_id = %(user)s
     ) FROM (
         SELECT coalesce(array_agg(community_id), '{{}}') AS ids FROM communities_subscription
         WHERE user_id = %(user)s
@@ -70,6 +72,7 @@ class Standing:
     hides_nsfw: bool = False
     withheld: frozenset[tuple[int, str]] = frozenset()  # permissions, each with its community
     bans: Mapping[int, float] = field(default_factory=dict)  # when each ends
+    profile_id: int | None = None  # their own community
 
     def can_read(self, community: Community) -> bool:
         return community.access in OPEN_TO_READ or self.is_let_into(community.pk)
@@ -142,9 +145,8 @@ def standing_of(viewer: Viewer) -> Standing:
 
 
 def load_standing(user: User) -> Standing:
-    [(approved, moderated, subscribed, muted, blocked, flair, withheld, ends, largest)] = sql.prepared_rows(
-        STANDING, {"user": user.pk}
-    )
+    [row] = sql.prepared_rows(STANDING, {"user": user.pk})
+    approved, moderated, subscribed, muted, blocked, flair, withheld, ends, largest, profile_id = row
     bans = {int(community_id): end for community_id, end in ends}
     is_suspended = WHOLE_SITE in bans  # a moderator then reads as an approved user does
     return Standing(
@@ -160,6 +162,7 @@ def load_standing(user: User) -> Standing:
         hides_nsfw=user.nsfw == Nsfw.HIDE,
         withheld=frozenset((int(community_id), name) for community_id, name in withheld),
         bans=bans,
+        profile_id=profile_id,
     )
 
 

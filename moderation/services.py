@@ -19,7 +19,8 @@ from core.refusals import NotAllowed
 from core.text import checked, tidy_line
 from inbox.letters import send_letter, withdraw_letters
 from moderation import acts
-from moderation.cases import Thing, case_of
+from moderation.cases import Thing
+from moderation.profiles import confirm_removal, require_staff_for_complaints
 from posts.authorship import require_author
 from posts.content import HIDDEN, Status
 from posts.selectors import find_post
@@ -39,7 +40,8 @@ def community_of(thing: Thing) -> Community:
 def remove(*, actor: User, thing_id: ThingId, reason: str = "", rule: str = "", spam: bool = False) -> bool:
     """Each of these returns whether it changed anything. A spammer is not told."""
     thing = moderated_thing(actor, thing_id)
-    _require_staff_is_not_overruled(thing, actor)
+    require_staff_for_complaints(thing, actor, community_of(thing))
+    confirm_removal(thing, actor, community_of(thing))
     why = " — ".join(filter(None, [cited_rule(community_of(thing), rule), checked_reason(reason)]))
     if spam:
         return acts.remove(thing, actor, note=why, spam=True)
@@ -94,7 +96,9 @@ def set_contest_mode(*, actor: User, thing_id: ThingId, on: bool) -> bool:
 
 @transaction.atomic
 def set_reports_ignored(*, actor: User, thing_id: ThingId, on: bool) -> bool:
-    return acts.ignore_reports(moderated_thing(actor, thing_id), actor, on)
+    thing = moderated_thing(actor, thing_id)
+    require_staff_for_complaints(thing, actor, community_of(thing), ahead=on)
+    return acts.ignore_reports(thing, actor, on)
 
 
 @transaction.atomic
@@ -140,16 +144,8 @@ def _authorise(actor: User, thing: Thing) -> None:
     throttle("moderate", actor.pk)
 
 
-def _require_staff_is_not_overruled(thing: Thing, actor: User) -> None:
-    """A writer moderates their own profile, where nobody but staff can take down what they publish."""
-    if thing.status == Status.REMOVED and community_of(thing).profile_of_id and not actor.is_staff:
-        case = case_of(thing)
-        if case and case.decided_by and case.decided_by.is_staff:
-            raise NotAllowed(_("The site's staff removed this, so only they can change that."))
-
-
 def _approve(thing: Thing, actor: User, note: str) -> bool:
-    _require_staff_is_not_overruled(thing, actor)
+    require_staff_for_complaints(thing, actor, community_of(thing))
     if thing.status == Status.REMOVED:  # so that a slip of the thumb leaves nothing behind
         withdraw_letters(thing.author_id, reverse("thing", args=[thing.thing_id]))
     return acts.approve(thing, actor, note=note)

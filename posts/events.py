@@ -34,7 +34,7 @@ class ContentImported(Event):
 
 @dataclass(frozen=True)
 class CrosspostsChanged(Event):
-    """The title that they borrowed has been erased."""
+    """The title that they borrowed has been erased or changed."""
 
     ids: list[int]
 

@@ -106,7 +106,7 @@ def world(tea, visitor, stranger, author, moderator, staff, settings):
         word: write(
             author,
             f"{word}article\n<!--more-->\n{word}rest",
-            f"{word}article",
+            f"{'long ' * 13}{word}article",  # past the slug, which a 404 page repeats from the request
             community=community,
             metered=metered,
         )

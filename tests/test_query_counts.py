@@ -16,8 +16,8 @@ LISTINGS = {
     "/r/all/top/": (15, 1),
     "/r/popular/": (11, 1),
     "/": (10, 1),
-    "/u/author/": (11, 5),
-    "/u/author/posts/": (10, 4),
+    "/u/author/": (13, 6),
+    "/u/author/posts/": (12, 5),
     "/v1/feed": (8, 1),
     "/v1/communities/tea/posts": (15, 1),
     "/v1/communities": (5, 2),
@@ -72,4 +72,4 @@ def test_threads(tea, author, stranger, redis, width, depth):
         (stranger, "/u/author/comments/"),
     ]
     counts = [cold_and_warm(redis, caller, path, "In the tree") for caller, path in calls]
-    assert counts == [(7, 0), (14, 2), (11, 2), (10, 4)]
+    assert counts == [(7, 0), (14, 2), (11, 2), (12, 5)]

@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import DateTimeField, Func, Max, QuerySet
+from django.db.models import DateTimeField, F, Func, Max, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -13,6 +13,7 @@ from posts.content import Status
 
 BY_SAVE = Order("updated_at", datetime)
 BY_NUMBER = Order("number", int)
+LARGE_CUT = 40  # characters: more than mending a slip takes
 STRETCH = Func(
     "created_at", template="date_bin('10 min', %(expressions)s, 'epoch')", output_field=DateTimeField()
 )
@@ -61,11 +62,12 @@ def text_of(draft: Draft, number: int | None = None) -> Text:
 
 
 def history(draft: Draft, *, every: bool = True, after: str | None, limit: int) -> Page[Version]:
-    """Newest first. Without `every`, only the last of each ten minutes."""
+    """Newest first. Without `every`, only the last of each ten minutes, and those before a large cut."""
     versions = Version.objects.filter(draft=draft).defer("changes", "copy")
     if not every:
         lasts = versions.annotate(stretch=STRETCH).values("stretch").annotate(last=Max("number"))
-        versions = versions.filter(number__in=lasts.values("last"))
+        uncut = versions.filter(deleted__gte=LARGE_CUT).values(before=F("number") - 1)
+        versions = versions.filter(Q(number__in=lasts.values("last")) | Q(number__in=uncut))
     if position := BY_NUMBER.decode(after):
         versions = versions.filter(number__lt=position.value)
     found = list(versions.order_by("-number")[: limit + 1])

@@ -30,8 +30,8 @@ SAVE = f"""
             AND length >= %(needed)s::bigint AND length + %(growth)s::bigint <= {MOST_CHARACTERS}
         RETURNING id, version, title, length, updated_at
     )
-    INSERT INTO articles_version (draft_id, number, title, length, created_at, changes, copy)
-    SELECT *, %(changes)s::bytea, %(copy)s::bytea FROM saved RETURNING number
+    INSERT INTO articles_version (draft_id, number, title, length, created_at, deleted, changes, copy)
+    SELECT *, %(deleted)s::bigint, %(changes)s::bytea, %(copy)s::bytea FROM saved RETURNING number
 """
 
 
@@ -63,6 +63,7 @@ def save(
         copy = applied(text_of(draft).body, changes).encode()
     row = {"draft": draft_id, "owner": actor.pk, "title": title, "changes": stored, "copy": copy}
     bounds = {"base": base, "needed": needed, "growth": growth}
+    row["deleted"] = min(sum(change.delete for change in changes), MOST_CHARACTERS)
     if saved := sql.prepared_rows(SAVE, {**row, **bounds, "now": timezone.now()}):
         return int(saved[0][0])
     if (draft := find_draft(actor, draft_id)).version == base:

@@ -33,10 +33,14 @@ def editor(request: HttpRequest, draft_id: int) -> HttpResponse:
     draft, form = find_draft(actor := actor_of(request), draft_id), EditorForm.for_request(request)
     if form.is_valid():
         with form.catching_errors():
-            _save_form(actor, draft, form)
-            onward = request.POST.get("then", "")
-            page = onward if onward in ("draft-preview", "draft-history", "publish") else "draft"
-            return redirect(url(page, draft.pk) + query(request).rstrip("?"))
+            version, onward = _save_form(actor, draft, form), request.POST.get("then")
+            if onward == "drafts":
+                return redirect(onward)
+            if onward not in ("draft-preview", "draft-history", "publish"):
+                messages.success(request, _("Saved."))
+                onward = "draft"
+            seen = str(version) if onward == "publish" else None
+            return redirect(url(onward, draft.pk) + query(request, version=seen).rstrip("?"))
     draft = find_draft(actor, draft_id) if form.is_bound else draft
     saved = text_of(draft)
     return form.respond(
@@ -104,8 +108,8 @@ def of_article(request: HttpRequest, post_id: int) -> HttpResponse:
     raise NotFound(_("You have no such draft."))
 
 
-def _save_form(actor: User, draft: Draft, form: EditorForm) -> None:
+def _save_form(actor: User, draft: Draft, form: EditorForm) -> int:
     typed = dict(form.cleaned_data)
     if file := typed.pop("file"):
         typed["body"] += f"\n\n![]({url('media', upload(actor=actor, file=file).pk)})\n"
-    services.replace_text(actor=actor, draft_id=draft.pk, **typed)
+    return services.replace_text(actor=actor, draft_id=draft.pk, **typed)

@@ -33,19 +33,23 @@ def refresh(post_id: int) -> bytes | None:
     # One statement, so that the opening and the meter's switch are of the same publication.
     posts, page = with_attachments(public.select_related("article")), None
     article = posts[0].article if posts else Article.objects.only("slug").get(pk=post_id)
-    if posts:
-        storage.write(
-            article.get_absolute_url(), page := draw(article, show_post(posts[0], VISITOR)).encode()
-        )
-    else:
-        storage.delete(article.get_absolute_url())
+    address = article.get_absolute_url()
+    try:
+        if posts:
+            storage.write(address, page := draw(article, show_post(posts[0], VISITOR)).encode())
+    except Exception:
+        storage.delete(address)  # what it holds may since have been metered, or taken out
+        raise
+    if not posts:
+        storage.delete(address)
     Article.objects.filter(pk=post_id).update(drawn_with=stamp())
-    publish(PageReplaced(post_id, article.get_absolute_url()))
+    publish(PageReplaced(post_id, address))
     expire(post_tag(post_id))
     return page
 
 
 def refresh_after_commit(post_id: int) -> None:
+    Article.objects.filter(pk=post_id).update(drawn_with="")  # so that a start tries again, if all else fails
     publish(PageOutdated(post_id))
     transaction.on_commit(lambda: refresh(post_id), robust=True)
 

@@ -18,6 +18,9 @@ from core.api.schema import Output
 
 class RestOfArticle(Output):
     html = serializers.CharField()
+    reopened = serializers.IntegerField(
+        help_text="If the opening ends inside a block: how many tags at the start of `html` only continue it."
+    )
     freeLeft = serializers.IntegerField(
         source="free_left", allow_null=True, help_text="This month. Null for whoever skips the meter."
     )
@@ -26,7 +29,7 @@ class RestOfArticle(Output):
 
 class Moment(serializers.DateTimeField):
     def to_internal_value(self, value: Any) -> datetime:
-        return super().to_internal_value(str(value).strip().upper())  # type: ignore[arg-type]
+        return super().to_internal_value(str(value).strip().upper())
 
 
 class MembershipTerm(Input):

@@ -5,12 +5,13 @@ from typing import NamedTuple
 from django.conf import settings
 
 from articles.models import Article
-from articles.opening import rest_of
+from articles.opening import depth_at, rest_of
 from articles.paywall import meter
 from articles.paywall.members import current_members
 from articles.paywall.readers import Reader
 from articles.selectors import find_article
 from communities.standing import standing_of
+from core.ratelimits import throttle
 from core.refusals import PaymentRequired
 
 
@@ -21,6 +22,10 @@ class Admission(NamedTuple):
     @property
     def html(self) -> str:
         return rest_of(self.article.html, self.article.opening_end)
+
+    @property
+    def reopened(self) -> int:
+        return depth_at(self.article.html, self.article.opening_end)
 
     @property
     def notice(self) -> str | None:
@@ -36,6 +41,8 @@ def admit(reader: Reader, post_id: int) -> Admission:
         return Admission(article, None)
     if not article.metered:
         return Admission(article, meter.left(reader.key))
+    if reader.secret and not meter.exists(reader.key):
+        throttle("meter", reader.address)  # a cookie costs nothing to make up, and each takes a row
     if (left := meter.spend(reader.key, post_id)) is None:
         raise PaymentRequired(meter.refusal(), freeLeft=0, subscribeUrl=settings.SUBSCRIBE_URL or None)
     return Admission(article, left)

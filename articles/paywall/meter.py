@@ -45,6 +45,10 @@ def spend(reader: str, post_id: int) -> int | None:
     return _left_after(opened) if post_id in opened else None
 
 
+def exists(reader: str) -> bool:
+    return bool(_opened(reader, this_month()))
+
+
 def left(reader: str) -> int:
     return _left_after(_opened(reader, this_month()))
 

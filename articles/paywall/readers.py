@@ -14,7 +14,7 @@ from django.http.response import HttpResponseBase
 from accounts.models import User, Viewer
 from accounts.selectors import digest_of
 from articles.paywall import meter
-from core.ratelimits import client_address, throttle
+from core.ratelimits import client_address
 
 COOKIE = "meter"
 # The page's script makes one too, so that tabs which are opened together share it. So it is not signed.
@@ -24,7 +24,8 @@ COOKIE_AGE = 62 * 24 * 3600
 
 class Reader(NamedTuple):
     viewer: Viewer
-    secret: str | None  # a visitor's
+    secret: str | None = None  # a visitor's
+    address: str = ""
 
     @property
     def key(self) -> str:
@@ -44,10 +45,8 @@ def reader_of(request: HttpRequest) -> Reader:
     if request.user.is_authenticated:
         # A token is used with no log-in, which is when a count is otherwise carried over.
         follow_log_in(request=request, user=request.user)
-        return Reader(request.user, None)
-    if not (secret := _secret_in(request)):
-        throttle("meter", client_address(request))
-    return Reader(request.user, secret or secrets.token_urlsafe(18))
+        return Reader(request.user)
+    return Reader(request.user, _secret_in(request) or secrets.token_urlsafe(18), client_address(request))
 
 
 def follow_log_in(*, request: HttpRequest, user: User, **signal: Any) -> None:

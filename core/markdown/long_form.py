@@ -41,13 +41,15 @@ def render_long_form(source: str, find_picture: Callable[[str], Picture | None])
     """An image whose address `find_picture` does not know becomes a link."""
     tokens, lines = _parser.parse(source), source.split("\n")
     if has_runaway_links(tokens, source):
-        return LongForm([Block(source, f"<pre>{escape(source)}</pre>\n")], None)
+        return LongForm([Block(source, f"<pre>{escape(source)}</pre>\n")], 0 if MORE.search(source) else None)
     _place_headings(tokens)
     blocks: list[Block] = []
-    marks, env = [], {"find_picture": find_picture}
+    marks: list[int] = []
+    env = {"find_picture": find_picture}
     for group in _top_level(tokens):
+        # One that is inside a list or a quote stands for the place before that.
+        marks += [len(blocks) for token in group if token.type == "more"]
         if group[0].type == "more":
-            marks.append(len(blocks))
             continue
         html = _figure(group, env) or _parser.renderer.render(group, _parser.options, env)
         first, end = group[0].map or (0, 0)

@@ -36,7 +36,11 @@ def site_classifier() -> Classifier | None:
 
 
 def is_exempt(author: User, community_id: int) -> bool:
-    return author.is_imported or author.is_robot or standing_of(author).is_let_into(community_id)
+    if author.is_imported or author.is_robot:
+        return True
+    # Everyone moderates their own profile, so that shows no trust.
+    standing = standing_of(author)
+    return standing.is_staff or (standing.is_let_into(community_id) and community_id != standing.profile_id)
 
 
 def _load_classifier() -> Classifier | None:

@@ -17,7 +17,7 @@ from accounts.models import User
 from articles.claps import clap
 from articles.drafts.services import create_draft
 from articles.following.services import set_following
-from articles.publishing import publish_draft
+from articles.publishing import Choices, publish_draft
 from awards.allowance import pay_first_allowance
 from awards.selectors import catalogue
 from awards.services import give_award
@@ -118,7 +118,7 @@ class Demo:
             for name, alt in script["files"].items()
         }
         draft = create_draft(actor=author, title=script["title"], body=script["article"].format(**images))
-        article, _ = publish_draft(actor=author, draft_id=draft.pk, community=community, origin="")
+        article, _ = publish_draft(actor=author, draft_id=draft.pk, choices=Choices("", community))
         for reader in self.random.sample([one for one in self.people.values() if one != author], 12):
             clap(actor=reader, post_id=article.pk, claps=self.random.randint(1, 20))
             set_following(actor=reader, username=author.username, following=True)

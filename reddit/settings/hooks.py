@@ -36,6 +36,7 @@ ACCOUNT_EXPORTERS = [
     "interop.oauth.personal_data.export",
 ]
 ACCOUNT_ERASERS = [  # in the order in which every writer takes its locks
+    "articles.personal_data.erase_profile",
     "communities.personal_data.erase",
     "posts.personal_data.erase",
     "articles.personal_data.erase",
@@ -123,7 +124,7 @@ EVENT_CONSUMERS: dict[str, dict[str, Any]] = {
             ("notice mail", "inbox.mail.sending.send_notices", ["MailWanted"]),
             ("previews", "posts.previews.fetch_previews", ["LinkPosted"]),
             ("article pages", "articles.pages.upkeep.refresh_pages", ["PageOutdated", "PagesOutdated"]),
-            ("article texts", "articles.publishing.render_disowned", ["ArticleDisowned"]),
+            ("article texts", "articles.rerendering.render_disowned", ["ArticleDisowned"]),
             ("article purges", "articles.pages.purging.purge", ["PageReplaced"] if PURGE_URL else []),
             ("followers", "articles.following.fan_out.push_articles", ["ArticlePublished"]),
             ("erasure", "comments.personal_data.erase_writing", ["WritingDisowned"]),

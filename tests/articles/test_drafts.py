@@ -199,6 +199,14 @@ def test_versions_are_browsed_compared_and_restored(author):
     assert body_of(author, draft, 3).startswith("So. ")
 
 
+def test_the_main_versions_include_the_one_before_a_large_cut(author):
+    draft = start(author, "")
+    for body in ("A first line.", "Many words. " * 9, "Oops", "Oops!"):
+        rewrite(author, draft, body)
+    Version.objects.update(created_at=Draft.objects.get().created_at)
+    assert re.findall(r">Version (\d)<", author.page(f"/drafts/{draft}/history/")) == ["5", "3"]
+
+
 def test_the_editor_works_without_javascript_and_keeps_the_text_of_an_outdated_form(author):
     address = author.post("/drafts/")["Location"]
     draft = address.split("/")[2]

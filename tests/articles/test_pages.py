@@ -65,12 +65,28 @@ def test_a_lost_file_comes_back_with_its_next_reader(article, visitor, settings)
 def test_what_the_storage_refused_at_the_time_a_worker_does_later(article, moderator, monkeypatch):
     with monkeypatch.context() as broken:
         broken.setattr(storage.LocalPages, "delete", lambda *_: 1 / 0)
-        # As Django runs a robust hook, which the tests' own way of committing does not.
+        # Django only logs it. The tests' own way of running a commit's hooks lets it through.
         with pytest.raises(ZeroDivisionError):
             moderator.api("PUT", f"removals/{article['articleId']}")
     assert stored(article)
     work()
     assert stored(article) is None
+
+
+def test_a_page_that_cannot_be_replaced_is_taken_down_and_still_read(article, author, visitor, monkeypatch):
+    def full(*_):
+        raise OSError("No space left on device")
+
+    with monkeypatch.context() as broken:
+        broken.setattr(storage.LocalPages, "_save", full)
+        with pytest.raises(OSError, match="No space"):
+            publish(author, article["draftId"], metered=True)
+        page = visitor.page(article["url"])
+        assert (stored(article), OPENING in page, SECRET in page) == (None, True, False)
+    OutboxEvent.objects.all().delete()
+    call_command("prepare_site", stdout=io.StringIO())
+    work()
+    assert stored(article) == page
 
 
 def test_any_storage_can_hold_the_pages(author, visitor, settings):
@@ -128,6 +144,9 @@ def test_a_writer_takes_their_work_along_and_leaves_no_name(metered, stranger, a
     article = write(writer, f"![A kettle]({picture})\n\n{TEXT}")
     save(writer, article["draftId"], 1, {"at": 0, "insert": "Unpublished. "})
     comment = stranger.comment(article["articleId"])
+    writer.api("PUT", f"removals/{stranger.comment(article['articleId'])['commentId']}")
+    writer.api("PUT", "communities/u_quillon/members/stranger")
+    guest = write(stranger, community="u_quillon")
     rest(writer, metered)
     writer.api("PUT", f"articles/{metered['articleId']}/claps", {"claps": 7})
     writer.api("PUT", "users/author/follow")
@@ -154,7 +173,8 @@ def test_a_writer_takes_their_work_along_and_leaves_no_name(metered, stranger, a
         not in (stored(article) + visitor.page(f"/r/x/comments/{article['articleId'][3:]}/")).lower()
     )
     visitor.page("/r/u_quillon/", expect=404)
-    assert [model.objects.count() for model in (Draft, Follow, Member, Meter)] == [1, 0, 0, 0]
+    assert "quillon" not in (stored(guest) + str(stranger.read("inbox"))).lower()
+    assert [model.objects.count() for model in (Draft, Follow, Member, Meter)] == [2, 0, 0, 0]
     assert wrong_counters() == []
 
 

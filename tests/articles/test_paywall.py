@@ -80,6 +80,14 @@ def test_each_reader_has_a_meter_of_their_own(shelf, visitor, stranger):
     assert free_left(Caller(stranger.user), shelf[4]) == [1]
 
 
+def test_new_meters_are_rationed_by_address(shelf, settings, visitor):
+    settings.RATE_LIMITS = settings.RATE_LIMITS | {"meter": "2 per minute"}
+    assert free_left(visitor, *shelf[:3]) == [2, 1, 0]
+    for cookie, answer in (("a" * 20, 2), ("b" * 20, 429)):
+        (other := Caller()).cookies["meter"] = cookie
+        assert free_left(other, shelf[0]) == [answer]
+
+
 def test_logging_in_or_signing_up_carries_the_count_over(shelf, stranger):
     free_left(stranger, shelf[0], shelf[1])
     for page, username, left in (("login", "stranger", [402, 0, 0]), ("signup", "newcomer", [0, 402, 0])):

@@ -226,6 +226,60 @@ def test_without_a_community_it_goes_to_the_writers_profile(author, stranger, st
     assert stored(first)
 
 
+def test_a_writer_cannot_wave_away_complaints_about_their_own_profile(author, stranger, staff):
+    spam = " ".join(f"https://pills{number}.example" for number in range(9))
+    flagged, reported, removed = (write(author, body)["articleId"] for body in (spam, "One", "Two"))
+    stranger.api("POST", f"reports/{reported}", {"reason": "Rude"})
+    for article in (flagged, reported):
+        for route in ("approvals", "ignored-reports", "removals"):
+            author.api("PUT", f"{route}/{article}", expect=403)
+    assert {item["postId"] for item in staff.read("queue")["items"]} == {flagged, reported}
+    author.api("PUT", f"removals/{removed}")
+    staff.api("PUT", f"removals/{removed}")
+    author.api("DELETE", f"removals/{removed}", expect=403)
+
+
+def test_publishing_after_unpublishing_keeps_the_earlier_choices(tea, author, moderator):
+    moderator.api("PATCH", "communities/tea", {"access": "private"})
+    moderator.api("PUT", "communities/tea/members/author")
+    article = write(author, community="tea", nsfw=True, metered=True)
+    for choices, community in (({}, "tea"), ({"community": ""}, "u_author")):
+        author.api("DELETE", f"drafts/{article['draftId']}/publish")
+        again = publish(author, article["draftId"], 201, **choices)
+        assert (again["community"], again["metered"], post_of(author, again)["nsfw"]) == (
+            community,
+            True,
+            True,
+        )
+        assert (again["url"] == article["url"], stored(again) is None) == (community == "tea",) * 2
+
+
+def test_a_crosspost_is_found_by_the_title_that_it_borrows_now(article, author, stranger, visitor):
+    stranger.api("POST", "communities", {"name": "coffee"})
+    copy = stranger.submit("coffee", title="On kettles", crosspostOf=article["articleId"])["postId"]
+    for version, title in enumerate(("Samovars", "Teapots"), 1):
+        work()
+        save(author, article["draftId"], version, None, title=title)
+        publish(author, article["draftId"])
+        work()
+        assert [one["postId"] for one in visitor.read("search", q=title, community="coffee")["results"]] == [
+            copy
+        ]
+        author.api("DELETE", f"posts/{article['articleId']}")
+
+
+def test_the_page_publishes_no_version_that_the_writer_has_not_seen(author):
+    draft = start(author, "Ready to go.")
+    rewrite(author, draft, "Private notes.")
+    address = f"/drafts/{draft}/publish/"
+    for page in (author.page(f"{address}?version=1"), author.post(address, {"version": 1}).text):
+        assert all(
+            words in page for words in ("has changed since", "Private notes.", 'name="version" value="2"')
+        )
+    assert not Post.objects.exists()
+    assert author.post(address, {"version": 2}).status_code == 302
+
+
 def test_what_cannot_be_published_is_refused_with_its_reason(author, stranger):
     posted, theirs = image(author), image(stranger)["url"]
     write(author, f"![]({posted['url']})")

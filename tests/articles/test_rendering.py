@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from tests.articles.steps import FILLER, OPENING, image, start
+from tests.articles.steps import FILLER, OPENING, image, start, stored, write
 
 MARKDOWN = [
     *(
@@ -49,6 +49,9 @@ def words_in(html):
         ("one two three four five six seven eight nine", "one two three"),
         ("茶" * 3000, "茶" * 600),
         ("# Only a heading", ""),
+        ("One.\n\n- two\n  <!--more-->\n\nThree.\n\n" + FILLER, "One."),
+        ("One.\n\n> <!--more-->\n\nTwo.\n\n" + FILLER, "One."),
+        ("All of it, so far.\n\n<!--more-->", "All of it, so far."),
     ],
     ids=lambda text: text[:20],
 )
@@ -85,6 +88,27 @@ def test_the_opening_and_the_rest_divide_any_text_and_its_post_holds_none_of_the
 def test_a_mark_that_cannot_be_followed_is_refused(author, body, reason):
     refusal = author.api("POST", f"drafts/{start(author, body)}/publish", {"metered": True}, expect=400)
     assert reason in refusal["errors"]["body"][0]
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "".join(f"[a](https://example.org/{'x' * 150}{number}) " for number in range(260)),
+        f'See [this](/a "{"t" * 41_000}") and more.',
+        f"{'[a][b] ' * 95}\n\n[b]: /{'x' * 28_000}",
+    ],
+    ids=["many links", "one long tag", "one long reference"],
+)
+def test_an_opening_is_small_and_never_ends_inside_a_tag(author, first):
+    opening = previewed(author, f"{first}\n\n{'word ' * 50_000}")["openingHtml"]
+    assert len(opening) < 41_000
+    assert re.fullmatch(r'<p>(<a( \w+="[^"]*")+>|</a>|[^<>"])*</p>\n?', opening)
+
+
+def test_another_sites_image_is_a_link_whatever_its_path(author):
+    address = "https://cdn.example/media/123e4567-e89b-12d3-a456-426614174000.png"
+    article = write(author, f"![Theirs]({address})")
+    assert f'href="{address}"' in stored(article)
 
 
 def test_only_the_writers_own_uploads_are_images(author, stranger):

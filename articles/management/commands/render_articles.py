@@ -6,8 +6,8 @@ from rich.console import Console
 from rich.progress import track
 
 from articles.models import Article
-from articles.pages.upkeep import delete_strays
-from articles.publishing import render_again
+from articles.pages.upkeep import delete_strays, refresh
+from articles.rerendering import render_again
 
 
 class Command(BaseCommand):
@@ -21,6 +21,7 @@ class Command(BaseCommand):
         try:
             for pk in track(ids, "Rendering", console=console, disable=not console.is_terminal):
                 render_again(pk)
+                refresh(pk)
             strays = delete_strays()
         except OSError as error:
             raise CommandError(f"Cannot write to the storage for articles: {error}") from error

@@ -1,0 +1,33 @@
+"""A writer moderates their own profile community, but is not the judge of what they publish there."""
+
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from communities.models import Community
+from core.refusals import NotAllowed
+from moderation.cases import Thing, case_of
+from posts.content import Status
+
+
+def require_staff_for_complaints(
+    thing: Thing, actor: User, community: Community, *, ahead: bool = False
+) -> None:
+    """Before an act that would close its reports and findings, or with `ahead` the ones to come."""
+    if community.profile_of_id and not actor.is_staff:
+        case, is_own = case_of(thing), thing.author_id == community.profile_of_id
+        if is_own and (ahead or (case and case.flags.filter(is_open=True).exists())):
+            raise NotAllowed(_("On a profile, only the site's staff can settle complaints about its owner."))
+        if thing.status == Status.REMOVED and case and case.decided_by and case.decided_by.is_staff:
+            raise NotAllowed(_("The site's staff removed this, so only they can change that."))
+
+
+def confirm_removal(thing: Thing, actor: User, community: Community) -> None:
+    """Staff remove what is already removed, so that the owner cannot bring it back."""
+    if (
+        community.profile_of_id
+        and actor.is_staff
+        and thing.status == Status.REMOVED
+        and (case := case_of(thing))
+    ):
+        case.decided_by, case.is_automatic = actor, False
+        case.save(update_fields=["decided_by", "is_automatic"])
