@@ -15,5 +15,6 @@ import "./reply.js";
 import "./search.js";
 import "./shortcuts.js";
 import "./swap.js";
+import "./unsaved.js";
 import "./uploads.js";
 import "./vote.js";

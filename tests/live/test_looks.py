@@ -212,7 +212,7 @@ def test_each_paragraph_runs_in_its_own_direction(join, pages):
 def test_the_api_page_and_the_admin_work_under_the_policy(join, pages):
     page = join(as_visitor=True, storage_state=pages[1]["own"])
     page.goto("/v1/docs")
-    page.get_by_text("Give an award").click()
+    page.get_by_text("Sign up").click()  # the first, as the page draws only what is in view
     expect(page.get_by_role("button", name="Try it out")).to_be_visible()
     for path in ("/admin/accounts/user/", "/admin/awards/award/add/"):
         page.goto(path)

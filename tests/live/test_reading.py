@@ -9,8 +9,8 @@ from tests.factories import PASSWORD
 from tests.live.site import eventually
 
 
-def publish(site, title="An article", **choices):
-    draft = site.api("POST", "drafts", site.host, title=title, body=TEXT)["draftId"]
+def publish(site, title="An article", body=TEXT, **choices):
+    draft = site.api("POST", "drafts", site.host, title=title, body=body)["draftId"]
     return site.api("POST", f"drafts/{draft}/publish", site.host, **choices) | {"draftId": draft}
 
 
@@ -93,6 +93,40 @@ def test_taps_are_gathered_into_one_total_and_a_writer_is_followed(join, site):
     expect(page.get_by_role("button", name="Unfollow")).to_be_visible()
     page.get_by_role("link", name="Following").click()
     expect(page.locator(".post").first).to_contain_text("50 claps")
+
+
+def test_a_tap_adds_to_the_claps_that_were_given_in_another_tab(join, site):
+    article, first = publish(site), join()
+    tabs = [first, first.context.new_page()]
+    for tab in tabs:
+        tab.goto(article["url"])
+        expect(tab.get_by_role("button", name="Clap 0")).to_be_visible()
+    for tab, taps, total in zip(tabs, (3, 1), (3, 4), strict=True):
+        tab.get_by_role("button", name="Clap").click(click_count=taps)
+        eventually(
+            lambda total=total: site.api("GET", f"articles/{article['articleId']}/claps")["total"] == total
+        )
+
+
+def test_a_covered_article_is_free_until_it_is_opened_and_then_reads_as_one_text(join, site):
+    paragraph = "It *goes on and on " + "and on " * 300 + "to* the end."
+    article = publish(site, body=f"{paragraph}\n\n{TEXT * 5}", metered=True, spoiler=True)
+    page, asked = join(as_visitor=True), []
+    page.on("request", lambda request: request.url.endswith("/rest") and asked.append(request))
+    page.goto(article["url"])
+    expect(page.get_by_role("button", name="Follow")).to_be_visible()
+    assert asked == []
+    page.get_by_text("Show spoiler").click()
+    expect(page.locator(".prose p").first).to_have_text(paragraph.replace("*", ""))
+    expect(page.locator(".prose em")).to_have_count(1)
+
+
+def test_reloading_a_metered_article_keeps_the_readers_place(join, site):
+    page = join(as_visitor=True)
+    assert read(page, publish(site, body=TEXT * 9, metered=True)["url"], "2 free articles left")
+    page.evaluate("scrollTo(0, 4000)")
+    page.reload()
+    expect(page.locator("html")).to_have_js_property("scrollTop", 4000)
 
 
 def test_nginx_serves_the_page_by_itself_and_stops_as_soon_as_it_is_taken_down(site):

@@ -1,6 +1,7 @@
 """The editor in a real browser: nothing that is typed into it is lost."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -11,6 +12,9 @@ from tests.live.site import eventually
 TEXT = "".join(
     f"Paragraph {number} is about tea, and about nothing else at all.\n\n" for number in range(500)
 )
+
+SENTENCE = re.compile(r"The cup \d+ is full\.")
+PICTURE = {"name": "a.png", "mimeType": "image/png", "buffer": image_file().read()}
 
 
 class Editor:
@@ -24,7 +28,7 @@ class Editor:
     def api(self, method, path, **data):
         token = next(one["value"] for one in self.page.context.cookies() if one["name"] == "csrftoken")
         options = {"method": method, "data": data or None, "headers": {"X-CSRFToken": token}}
-        return self.page.context.request.fetch(f"/v1/drafts{path}", **options).json()
+        return json.loads(self.page.context.request.fetch(f"/v1/drafts{path}", **options).body() or "null")
 
     def stored(self, version=""):
         return self.api("GET", f"/{self.draft}?version={version}")["body"]
@@ -51,14 +55,13 @@ def test_from_an_empty_page_to_a_published_article(join):
     page = join()
     page.goto("/r/bread/submit/")
     page.get_by_role("button", name="Article").click()
+    expect(page.locator(".save-state")).to_have_text("Saved")
     page.get_by_label("Title").press_sequentially("On crusts\nA crust is *most* of a loaf.")
     expect(page.locator(".save-state")).to_have_text("Not saved yet")
     expect(page.locator("[data-js-words]")).to_have_text("7 words")
     expect(page.locator(".save-state")).to_have_text("Saved")
 
-    page.locator("[type=file]").set_input_files(
-        {"name": "a.png", "mimeType": "image/png", "buffer": image_file().read()}
-    )
+    page.locator("[type=file]").set_input_files(PICTURE)
     expect(page.get_by_role("alert").filter(has_text="Describe the image")).to_be_visible()
     page.keyboard.type("The last words.")
     page.get_by_role("button", name="Preview").click()
@@ -90,7 +93,8 @@ def test_the_scripts_changes_make_any_text_of_any_other(join):
     page = Editor(join()).page
     cases = page.evaluate("""async () => {
         const loaded = performance.getEntriesByType("resource").map(({ name }) => name);
-        const { asShown, changesBetween } = await import(loaded.find((name) => name.includes("/changes.")));
+        const { asShown } = await import(loaded.find((name) => name.includes("/texts.")));
+        const { changesBetween } = await import(loaded.find((name) => name.includes("/changes.")));
         let seed = 1;
         const below = (n) => (seed = (seed * 48271) % 2147483647) % n;
         const pieces = ["a", "\\r\\n", "\\n", "\\r", "😀", "😁", "🐀", "👩‍👩‍👧", "a long stretch ".repeat(2)];
@@ -154,6 +158,116 @@ def test_edits_to_the_same_place_are_not_combined(join):
     expect(second.page.get_by_role("button", name="Combine both")).to_be_hidden()
 
 
+def in_conflict(join):
+    first = Editor(join(), body=TEXT)
+    second = first.in_another_tab()
+    first.type("One. ", at=0)
+    first.save()
+    second.type("Mine.")
+    second.save("Not saved")
+    return first, second
+
+
+def test_a_choice_that_is_overtaken_or_cut_off_leaves_the_conflict_as_it_was(join):
+    first, second = in_conflict(join)
+    first.type("Two. ", at=5)
+    first.save()
+    second.choose("Go on with the other")
+    expect(second.page.get_by_text("Choose again.")).to_be_visible()
+    second.page.route("**/v1/drafts/*", lambda route: route.abort(), times=1)
+    second.choose("Go on with the other")
+    expect(second.page.get_by_text("could not be reached")).to_be_visible()
+    second.save("Not saved")
+    second.choose("Combine both")
+    expect(second.state).to_have_text("Saved")
+    second.page.keyboard.insert_text(" Still here.")
+    second.save()
+    assert first.stored() == f"One. Two. {TEXT}Mine. Still here."
+
+
+def test_combining_neither_doubles_nor_drops_a_sentence(join):
+    outcomes = Editor(join()).page.evaluate("""async () => {
+        const loaded = performance.getEntriesByType("resource").map(({ name }) => name);
+        const { combined } = await import(loaded.find((name) => name.includes("/combining.")));
+        let seed = 1, count = 0;
+        const below = (n) => (seed = (seed * 48271) % 2147483647) % n;
+        const sentence = () => `The cup ${count++} is full.${["\\n\\n", " "][below(2)]}`;
+        const grown = (text) => text.toSpliced(below(text.length + 1), 0, sentence());
+        return Array.from({ length: 2000 }, () => {
+            const base = Array.from({ length: 8 }, sentence), shared = below(2) ? grown(base) : base;
+            const texts = [base, grown(shared), grown(shared)].map((text) => text.join(""));
+            return [combined(...texts), ...texts];
+        });
+    }""")
+    merged = [outcome for outcome in outcomes if outcome[0] is not None]
+    assert len(merged) > 500
+    for result, _, mine, theirs in merged:
+        assert sorted(SENTENCE.findall(result)) == sorted({*SENTENCE.findall(mine + theirs)})
+
+
+def test_a_tab_with_nothing_unsaved_follows_the_others(join):
+    first = Editor(join(), body="Old")
+    second = first.in_another_tab()
+    first.type(" and new")
+    first.save()
+    second.page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(second.body).to_have_value("Old and new")
+
+
+def test_an_image_keeps_its_place_while_it_uploads_and_publishing_waits_for_it(join):
+    editor, held = Editor(join(), body="Before"), []
+    editor.page.route("**/v1/media", lambda route: held.append(route))
+    editor.type(".")
+    editor.page.locator("[type=file]").set_input_files(PICTURE)
+    editor.page.keyboard.type("After.")
+    expect(editor.state).to_have_text("Uploading…")
+    editor.choose("Publish")
+    eventually(lambda: editor.page.wait_for_timeout(10) or held)
+    held[0].continue_()
+    editor.page.wait_for_url("**/publish/?version=*")
+    assert re.fullmatch(r"Before\.\n\n!\[\]\(/media/[\w-]+\)\n\nAfter\.", editor.stored())
+
+
+def test_if_a_script_fails_to_load_the_editor_is_a_form(join):
+    page = join()
+    page.route("**/words.*.js", lambda route: route.abort())
+    editor = Editor(page, body="One")
+    editor.type(" two")
+    expect(editor.state).to_be_hidden()
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("Saved.", exact=True)).to_be_visible()
+    assert editor.stored() == "One two"
+
+
+def test_the_text_of_a_draft_that_was_deleted_elsewhere_becomes_a_new_one(join):
+    editor = Editor(join(), body="Kept")
+    editor.api("DELETE", f"/{editor.draft}")
+    editor.type(" after all")
+    editor.save("Not saved")
+    editor.choose("Make it a new draft")
+    editor.page.wait_for_url(lambda url: not url.endswith(f"/{editor.draft}/"))
+    expect(editor.body).to_have_value("Kept after all")
+
+
+def test_unsaved_text_is_pointed_out_and_logging_out_asks_before_it_discards_it(join):
+    editor = Editor(join())
+    (context := editor.page.context).set_offline(True)
+    editor.type("Private words")
+    editor.save("Offline: kept on this device")
+    editor.page.close()
+    context.set_offline(False)
+    page = context.new_page()
+    page.goto("/drafts/")
+    expect(page.get_by_text("Unsaved text in this browser")).to_be_visible()
+    page.locator(".menu > summary").click()
+    for answer in ("dismiss", "accept"):
+        assert "Private words" in page.evaluate("JSON.stringify(localStorage)")
+        page.once("dialog", lambda dialog, answer=answer: getattr(dialog, answer)())
+        page.get_by_role("button", name="Log out").click()
+    expect(page.get_by_role("link", name="Log in")).to_be_visible()
+    assert "Private words" not in page.evaluate("JSON.stringify(localStorage)")
+
+
 def test_what_is_typed_offline_is_saved_when_the_network_returns(join):
     editor = Editor(join(), body="Before.")
     editor.page.context.set_offline(True)
@@ -210,6 +324,21 @@ def test_a_save_whose_answer_is_lost_is_sent_again_and_later_ones_wait_for_it(jo
     expect(editor.state).to_have_text("Saved")
     assert [json.loads(save)["base"] for save in editor.saves] == [1, 1, 2]
     assert editor.every_version() == ["One", "One two", "One two three"]
+
+
+def test_a_save_whose_answer_is_lost_is_not_doubled_when_another_follows_it(join):
+    editor = Editor(join(), body="The kettle is on.\n\nThe guests are here.")
+
+    def overtaken(route):
+        route.fetch()
+        editor.api("PATCH", f"/{editor.draft}", base=2, change={"at": 4, "insert": "old "})
+        route.abort()
+
+    editor.page.route("**/v1/drafts/*", overtaken, times=1)
+    editor.type("The milk is sour. ", at=19)
+    editor.page.keyboard.press("Control+s")
+    expect(editor.body).to_have_value("The old kettle is on.\n\nThe milk is sour. The guests are here.")
+    expect(editor.state).to_have_text("Saved")
 
 
 def test_a_refused_save_says_why_and_goes_through_once_that_is_mended(join):

@@ -4,40 +4,56 @@ import { onContent } from "../fragments.js";
 import { toast } from "../toast.js";
 
 const PAUSE = 800;
+const RETRY = 5000;
 
 function enhance(button) {
   const [total, note] = [button.querySelector("[data-js-total]"), document.querySelector("[data-js-yours]")];
+  const address = button.dataset.jsClaps;
   let stored = { yours: Number(button.dataset.yours), total: Number(total.textContent) };
   let wanted = stored.yours;
-  let timer, isSending;
+  let turn = Promise.resolve(); // requests go one at a time, so that an earlier total cannot overtake a later one
+  let timer, isUnsent;
 
   function show() {
+    wanted = Math.min(Math.max(wanted, 0), Number(button.dataset.most));
     button.dataset.yours = wanted;
     total.textContent = (stored.total - stored.yours + wanted).toLocaleString(document.documentElement.lang);
     note.firstChild.textContent = note.dataset.jsYours.replace("{count}", wanted);
     note.hidden = !wanted;
   }
 
-  // One at a time, so that an earlier total cannot overtake a later one. Only a page that is closing cannot wait.
-  async function send({ isLeaving } = {}) {
-    clearTimeout(timer);
-    if (wanted === stored.yours || (isSending && !isLeaving)) return;
-    isSending = true;
+  // The taps add to what the reader has given by now, in this tab or in any other.
+  async function catchUp() {
+    const latest = await callApi("GET", address).catch(() => stored);
+    if (wanted || !isUnsent) wanted += latest.yours - stored.yours;
+    stored = latest;
+    show();
+  }
+
+  async function send() {
+    if (!isUnsent) return;
+    const claps = wanted;
     try {
-      stored = await callApi("PUT", button.dataset.jsClaps, { claps: wanted }, { keepalive: true });
+      stored = await callApi("PUT", address, { claps }, { keepalive: true });
+      isUnsent = wanted !== claps;
     } catch (error) {
-      wanted = stored.yours;
       toast(error.message);
+      if (error.status < 500) [wanted, isUnsent] = [stored.yours, false];
+      else sendIn(RETRY);
     }
-    isSending = false;
-    want(wanted);
+    show();
+  }
+
+  function sendIn(delay) {
+    clearTimeout(timer);
+    timer = setTimeout(() => (turn = turn.then(send)), delay);
   }
 
   function want(count) {
-    wanted = Math.min(count, Number(button.dataset.most));
+    if (!isUnsent) turn = turn.then(catchUp);
+    [wanted, isUnsent] = [count, true];
     show();
-    clearTimeout(timer);
-    timer = setTimeout(send, PAUSE);
+    sendIn(PAUSE);
   }
 
   button.addEventListener("click", () => want(wanted + 1));
@@ -45,7 +61,8 @@ function enhance(button) {
     button.focus();
     want(0);
   });
-  document.addEventListener("visibilitychange", () => document.hidden && send({ isLeaving: true }));
+  // A page that may be closing cannot wait for its turn.
+  document.addEventListener("visibilitychange", () => (document.hidden ? send() : isUnsent || (turn = turn.then(catchUp))));
   button.dataset.isReady = "";
   show();
 }

@@ -1,12 +1,10 @@
 // What turns one text into another. An edit is {start, end, insert}, by the places of JavaScript in the old text.
+import { asShown } from "./texts.js";
 
 const PROBE = 24;
 const DEEPEST = 4; // so there are at most 16 edits
 const isSecondHalf = (text, place) => (text.charCodeAt(place) & 0xfc00) === 0xdc00;
 const codePoints = (text) => text.length - (text.match(/[\udc00-\udfff]/g)?.length ?? 0);
-
-// As a field holds it. The server keeps whatever line ends it was given.
-export const asShown = (text) => text.replace(/\r\n?/g, "\n");
 
 export function editsBetween(old, fresh, offset = 0, depth = 0) {
   let [head, tail] = [0, 0];
@@ -35,7 +33,7 @@ function nearest(text, wanted, place) {
   return after < 0 || (before >= 0 && place - before < after - place) ? before : after;
 }
 
-export function edited(text, edits) {
+function edited(text, edits) {
   return edits.reduceRight((later, { start, end, insert }) => later.slice(0, start) + insert + later.slice(end), text);
 }
 
@@ -53,11 +51,4 @@ export function changesBetween(stored, shown) {
     return change;
   });
   return { changes, text: edited(stored, edits) };
-}
-
-// Both sets of edits to one text, or null if they touch the same place.
-export function combined(base, mine, theirs) {
-  const edits = [...editsBetween(base, mine), ...editsBetween(base, theirs)].sort((a, b) => a.start - b.start);
-  const clash = edits.some((edit, place) => place && edit.start <= edits[place - 1].end);
-  return clash ? null : edited(base, edits);
 }

@@ -1,87 +1,64 @@
-// The ways forward when the screen and the server have each moved on, and for text that an earlier page left unsaved.
-import { callApi } from "../api.js";
+// The ways forward when the screen and the server have each moved on.
+import { callApi, randomName } from "../api.js";
 import { toast } from "../toast.js";
-import { asShown, combined } from "./changes.js";
-import { forget, leftovers } from "./keeping.js";
-import { isSame } from "./saving.js";
-import { body, form, part, read, show } from "./screen.js";
+import { combined } from "./combining.js";
+import { body, form, part, read, show, whileFrozen } from "./screen.js";
+import { asShown, isSame } from "./texts.js";
 
-const [panel, offer] = [part("conflict"), part("leftover")];
+const [panel, gone] = [part("conflict"), part("gone")];
+let forked = null; // a repeat of the same text makes no second draft
+let timer;
 
 function bothTogether({ saved, theirs }) {
   const mine = read();
   const text = combined(asShown(saved.body), mine.body, asShown(theirs.body));
-  return text !== null && { title: mine.title === saved.title ? theirs.title : mine.title, body: text };
+  return text !== null && { title: isSame({ ...saved, title: mine.title }, saved) ? theirs.title : mine.title, body: text };
 }
 
 export function showConflict(saver) {
+  const offerCombining = () => saver.theirs && (panel.querySelector("[value=combine]").hidden = !bothTogether(saver));
+  clearTimeout(timer);
+  if (panel.hidden) offerCombining();
+  else timer = setTimeout(offerCombining, 300);
   panel.hidden = !saver.theirs;
-  if (!saver.theirs) return;
-  panel.querySelector("[value=combine]").hidden = !bothTogether(saver);
-  part("their-changes").search = `?against=${saver.saved.version}&version=${saver.theirs.version}`;
+  gone.hidden = saver.error?.status !== 404;
+  if (saver.theirs) part("their-changes").search = `?against=${saver.saved.version}&version=${saver.theirs.version}`;
+}
+
+async function overrule(saver, text) {
+  const isDone = await saver.overrule(text);
+  if (!isDone) toast(panel.dataset.again);
+  return isDone;
 }
 
 const WAYS = {
-  mine: (saver) => saver.overrule(),
+  mine: (saver) => overrule(saver, read()),
 
-  combine(saver) {
-    show(bothTogether(saver) || read());
-    return saver.overrule();
-  },
+  combine: (saver) => bothTogether(saver) && overrule(saver, bothTogether(saver)),
 
   // This tab's text goes into the history first.
   async theirs(saver) {
-    const [mine, other] = [read(), saver.theirs];
-    if (!(await saver.overrule()) || !isSame(mine, read())) return;
+    const other = saver.theirs;
+    if (!(await overrule(saver, read()))) return;
     show(other);
-    await saver.save();
+    saver.save();
   },
 
   async fork(saver) {
     const text = read();
-    body.readOnly = true;
-    const { draftId } = await callApi("POST", form.dataset.drafts, text).finally(() => (body.readOnly = false));
-    [saver.saved, saver.theirs] = [saver.theirs, null];
-    show(saver.saved);
-    location.assign(`${form.dataset.pages}${draftId}/`);
+    if (!forked || !isSame(forked, text)) forked = { ...text, key: randomName() };
+    const { draftId } = await callApi("POST", form.dataset.drafts, text, { key: forked.key });
+    [saver.saved, saver.theirs, saver.sent] = [{ ...saver.saved, ...text }, null, null];
+    saver.noteTyping();
+    location.replace(`${form.dataset.pages}${draftId}/`);
   },
 };
 
 export function offerWaysForward(saver) {
-  panel.addEventListener("click", async ({ target }) => {
-    if (!WAYS[target.value] || !saver.theirs || panel.ariaBusy) return;
-    panel.ariaBusy = "true";
-    await WAYS[target.value](saver).catch((error) => toast(error.message));
-    panel.ariaBusy = null;
+  async function choose({ target }) {
+    if (!WAYS[target.value]) return;
+    await whileFrozen(async () => WAYS[target.value](saver)).catch((error) => toast(error.message));
     body.focus({ preventScroll: true });
-  });
-}
-
-// Whether the latest version is the one that the record builds on, or the one that its last save made.
-const follows = (record, saved) => record.base === saved.version || (record.sent && isSame(record.sent, saved));
-
-async function adopt(saver, record) {
-  if (record.base === saver.saved.version) saver.sent = record.sent;
-  else if (!follows(record, saver.saved)) {
-    const base = await callApi("GET", `${saver.address}?version=${record.base}`);
-    if (!saver.isSaved) return; // they have begun to type, so it is only offered
-    [saver.theirs, saver.saved] = [saver.saved, base];
   }
-  show(record.text);
-  forget(record.name);
-  saver.keep();
-  saver.save();
-}
-
-export async function recover(saver) {
-  leftovers().forEach((record) => isSame(record.text, saver.saved) && forget(record.name));
-  const own = leftovers().find((record) => record.wasInThisTab || follows(record, saver.saved));
-  if (own && saver.isSaved) await adopt(saver, own).catch((error) => toast(error.message));
-  offer.hidden = !leftovers().length;
-
-  offer.addEventListener("click", async ({ target }) => {
-    const [record] = leftovers();
-    if (target.value === "open" && record && (await saver.save())) await adopt(saver, record).catch((error) => toast(error.message));
-    if (target.value) offer.hidden = target.value === "later" || !leftovers().length;
-  });
+  for (const choices of [panel, gone]) choices.addEventListener("click", choose);
 }

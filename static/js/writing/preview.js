@@ -2,12 +2,14 @@
 import { csrfToken } from "../api.js";
 import { announceInserted, fetchFragment } from "../fragments.js";
 import { toast } from "../toast.js";
+import { uploaded } from "./images.js";
 import { body, form, part } from "./screen.js";
 
 const [button, pane] = [part("preview"), part("previewed")];
 
 async function toggle() {
   if (pane.hidden) {
+    await uploaded();
     const typed = new FormData();
     typed.set("csrfmiddlewaretoken", csrfToken());
     typed.set("body", body.value);

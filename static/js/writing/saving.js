@@ -1,27 +1,24 @@
-// Keeps the server's copy of a draft up with the screen, one save at a time. A text is {title, body}.
+// Keeps the server's copy of a draft up with the screen, one request at a time.
 import { callApi } from "../api.js";
-import { asShown, changesBetween } from "./changes.js";
+import { changesBetween } from "./changes.js";
 import { forget, keep } from "./keeping.js";
+import { isSame } from "./texts.js";
 
 const EVERY = 5000;
 const MOST_FOR_KEEPALIVE = 15_000; // characters; a browser sends up to 64 kB for a page that has closed
 
-// The server tidies the spaces of a title.
-const tidy = (title) => title.trim().replace(/\s+/g, " ");
-
-export const isSame = (one, other) => tidy(one.title) === tidy(other.title) && asShown(one.body) === asShown(other.body);
-
 export class Saver {
-  saved; // a text with its version
+  saved; // the version that the screen builds on: a text with its number
   sent = null; // a text whose save has had no answer. The same request goes again until it has one.
   theirs = null; // the latest version, while it is in conflict with the screen
   error = null;
   isKept = true;
+  isSending = false;
   #turn = Promise.resolve();
   #timer = null;
 
-  constructor(address, saved, { read, onChange }) {
-    Object.assign(this, { address, saved, read, onChange });
+  constructor(address, saved, { read, show, onChange }) {
+    Object.assign(this, { address, saved, read, show, onChange });
   }
 
   get isSaved() {
@@ -29,62 +26,93 @@ export class Saver {
   }
 
   noteTyping() {
-    this.keep();
-    this.#timer ??= setTimeout(() => this.save(), EVERY);
+    this.#keep();
+    if (!this.isSaved && !this.theirs) this.#timer ??= setTimeout(() => this.save(), EVERY);
     this.onChange();
-  }
-
-  keep() {
-    if (this.isSaved) forget();
-    else this.isKept = keep({ base: this.saved.version, text: this.read(), sent: this.sent });
   }
 
   // True if all that was on the screen has been saved.
   async save() {
     clearTimeout(this.#timer);
     this.#timer = null;
-    await (this.#turn = this.#turn.then(() => this.#catchUp()));
-    this.keep();
-    if (!this.isSaved && !this.theirs) this.#timer ??= setTimeout(() => this.save(), EVERY);
-    this.onChange();
+    await this.#inTurn(async () => {
+      this.error = await this.#catchUp().catch((error) => error);
+    });
     return !this.error && !this.theirs;
   }
 
-  // The screen becomes the next version after the other one, which stays in the history.
-  overrule() {
-    [this.saved, this.theirs] = [this.theirs, null];
-    return this.save();
+  // With nothing of its own to lose, the screen takes what has been saved elsewhere.
+  refresh() {
+    return this.#inTurn(async () => {
+      const latest = this.isSaved && (await callApi("GET", this.address).catch(() => null));
+      if (latest && !this.sent) this.#meet(latest);
+    });
+  }
+
+  // Ends a conflict by saving this text after the other. Until that succeeds, the conflict stands as it was.
+  overrule(text) {
+    return this.#inTurn(async () => {
+      const outcome = await this.#send(this.theirs, text);
+      if (outcome.saved) [this.saved, this.theirs] = [outcome.saved, null];
+      else this.theirs = outcome.latest;
+      if (outcome.saved) this.show(text);
+      return Boolean(outcome.saved);
+    });
+  }
+
+  #inTurn(step) {
+    const done = this.#turn.then(step).finally(() => this.noteTyping());
+    this.#turn = done.catch(() => {});
+    return done;
+  }
+
+  #keep() {
+    if (this.isSaved) forget();
+    else this.isKept = keep({ base: this.saved.version, text: this.read(), sent: this.sent });
   }
 
   async #catchUp() {
-    try {
-      if (this.sent) await this.#send(this.sent);
-      if (!this.theirs && !this.isSaved) await this.#send(this.read());
-      this.error = null;
-    } catch (error) {
-      this.error = error;
-    }
+    if (this.sent) await this.#saveNext(this.sent);
+    if (!this.theirs && !this.isSaved) await this.#saveNext(this.read());
   }
 
-  async #send(text) {
-    const { changes, text: body } = changesBetween(this.saved.body, text.body);
-    const request = { base: this.saved.version, change: changes };
-    if (text.title !== this.saved.title || !changes.length) request.title = text.title;
+  async #saveNext(text) {
     this.sent = text;
-    this.keep();
-    this.onChange({ isSending: true });
-    try {
-      const keepalive = JSON.stringify(request).length < MOST_FOR_KEEPALIVE;
-      const { version } = await callApi("PATCH", this.address, request, { keepalive, patience: keepalive ? 15_000 : 120_000 });
-      this.saved = { version, title: text.title, body };
-    } catch (error) {
+    this.#keep();
+    const { saved, latest } = await this.#send(this.saved, text).catch((error) => {
       if (error.status === 400 || error.status === 413) this.sent = null;
+      throw error;
+    });
+    [this.saved, this.sent] = [saved ?? this.saved, null];
+    if (latest) this.#meet(latest);
+  }
+
+  #meet(latest) {
+    if (latest.version <= this.saved.version) return;
+    if (!isSame(this.saved, this.read()) && !isSame(latest, this.read())) return void (this.theirs = latest);
+    this.saved = latest;
+    this.show(latest);
+  }
+
+  // Gives `saved` if the text is now a version, and `latest` if others have been saved since the base.
+  async #send(base, text) {
+    const { changes, text: body } = changesBetween(base.body, text.body);
+    const request = { base: base.version, change: changes };
+    if (text.title !== base.title || !changes.length) request.title = text.title;
+    const keepalive = JSON.stringify(request).length < MOST_FOR_KEEPALIVE;
+    this.isSending = true;
+    this.onChange();
+    try {
+      const { version } = await callApi("PATCH", this.address, request, { keepalive, patience: keepalive ? 15_000 : 120_000 });
+      return { saved: { version, title: text.title, body } };
+    } catch (error) {
       if (error.status !== 409) throw error;
-      // Another page may have saved this very text, as the one before a reload does on its way out.
+      // The next version may be this very text, from an attempt whose answer was lost or from another page.
       const latest = await callApi("GET", this.address);
-      if (isSame(latest, text) || isSame(latest, this.read())) this.saved = latest;
-      else this.theirs = latest;
+      const next = latest.version > base.version + 1 ? await callApi("GET", `${this.address}?version=${base.version + 1}`) : latest;
+      return { saved: isSame(next, text) ? next : undefined, latest };
+    } finally {
+      this.isSending = false;
     }
-    this.sent = null;
   }
 }

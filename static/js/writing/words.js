@@ -17,3 +17,4 @@ function count() {
 }
 
 form.addEventListener("input", () => (timer ??= setTimeout(count, 300)));
+count();
