@@ -1,17 +1,14 @@
 // Text that an article's editor left in this browser. It goes once the site has it, or when its writer logs out.
-import { callApi } from "./api.js";
 import { Shelf } from "./shelf.js";
 import { words } from "./toast.js";
-import { isSame } from "./writing/texts.js";
+import { hasArrived } from "./writing/arrival.js";
 
 const kept = new Shelf("unsaved", { most: Infinity });
 
 async function settle(name) {
-  const { draft, text } = kept.get(name);
-  // An editor sends its last save as it closes, and so never learns that it arrived.
-  const latest = await callApi("GET", draft);
-  if (isSame(latest, kept.get(name)?.text ?? text)) kept.delete(name);
-  else document.querySelector(`[data-js-unsaved="${draft}"]`)?.removeAttribute("hidden");
+  const record = kept.get(name);
+  if (!(await hasArrived(record))) document.querySelector(`[data-js-unsaved="${record.draft}"]`)?.removeAttribute("hidden");
+  else if (kept.get(name)?.keptAt === record.keptAt) kept.delete(name);
 }
 
 for (const name of kept.names()) setTimeout(() => settle(name).catch(() => {}), 1000);

@@ -3,6 +3,7 @@
 import json
 import re
 
+import psycopg
 import pytest
 from playwright.sync_api import expect
 
@@ -124,7 +125,6 @@ def test_the_scripts_changes_make_any_text_of_any_other(join):
         ("Combine both", f"First. {TEXT}Second."),
         ("Go on with mine", f"{TEXT}Second."),
         ("Go on with the other", f"First. {TEXT}"),
-        ("Make mine a new draft", f"First. {TEXT}"),
     ],
     ids=lambda value: value[:20],
 )
@@ -139,13 +139,12 @@ def test_an_outdated_tab_keeps_its_text_and_has_a_way_forward(join, choice, late
     second.page.reload()
     expect(second.body).to_have_value(f"{TEXT}Second.")
     second.choose(choice)
-    if "new draft" in choice:
-        second.page.wait_for_url(lambda url: not url.endswith(f"/{first.draft}/"))
-    expect(second.body).to_have_value(f"{TEXT}Second." if "new draft" in choice else latest)
+    expect(second.body).to_have_value(latest)
     expect(second.state).to_have_text("Saved")
     versions = first.every_version()
     assert (versions[-1], f"First. {TEXT}" in versions) == (latest, True)
-    assert any(text.endswith("Second.") for text in versions) or "new draft" in choice
+    newest = first.api("GET", "")["drafts"][0]["draftId"]
+    assert first.api("GET", f"/{newest}")["body"].endswith("Second.")
 
 
 def test_edits_to_the_same_place_are_not_combined(join):
@@ -172,10 +171,10 @@ def test_a_choice_that_is_overtaken_or_cut_off_leaves_the_conflict_as_it_was(joi
     first, second = in_conflict(join)
     first.type("Two. ", at=5)
     first.save()
-    second.choose("Go on with the other")
+    second.choose("Go on with mine")
     expect(second.page.get_by_text("Choose again.")).to_be_visible()
-    second.page.route("**/v1/drafts/*", lambda route: route.abort(), times=1)
-    second.choose("Go on with the other")
+    second.page.route("**/v1/drafts/*", lambda route: (route.fetch(), route.abort()), times=1)
+    second.choose("Go on with mine")
     expect(second.page.get_by_text("could not be reached")).to_be_visible()
     second.save("Not saved")
     second.choose("Combine both")
@@ -183,6 +182,34 @@ def test_a_choice_that_is_overtaken_or_cut_off_leaves_the_conflict_as_it_was(joi
     second.page.keyboard.insert_text(" Still here.")
     second.save()
     assert first.stored() == f"One. Two. {TEXT}Mine. Still here."
+
+
+def test_undo_and_redo_stay_exact_after_the_editor_has_changed_the_text(join):
+    _, editor = in_conflict(join)
+    editor.choose("Combine both")
+    expect(editor.state).to_have_text("Saved")
+    editor.page.locator("[type=file]").set_input_files(PICTURE)
+    expect(editor.body).to_have_value(re.compile("/media/"))
+    last = editor.body.input_value()
+    for keys, text in (("Control+z", TEXT), ("Control+Shift+z", last)):
+        for _ in range(12):
+            editor.page.keyboard.press(keys)
+        expect(editor.body).to_have_value(text)
+
+
+def test_a_site_that_is_restored_from_a_backup_does_not_cost_the_open_text(join, site):
+    editor = Editor(join(), body="One")
+    editor.type(" two")
+    editor.save()
+    with psycopg.connect(site.store("DATABASE_URL")) as database:
+        database.execute("DELETE FROM articles_version WHERE draft_id = %s AND number > 1", [editor.draft])
+        database.execute("UPDATE articles_draft SET version = 1, length = 3 WHERE id = %s", [editor.draft])
+    editor.type(" three")
+    editor.save("Not saved")
+    editor.page.reload()
+    editor.choose("Go on with mine")
+    expect(editor.state).to_have_text("Saved")
+    assert editor.every_version() == ["One", "One two three"]
 
 
 def test_combining_neither_doubles_nor_drops_a_sentence(join):

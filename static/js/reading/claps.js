@@ -12,7 +12,7 @@ function enhance(button) {
   let stored = { yours: Number(button.dataset.yours), total: Number(total.textContent) };
   let wanted = stored.yours;
   let turn = Promise.resolve(); // requests go one at a time, so that an earlier total cannot overtake a later one
-  let timer, isUnsent;
+  let timer, isUnsent, isCaughtUp;
 
   function show() {
     wanted = Math.min(Math.max(wanted, 0), Number(button.dataset.most));
@@ -24,16 +24,17 @@ function enhance(button) {
 
   // The taps add to what the reader has given by now, in this tab or in any other.
   async function catchUp() {
-    const latest = await callApi("GET", address).catch(() => stored);
+    const latest = await callApi("GET", address);
     if (wanted || !isUnsent) wanted += latest.yours - stored.yours;
-    stored = latest;
+    [stored, isCaughtUp] = [latest, true];
     show();
   }
 
   async function send() {
     if (!isUnsent) return;
-    const claps = wanted;
     try {
+      if (!isCaughtUp) await catchUp();
+      const claps = wanted;
       stored = await callApi("PUT", address, { claps }, { keepalive: true });
       isUnsent = wanted !== claps;
     } catch (error) {
@@ -49,8 +50,13 @@ function enhance(button) {
     timer = setTimeout(() => (turn = turn.then(send)), delay);
   }
 
+  function lookAgain() {
+    isCaughtUp = false;
+    turn = turn.then(() => isCaughtUp || catchUp()).catch(() => {});
+  }
+
   function want(count) {
-    if (!isUnsent) turn = turn.then(catchUp);
+    if (!isUnsent) lookAgain();
     [wanted, isUnsent] = [count, true];
     show();
     sendIn(PAUSE);
@@ -61,8 +67,11 @@ function enhance(button) {
     button.focus();
     want(0);
   });
-  // A page that may be closing cannot wait for its turn.
-  document.addEventListener("visibilitychange", () => (document.hidden ? send() : isUnsent || (turn = turn.then(catchUp))));
+  document.addEventListener("visibilitychange", () => {
+    // A page that may be closing cannot wait for the pause.
+    if (document.hidden) turn = turn.then(send);
+    else if (!isUnsent) lookAgain();
+  });
   button.dataset.isReady = "";
   show();
 }

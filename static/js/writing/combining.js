@@ -3,11 +3,12 @@
 export function combined(base, mine, theirs) {
   const texts = [base, mine, theirs];
   const places = texts.map(placesOfUniqueLines);
+  if (places.slice(1).some((side) => hasMovedLines(places[0], side))) return null;
   let [from, result] = [[0, 0, 0], ""];
-  // The lines that all three have, once and in the same order, divide them into stretches.
+  // The lines that all three have once divide them into stretches.
   for (const line of [...places[0].keys(), null]) {
     const at = line === null ? texts.map((text) => text.length) : places.map((found) => found.get(line));
-    if (!at.every((place, side) => place >= from[side])) continue;
+    if (!at.every((place) => place >= 0)) continue;
     const stretch = combinedStretch(...texts.map((text, side) => text.slice(from[side], at[side])));
     if (stretch === null) return null;
     result += stretch + (line ?? "");
@@ -16,6 +17,11 @@ export function combined(base, mine, theirs) {
   // Both sides can have put the same line in different places.
   const isDoubled = ([line, place]) => place < 0 && places[1].get(line) >= 0 && places[2].get(line) >= 0;
   return [...placesOfUniqueLines(result)].some(isDoubled) ? null : result;
+}
+
+function hasMovedLines(base, side) {
+  const kept = [...base].filter(([line, place]) => place >= 0 && side.get(line) >= 0).map(([line]) => side.get(line));
+  return kept.some((place, number) => place < kept[number - 1]);
 }
 
 // A line that is repeated has -1.

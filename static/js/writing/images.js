@@ -2,7 +2,7 @@
 import { callApi, randomName } from "../api.js";
 import { replace } from "../marks.js";
 import { toast } from "../toast.js";
-import { body, form, part } from "./screen.js";
+import { body, form, part, show, title } from "./screen.js";
 
 const input = part("images");
 const words = input.dataset;
@@ -11,10 +11,8 @@ let queue = Promise.resolve();
 export let waiting = 0;
 export const uploaded = () => queue;
 
-// Without the focus, which the writer may have taken elsewhere.
 function swap(old, fresh) {
-  const start = body.value.indexOf(old);
-  if (start >= 0) body.setRangeText(fresh, start, start + old.length);
+  show({ title: title.value, body: body.value.replace(old, () => fresh) });
 }
 
 async function send(file, standIn) {

@@ -34,3 +34,5 @@ button.addEventListener("click", async (event) => {
 export function backToWriting() {
   if (body.hidden) toggle();
 }
+
+form.addEventListener("rewriting", backToWriting);

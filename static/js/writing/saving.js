@@ -16,6 +16,7 @@ export class Saver {
   isSending = false;
   #turn = Promise.resolve();
   #timer = null;
+  #attempts = []; // to overrule, which have had no answer
 
   constructor(address, saved, { read, show, onChange }) {
     Object.assign(this, { address, saved, read, show, onChange });
@@ -52,12 +53,26 @@ export class Saver {
   // Ends a conflict by saving this text after the other. Until that succeeds, the conflict stands as it was.
   overrule(text) {
     return this.#inTurn(async () => {
-      const outcome = await this.#send(this.theirs, text);
-      if (outcome.saved) [this.saved, this.theirs] = [outcome.saved, null];
-      else this.theirs = outcome.latest;
-      if (outcome.saved) this.show(text);
-      return Boolean(outcome.saved);
+      this.#attempts.push(text);
+      let { saved, latest } = await this.#send(this.theirs, text);
+      // What is in the way may be an earlier choice of this tab's, whose answer was lost.
+      if (!saved && this.#attempts.some((one) => isSame(one, latest))) ({ saved, latest } = await this.#send(latest, text));
+      this.#attempts = [];
+      this.theirs = saved ? null : latest;
+      if (saved) this.#take(saved);
+      if (saved && latest) this.#meet(latest);
+      return Boolean(saved);
     });
+  }
+
+  // Ends a conflict by taking the other text.
+  async giveWay() {
+    if (this.#attempts.length) return this.overrule(this.theirs);
+    const other = this.theirs;
+    this.theirs = null;
+    this.#take(other);
+    await this.refresh();
+    return true;
   }
 
   #inTurn(step) {
@@ -88,10 +103,16 @@ export class Saver {
   }
 
   #meet(latest) {
-    if (latest.version <= this.saved.version) return;
-    if (!isSame(this.saved, this.read()) && !isSame(latest, this.read())) return void (this.theirs = latest);
-    this.saved = latest;
-    this.show(latest);
+    if (latest.version === this.saved.version) return;
+    // After the site has been restored from a backup, even a saved text may be the only copy.
+    const hasNothingToLose = latest.version > this.saved.version && isSame(this.saved, this.read());
+    if (hasNothingToLose || isSame(latest, this.read())) this.#take(latest);
+    else this.theirs = latest;
+  }
+
+  #take(version) {
+    this.saved = version;
+    this.show(version);
   }
 
   // Gives `saved` if the text is now a version, and `latest` if others have been saved since the base.
@@ -110,7 +131,7 @@ export class Saver {
       // The next version may be this very text, from an attempt whose answer was lost or from another page.
       const latest = await callApi("GET", this.address);
       const next = latest.version > base.version + 1 ? await callApi("GET", `${this.address}?version=${base.version + 1}`) : latest;
-      return { saved: isSame(next, text) ? next : undefined, latest };
+      return { saved: isSame(next, text) ? next : null, latest };
     } finally {
       this.isSending = false;
     }
