@@ -20,6 +20,7 @@ LEAD = re.compile("<(?:h[2-6]|figure|hr)")
 TAG = re.compile(r'<(/?)(\w+)(?:[^>"]|"[^"]*")*>')
 PIECE = re.compile(rf"{TAG.pattern}|&#?\w+;|.", re.DOTALL)
 LINK_BEGUN = re.compile(r"\]\([^()\s]*\Z")
+WITHIN_A_WORD = re.compile(r"[^\W\u0e00-\u9fff]{2}")  # of a script that has spaces
 VOID = {"br", "hr", "img"}
 
 
@@ -72,7 +73,9 @@ def _cut(leads: list[Block], block: Block, budget: int) -> Opening:
     within = takewhile(lambda piece: piece.end() <= MARKUP * LONGEST, PIECE.finditer(block.html))
     for number, piece in enumerate(islice((piece for piece in within if not piece[2]), budget), 1):
         seen += not piece[0].isspace()
-        place = places["anywhere"] = piece.end(), seen
+        place = piece.end(), seen
+        if not WITHIN_A_WORD.match(block.html, piece.end() - 1):
+            places["anywhere"] = place
         if number > budget // 2 and piece[0].isspace():
             places["sentence" if block.html[piece.start() - 1] in ".!?" else "word"] = place
         elif number > budget // 2 and piece[0] in "。！？":

@@ -48,6 +48,7 @@ def words_in(html):
         ("A sentence of some length. " * 200, ("A sentence of some length. " * 22).strip()),
         ("one two three four five six seven eight nine", "one two three"),
         ("茶" * 3000, "茶" * 600),
+        ("Wonderful tea.", ""),
         ("# Only a heading", ""),
         ("One.\n\n- two\n  <!--more-->\n\nThree.\n\n" + FILLER, "One."),
         ("One.\n\n> <!--more-->\n\nTwo.\n\n" + FILLER, "One."),
