@@ -10,8 +10,6 @@ from django.core.management import call_command
 from ops.stack.sockets import free_port
 from search.tasks import index_backlog
 
-pytest.register_assert_rewrite("tests.search.steps")
-
 
 @pytest.fixture(autouse=True)
 def _site(db, no_rate_limits):
