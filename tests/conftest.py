@@ -15,9 +15,6 @@ from listings import ranked_sets
 from tests.doors import Caller, cache_clock
 from tests.mailbox import Mailbox
 
-# Here, because tests of other folders import these steps too.
-pytest.register_assert_rewrite("tests.search.steps")
-
 SAMPLES = Path(__file__).resolve().parents[2] / "shared/samples/archives"
 
 hypothesis.settings.register_profile(
