@@ -9,16 +9,27 @@ from moderation.cases import Thing, case_of
 from posts.content import Status
 
 
+def is_owners(thing: Thing, community: Community) -> bool:
+    return community.profile_of_id is not None and thing.author_id == community.profile_of_id
+
+
 def require_staff_for_complaints(
     thing: Thing, actor: User, community: Community, *, ahead: bool = False
 ) -> None:
     """Before an act that would close its reports and findings, or with `ahead` the ones to come."""
-    if community.profile_of_id and not actor.is_staff:
-        case, is_own = case_of(thing), thing.author_id == community.profile_of_id
-        if is_own and (ahead or (case and case.flags.filter(is_open=True).exists())):
-            raise NotAllowed(_("On a profile, only the site's staff can settle complaints about its owner."))
-        if thing.status == Status.REMOVED and case and case.decided_by and case.decided_by.is_staff:
+    if not community.profile_of_id or actor.is_staff:
+        return
+    case, is_own = case_of(thing), is_owners(thing, community)
+    if is_own and (ahead or (case and case.flags.filter(is_open=True).exists())):
+        raise NotAllowed(_("On a profile, only the site's staff can settle complaints about its owner."))
+    if thing.status == Status.REMOVED and case:
+        if case.decided_by and case.decided_by.is_staff:
             raise NotAllowed(_("The site's staff removed this, so only they can change that."))
+        # The screens record nothing against what is removed.
+        if is_own and thing.edited_at and case.decided_at and thing.edited_at > case.decided_at:
+            raise NotAllowed(
+                _("This was changed after its removal, so only the site's staff can restore it.")
+            )
 
 
 def confirm_removal(thing: Thing, actor: User, community: Community) -> None:

@@ -15,11 +15,12 @@ from moderation import acts, cases
 from moderation.automod.authors import AuthorFacts
 from moderation.automod.evaluation import ITEM, Fired, groups_of
 from moderation.automod.items import ItemFacts
-from moderation.automod.language.rules import REMOVALS, Group
+from moderation.automod.language.rules import REMOVALS, VERDICTS, Group
 from moderation.automod.placeholders import LONGEST
 from moderation.cases import Finding, Thing
 from moderation.models import Source
 from moderation.modmail.services import notify_team
+from moderation.profiles import is_owners
 from posts.content import Status
 from posts.models import Post
 from posts.services import inherited_marks
@@ -64,6 +65,8 @@ def _steps_on(thing: Thing, fired: Fired, name: str, group: Group, robot: User) 
 def _decide(thing: Thing, fired: Fired, name: str, group: Group, robot: User) -> None:
     action, rule = group.actions["action"], fired.rule
     if name != ITEM and action in REMOVALS and not _may_hide_parent(thing, fired):
+        return
+    if action in VERDICTS and is_owners(thing, fired.words.facts.scene.community):
         return
     reason = fired.words.as_line(group.options.get("action_reason", ""), 1000)
     reason = reason or _("Rule {rule}, line {line}").format(rule=rule.number, line=rule.line)

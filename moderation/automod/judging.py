@@ -18,11 +18,12 @@ from moderation.automod.actions import steps
 from moderation.automod.compiled import compiled, revision_in_force
 from moderation.automod.evaluation import ITEM, Fired, evaluate
 from moderation.automod.items import ItemFacts, Scene, facts_of
-from moderation.automod.language.rules import Rule
+from moderation.automod.language.rules import VERDICTS, Rule
 from moderation.automod.language.searches import SECONDS_FOR_AN_ITEM
 from moderation.automod.models import Firing
 from moderation.cases import Finding, Thing
 from moderation.models import Source
+from moderation.profiles import is_owners
 from moderation.robot import automoderator
 from posts.content import Status
 from posts.models import Post
@@ -100,16 +101,17 @@ def judge(item: Thing, occasion: Occasion, *, held_as_spam: bool, reports: int) 
     if not is_new and _is_beyond_rules(item):
         return None
     is_approved = not is_new and cases.is_approved_by_a_person(item)
+    community = (item.post if isinstance(item, Comment) else item).community
+    is_profile_owners = is_owners(item, community)
     firings = () if is_new else Firing.objects.filter(kind=item.thing_kind, thing_id=item.pk)
     fired_before = {firing.digest for firing in firings}
 
     def skips(rule: Rule) -> bool:
         is_spent = rule.digest in fired_before and not rule.fires_again(on_report=occasion == Occasion.REPORT)
-        return is_spent or (is_approved and rule.removes)
+        return is_spent or (is_approved and rule.removes) or (is_profile_owners and rule.action in VERDICTS)
 
     try:
         config, origin, _size = compiled(revision_id)
-        community = (item.post if isinstance(item, Comment) else item).community
         facts = facts_of(item, Scene(community, settings.SITE_URL or origin))
         facts.held_as_spam, facts.reports = held_as_spam, reports
         if is_new and item.author and facts.author:

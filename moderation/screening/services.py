@@ -1,6 +1,7 @@
 from collections.abc import Mapping
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from communities.log import record
@@ -9,8 +10,11 @@ from communities.selectors import find_moderated_community
 from core import sql
 from core.invalidation import invalidate
 from core.ratelimits import throttle
-from moderation.screening.models import Screen, Tuning, tuning_tag
+from core.refusals import NotAllowed
+from moderation.screening.models import Action, Screen, Sensitivity, Tuning, tuning_tag
 from moderation.screening.selectors import load_settings
+
+LENIENT = {("action", Action.OFF), ("sensitivity", Sensitivity.LOW)}
 
 
 @transaction.atomic
@@ -22,6 +26,8 @@ def tune(*, actor: User, name: str, changes: Mapping[str, Mapping[str, str]]) ->
     current, logged = load_settings(community.pk), []
     for screen, change in changes.items():
         before = current[Screen(screen)]._asdict()
+        if community.profile_of_id and not actor.is_staff and LENIENT & (change.items() - before.items()):
+            raise NotAllowed(_("On a profile, only the site's staff can turn a screen off or down."))
         if (after := {**before, **change}) != before:
             logged.append(str(Tuning.objects.update_or_create(after, community=community, screen=screen)[0]))
     if logged:

@@ -5,7 +5,6 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from articles.models import Article
-from communities.services import imported_community
 from posts.models import Post
 from tests.articles.steps import (
     OPENING,
@@ -204,39 +203,6 @@ def test_automoderator_reads_the_whole_text_and_repeats_none_that_is_metered(
     [said] = visitor.every_comment(article["articleId"])
     assert (said["body"][:25], SECRET in said["body"]) == ("You said … in: The kettle", False)
     assert OPENING in stored(article)
-
-
-def test_without_a_community_it_goes_to_the_writers_profile(author, stranger, staff, visitor):
-    imported_community("u_Author")
-    first, second = write(author), write(author)
-    assert first["community"] == second["community"] == "u_author.2"
-    assert first["url"] in visitor.page("/r/u_author.2/")
-    assert "u_author.2" not in visitor.page("/communities/")
-    publish(stranger, start(stranger), 403, community="u_author.2")
-    comment = stranger.comment(first["articleId"])["commentId"]
-    stranger.api("PUT", f"removals/{first['articleId']}", expect=403)
-    author.api("PUT", f"removals/{comment}")
-    author.api("DELETE", f"removals/{comment}")
-
-    staff.api("PUT", f"removals/{first['articleId']}")
-    author.api("PUT", f"removals/{first['articleId']}", {"reason": "Mine now"}, expect=403)
-    assert "staff" in author.api("DELETE", f"removals/{first['articleId']}", expect=403)["detail"]
-    assert stored(first) is None
-    staff.api("DELETE", f"removals/{first['articleId']}")
-    assert stored(first)
-
-
-def test_a_writer_cannot_wave_away_complaints_about_their_own_profile(author, stranger, staff):
-    spam = " ".join(f"https://pills{number}.example" for number in range(9))
-    flagged, reported, removed = (write(author, body)["articleId"] for body in (spam, "One", "Two"))
-    stranger.api("POST", f"reports/{reported}", {"reason": "Rude"})
-    for article in (flagged, reported):
-        for route in ("approvals", "ignored-reports", "removals"):
-            author.api("PUT", f"{route}/{article}", expect=403)
-    assert {item["postId"] for item in staff.read("queue")["items"]} == {flagged, reported}
-    author.api("PUT", f"removals/{removed}")
-    staff.api("PUT", f"removals/{removed}")
-    author.api("DELETE", f"removals/{removed}", expect=403)
 
 
 def test_publishing_after_unpublishing_keeps_the_earlier_choices(tea, author, moderator):

@@ -12,6 +12,7 @@ from core.text import tidy_line
 from moderation.automod.language.searches import Search
 
 REMOVALS = ("remove", "spam", "filter")
+VERDICTS = ("remove", "spam", "approve")  # the actions that take an item out of the queue
 
 
 class Target(StrEnum):
