@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from comments.events import Change, CommentChanged
 from comments.selectors import BARE_ROWS
 from communities.selectors import community_named
+from communities.standing import standing_of
 from core import sql
 from moderation import acts, cases, intake
 from moderation.cases import Finding, Thing
@@ -62,12 +63,19 @@ def _with_community(item: Thing) -> Thing:
 
 def _act(judged: Thing, finding: Finding) -> None:
     item = type(judged)._base_manager.select_for_update(no_key=True).get(pk=judged.pk)
-    case = cases.case_of(item)
-    # An approval stands until the text changes, and a change brings an event of its own.
-    is_decided = case and case.decided_at and case.decided_at >= (item.edited_at or item.created_at)
-    if is_decided or text_of(item) != text_of(judged):
+    if _is_decided(item) or text_of(item) != text_of(judged):
         return
     if finding.holds:
         acts.hold(item, automoderator(), finding)
     else:
         cases.flag(item, finding)
+
+
+def _is_decided(item: Thing) -> bool:
+    """An approval stands until the text changes, and a change brings an event of its own."""
+    case = cases.case_of(item)
+    if not (case and case.decided_at and case.decided_at >= (item.edited_at or item.created_at)):
+        return False
+    # A profile's owner could otherwise approve their own words before the worker reads them.
+    is_own = item.author and standing_of(item.author).profile_id == item.community_id
+    return not is_own or bool(case.decided_by and case.decided_by.is_staff)

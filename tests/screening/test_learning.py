@@ -12,6 +12,7 @@ from moderation.screening import learning
 from moderation.screening.classifier import train
 from moderation.screening.models import Training
 from moderation.screening.tasks import train_classifier
+from tests.articles import steps as articles
 from tests.doors import Caller, work
 from tests.factories import CommentFactory, PostFactory, UserFactory
 from tests.screening.texts import adverts, chatter
@@ -81,6 +82,16 @@ def test_an_approval_stands_until_the_text_changes(spam, post_id, stranger, mode
     stranger.api("PATCH", f"posts/{posted}", {"body": "cheap pills"})
     work()
     assert list(queue()) == [posted]
+
+
+@pytest.mark.parametrize("hurry", [["approvals"], ["removals", "approvals"]])
+def test_but_a_writer_cannot_get_ahead_of_it_on_their_own_profile(spam, author, staff, hurry):
+    own, vouched = (articles.write(author, ADVERT, f"{ADVERT} {end}")["articleId"] for end in ("!", "?"))
+    for route in hurry:
+        author.api("PUT", f"{route}/{own}")
+    staff.api("PUT", f"approvals/{vouched}")
+    work()
+    assert [item["postId"] for item in staff.read("queue")["items"]] == [own]
 
 
 def test_it_can_hold_before_anyone_sees_or_be_switched_off(spam, post_id, stranger, tune, queue):
