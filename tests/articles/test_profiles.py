@@ -74,6 +74,7 @@ def test_their_rules_can_still_greet_each_article(author, visitor):
 
 def test_only_staff_can_turn_a_profiles_screens_down(author, staff):
     write(author)
+    assert "owner is the exception" in author.page("/mod/r/u_author/screening/")
     route = "communities/u_author/screening"
     for change in ({"action": "off"}, {"sensitivity": "low"}):
         assert "staff" in author.api("PATCH", route, {"links": change}, expect=403)["detail"]
