@@ -54,6 +54,10 @@ class Case(models.Model):
     def thing_id(self) -> ThingId:
         return ThingId(Kind.COMMENT, self.comment_id) if self.comment_id else ThingId(Kind.POST, self.post_id)
 
+    @property
+    def is_decided_by_staff(self) -> bool:
+        return self.decided_by is not None and self.decided_by.is_staff
+
 
 class Flag(models.Model):
     """One reason for a case: a person's report, or a finding. A decision closes those before it."""

@@ -23,7 +23,7 @@ def require_staff_for_complaints(
     if is_own and (ahead or (case and case.flags.filter(is_open=True).exists())):
         raise NotAllowed(_("On a profile, only the site's staff can settle complaints about its owner."))
     if thing.status == Status.REMOVED and case:
-        if case.decided_by and case.decided_by.is_staff:
+        if case.is_decided_by_staff:
             raise NotAllowed(_("The site's staff removed this, so only they can change that."))
         # The screens record nothing against what is removed.
         if is_own and thing.edited_at and case.decided_at and thing.edited_at > case.decided_at:

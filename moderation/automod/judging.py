@@ -10,7 +10,6 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import ROBOT_NAME, User
-from comments.models import Comment
 from communities.standing import standing_of
 from core import sql
 from moderation import acts, cases
@@ -25,6 +24,7 @@ from moderation.cases import Finding, Thing
 from moderation.models import Source
 from moderation.profiles import is_owners
 from moderation.robot import automoderator
+from moderation.services import community_of
 from posts.content import Status
 from posts.models import Post
 from posts.screening import Occasion
@@ -101,7 +101,7 @@ def judge(item: Thing, occasion: Occasion, *, held_as_spam: bool, reports: int) 
     if not is_new and _is_beyond_rules(item):
         return None
     is_approved = not is_new and cases.is_approved_by_a_person(item)
-    community = (item.post if isinstance(item, Comment) else item).community
+    community = community_of(item)
     is_profile_owners = is_owners(item, community)
     firings = () if is_new else Firing.objects.filter(kind=item.thing_kind, thing_id=item.pk)
     fired_before = {firing.digest for firing in firings}

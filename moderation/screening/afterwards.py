@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection
 from comments.events import Change, CommentChanged
 from comments.selectors import BARE_ROWS
 from communities.selectors import community_named
-from communities.standing import standing_of
 from core import sql
 from moderation import acts, cases, intake
 from moderation.cases import Finding, Thing
 from moderation.models import Source
+from moderation.profiles import is_owners
 from moderation.robot import automoderator
 from moderation.screening.models import Action, Screen, Sensitivity
 from moderation.screening.selectors import is_exempt, settings_of
@@ -77,5 +77,4 @@ def _is_decided(item: Thing) -> bool:
     if not (case and case.decided_at and case.decided_at >= (item.edited_at or item.created_at)):
         return False
     # A profile's owner could otherwise approve their own words before the worker reads them.
-    is_own = item.author and standing_of(item.author).profile_id == item.community_id
-    return not is_own or bool(case.decided_by and case.decided_by.is_staff)
+    return not is_owners(item, case.community) or case.is_decided_by_staff

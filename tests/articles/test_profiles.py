@@ -2,12 +2,9 @@ import pytest
 
 from communities.services import imported_community
 from tests.articles.steps import publish, rewrite, start, stored, write
+from tests.moderation.steps import queued
 
 SPAM = " ".join(f"https://pills{number}.example" for number in range(9))
-
-
-def queued(staff):
-    return {item.get("commentId") or item["postId"] for item in staff.read("queue")["items"]}
 
 
 def set_rules(author, config):
@@ -40,7 +37,7 @@ def test_a_writer_cannot_wave_away_complaints_about_their_own_profile(author, st
     for article in (flagged, reported):
         for route in ("approvals", "ignored-reports", "removals"):
             author.api("PUT", f"{route}/{article}", expect=403)
-    assert queued(staff) == {flagged, reported}
+    assert set(queued(staff)) == {flagged, reported}
     author.api("PUT", f"removals/{removed}")
     staff.api("PUT", f"removals/{removed}")
     author.api("DELETE", f"removals/{removed}", expect=403)
@@ -53,7 +50,7 @@ def test_nor_can_their_rules_which_still_judge_other_people(author, stranger, mo
     set_rules(author, f"reports: 1\naction: {action}")
     for thing in (article, own, other):
         moderator.api("POST", f"reports/{thing}", {"reason": "Rude"})
-    assert queued(staff) == {article, own}
+    assert set(queued(staff)) == {article, own}
 
 
 @pytest.mark.parametrize("action", ["approve", "remove"])
@@ -62,7 +59,7 @@ def test_nor_can_a_rule_that_acts_on_a_comments_post(author, stranger, staff, ac
     set_rules(author, f"type: comment\nparent_submission:\n  reports: 1\n  action: {action}")
     stranger.api("POST", f"reports/{article}", {"reason": "Rude"})
     author.comment(article)
-    assert queued(staff) == {article}
+    assert set(queued(staff)) == {article}
 
 
 def test_their_rules_can_still_greet_each_article(author, visitor):
@@ -78,7 +75,7 @@ def test_only_staff_can_turn_a_profiles_screens_down(author, staff):
     route = "communities/u_author/screening"
     for change in ({"action": "off"}, {"sensitivity": "low"}):
         assert "staff" in author.api("PATCH", route, {"links": change}, expect=403)["detail"]
-    assert {write(author, SPAM)["articleId"]} == queued(staff)
+    assert {write(author, SPAM)["articleId"]} == set(queued(staff))
 
     staff.api("PATCH", route, {"links": {"action": "off"}})
     # The form sends every screen, with what staff chose among them.

@@ -15,6 +15,7 @@ from moderation.screening.tasks import train_classifier
 from tests.articles import steps as articles
 from tests.doors import Caller, work
 from tests.factories import CommentFactory, PostFactory, UserFactory
+from tests.moderation.steps import queued
 from tests.screening.texts import adverts, chatter
 
 ADVERT = "Dear Mira, casino bonus: subscribe now"
@@ -91,7 +92,7 @@ def test_but_a_writer_cannot_get_ahead_of_it_on_their_own_profile(spam, author, 
         author.api("PUT", f"{route}/{own}")
     staff.api("PUT", f"approvals/{vouched}")
     work()
-    assert [item["postId"] for item in staff.read("queue")["items"]] == [own]
+    assert queued(staff) == [own]
 
 
 def test_it_can_hold_before_anyone_sees_or_be_switched_off(spam, post_id, stranger, tune, queue):
