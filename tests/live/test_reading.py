@@ -81,7 +81,8 @@ def test_taps_are_gathered_into_one_total_and_a_writer_is_followed(join, site):
     for taps, total in ((7, 7), (60, 50)):
         button.evaluate("(button, taps) => { while (taps--) button.click() }", taps)
         expect(button).to_have_accessible_name(f"Clap {total}")
-        with page.expect_response("**/claps"):
+        # The button first reads the latest count, from the same address.
+        with page.expect_response(lambda response: response.request.method == "PUT"):
             page.clock.run_for(1000)
         eventually(
             lambda total=total: site.api("GET", f"articles/{article['articleId']}/claps")["total"] == total

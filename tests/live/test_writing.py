@@ -373,9 +373,9 @@ def test_a_refused_save_says_why_and_goes_through_once_that_is_mended(join):
     editor.type("yz")
     editor.save("Not saved")
     expect(editor.page.get_by_role("alert").filter(has_text="The limit is 300,000")).to_be_visible()
-    editor.body.fill("Short")
     cookies = editor.page.context.cookies()
-    editor.page.context.clear_cookies(name="sessionid")
+    editor.page.context.clear_cookies(name="sessionid")  # first, or an autosave could still get through
+    editor.body.fill("Short")
     editor.save("Not saved")
     expect(editor.page.get_by_role("alert").filter(has_text="logged out")).to_be_visible()
     editor.page.context.add_cookies(cookies)
