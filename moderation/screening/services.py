@@ -27,7 +27,7 @@ def tune(*, actor: User, name: str, changes: Mapping[str, Mapping[str, str]]) ->
     for screen, change in changes.items():
         before = current[Screen(screen)]._asdict()
         if community.profile_of_id and not actor.is_staff and LENIENT & (change.items() - before.items()):
-            raise NotAllowed(_("On a profile, only the site's staff can turn a screen off or down."))
+            raise NotAllowed(_("On a profile, only the site's staff can turn a screen off or set it to low."))
         if (after := {**before, **change}) != before:
             logged.append(str(Tuning.objects.update_or_create(after, community=community, screen=screen)[0]))
     if logged:
