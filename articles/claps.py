@@ -66,7 +66,7 @@ def clap(*, actor: User, post_id: int, claps: int) -> Claps:
 
 def claps_on(post: Post, viewer: Viewer) -> Claps:
     """A visitor's come from the cached post. Anyone else's include what the tally has yet to add."""
-    return Claps(*sql.prepared_rows(TOTALS, [viewer.pk, post.pk])[0]) if viewer.pk else Claps(0, post.claps)
+    return Claps(*sql.prepared_read(TOTALS, [viewer.pk, post.pk])[0]) if viewer.pk else Claps(0, post.claps)
 
 
 def recount_claps(*, repair: bool) -> Iterator[Difference]:

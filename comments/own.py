@@ -42,5 +42,5 @@ class OwnComments(NamedTuple):
 
 def own_comments(user_id: int | None, post_id: int) -> OwnComments:
     params = {"author": user_id, "post": post_id, "since": timezone.now() - RECENT_FOR}
-    found = sql.prepared_rows(OWN, params) if user_id else []
+    found = sql.prepared_read(OWN, params) if user_id else []
     return OwnComments([pk for pk, _, at in found if not at], [Recent(*row) for row in found if row[2]])

@@ -16,7 +16,8 @@ from comments.pinned import drawn_by_parent, pinned_comments, pinned_levels
 from comments.tree import Part, build_tree
 from comments.walk import InTree
 from communities.standing import VISITOR, Standing
-from core.caching import GRACE, Cache, breaker
+from core.breakers import breaker
+from core.caching import GRACE, Cache
 from core.ids import Kind
 from posts.models import Post
 from posts.overlay import Overlay

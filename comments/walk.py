@@ -130,4 +130,4 @@ def _run(
     )
     params |= {"key": after.value, "id": after.pk} if after else {}
     viewer = {"audience": int(in_tree.audience), "own": sql.id_array(in_tree.own), "apart": in_tree.apart}
-    return sql.prepared_rows(statement, params | viewer)
+    return sql.prepared_read(statement, params | viewer)

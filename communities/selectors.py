@@ -171,7 +171,7 @@ def places_to_post(viewer: Viewer) -> list[Community]:
 def _load(name: str) -> Community:
     if not (community := COMMUNITY_ROWS.one(name.upper())):
         raise NotFound(_("There is no community with that name."), code="no_community")
-    [(rules, moderators, flair)] = sql.prepared_rows(ABOUT, {"community": community.pk})
+    [(rules, moderators, flair)] = sql.prepared_read(ABOUT, {"community": community.pk})
     community.about = About(
         tuple(map(ShownRule._make, rules)),
         tuple(moderators),

@@ -145,7 +145,7 @@ def standing_of(viewer: Viewer) -> Standing:
 
 
 def load_standing(user: User) -> Standing:
-    [row] = sql.prepared_rows(STANDING, {"user": user.pk})
+    [row] = sql.prepared_read(STANDING, {"user": user.pk})
     approved, moderated, subscribed, muted, blocked, flair, withheld, ends, largest, profile_id = row
     bans = {int(community_id): end for community_id, end in ends}
     is_suspended = WHOLE_SITE in bans  # a moderator then reads as an approved user does

@@ -4,30 +4,27 @@ A value is stamped with the generation that its tag had before it was built, and
 generation lasts: see `core.invalidation`. Without Redis, every value is built for the request.
 """
 
-import logging
 import time
 from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Generic, ParamSpec, TypeVar
+from typing import Generic, TypeVar
 
-import redis
 from django.db import transaction
 from django_redis import get_redis_connection
 
-from core.invalidation import generation_key, open_generations
+from core import metrics, replicas
+from core.breakers import breaker
+from core.invalidation import end_missed, generation_key, open_generations
 from core.process_memory import HEADER, Entry, memory
 from core.release import release
 
-logger = logging.getLogger(__name__)
-
 K = TypeVar("K", bound=Hashable)
-P = ParamSpec("P")
 T = TypeVar("T")
 
 GRACE = 5  # seconds for which a stale value may stand in while another process rebuilds it
 PATIENCE = 0.5  # how long to wait for that process when there is no stale value
-REST_AFTER_FAILURE = 2  # so that a page does not wait out a frozen Redis once for each of its values
+LONG_SILENCE = 1  # shorter than a breaker's rest
 
 clock = time.time
 
@@ -42,6 +39,7 @@ class Cache(Generic[T]):
 
     def get(self, key: Hashable, build: Callable[[], T], *, tag: str) -> T:
         """One process at a time builds a value. The others take the stale one meanwhile, or wait."""
+        metrics.cache_reads(self.name).inc()
         slot, give_up = self._slot(key), time.monotonic() + PATIENCE
         while (found := breaker.attempt(_read, {slot: tag})) is not None:
             entry = found.get(slot)
@@ -50,6 +48,7 @@ class Cache(Generic[T]):
             if generation := breaker.attempt(_claim, slot, tag):
                 entries = {}
                 try:
+                    self._begin_building(1)
                     entries[slot] = self._entry(value := build(), generation)
                     return value
                 finally:
@@ -59,20 +58,28 @@ class Cache(Generic[T]):
             if time.monotonic() > give_up:
                 break
             time.sleep(0.005)
+        self._begin_building(1)
         return build()
 
     def get_many(self, tags: Mapping[K, str], build: Callable[[list[K]], Mapping[K, T]]) -> dict[K, T]:
         """For small values, of which `build` makes the missing ones together. It may leave some out."""
+        metrics.cache_reads(self.name).inc(len(tags))
         slots, now = {key: self._slot(key) for key in tags}, clock()
         found = breaker.attempt(_read, {slots[key]: tag for key, tag in tags.items()}) or {}
         values = {key: self._value(e) for key in tags if (e := found.get(slots[key])) and e.fresh_until > now}
         if missing := [key for key in tags if key not in values]:
             generations = breaker.attempt(_generations, [tags[key] for key in missing])
+            self._begin_building(len(missing))
             values.update(built := build(missing))
             if generations:
                 stamps = dict(zip(missing, generations, strict=True))
                 self._store({slots[key]: self._entry(value, stamps[key]) for key, value in built.items()})
         return values
+
+    def _begin_building(self, count: int) -> None:
+        metrics.cache_misses(self.name).inc(count)
+        # The generation that has just been read may have begun after the request chose its replica.
+        replicas.catch_up()
 
     def _slot(self, key: Hashable) -> str:
         return f"{self.name}:{release()}:{key}"
@@ -86,7 +93,7 @@ class Cache(Generic[T]):
 
     def _store(self, entries: Mapping[str, Entry], claimed: Collection[str] = ()) -> None:
         pipeline = get_redis_connection().pipeline(transaction=False)
-        for slot, entry in entries.items():
+        for slot, entry in () if replicas.may_be_stale() else entries.items():
             pipeline.set(slot, entry.raw, px=int((self.seconds + GRACE) * 1000))
         # What was read inside a transaction may yet be rolled back, and nobody should wait to see.
         if transaction.get_connection().in_atomic_block:
@@ -99,7 +106,10 @@ class Cache(Generic[T]):
 
 def _read(tags: Mapping[str, str]) -> dict[str, Entry]:
     """The entries in those slots that are of their tag's current generation."""
-    mark, now = memory.catch_up(), clock()
+    # Redis may have been away, and have come back with generations that should have ended meanwhile.
+    if (now := clock()) > memory.read_at + LONG_SILENCE:
+        end_missed()
+    mark, memory.read_at = memory.catch_up(), now
     found = {slot: e for slot, tag in tags.items() if (e := memory.find(tag, slot)) and e.fresh_until > now}
     if asked := [slot for slot in tags if slot not in found]:
         answers = get_redis_connection().mget([*asked, *(generation_key(tags[slot]) for slot in asked)])
@@ -124,19 +134,3 @@ def _claim(slot: str, tag: str) -> bytes | None:
 
 def _generations(tags: list[str]) -> list[bytes]:
     return list(open_generations(get_redis_connection().pipeline(), tags).execute()[-1])
-
-
-class Breaker:
-    resting_until = 0.0
-
-    def attempt(self, call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T | None:
-        """None if Redis fails, or has just failed."""
-        try:
-            return call(*args, **kwargs) if clock() >= self.resting_until else None
-        except redis.RedisError as error:
-            logger.warning("Serving without the cache: %s", error)
-            self.resting_until = clock() + REST_AFTER_FAILURE
-            return None
-
-
-breaker = Breaker()

@@ -1,5 +1,7 @@
 """Errors, in the form that the caller can read: a problem document, a line of text or a page."""
 
+import logging
+import sys
 from typing import Any
 
 from django.conf import settings
@@ -10,8 +12,14 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from core.api.problems import problem
+from core.logs import request_id
+from core.outages import apology, is_outage
 from core.pages import wants_fragment
+from core.refusals import Unavailable
 
+logger = logging.getLogger(__name__)
+
+OUTAGE = "upthread.outage"
 TYPED_FIELDS = ("title", "url", "body", "description", "reason", "config", "subject", "message", "text")
 
 
@@ -34,11 +42,27 @@ def error_response(
         "typed": _typed_text(request),
     }
     # A server error may be the database, so its page does not look the reader up.
-    if status == 500:
+    if status == 500 or met_outage(request):
+        context |= {"request_id": request_id.get(), "again": _fields_to_send_again(request)}
         page = render_to_string("error.html", {**context, "request": request, "user": AnonymousUser()})
     else:
         page = render_to_string("error.html", context, request)
     return HttpResponse(page, status=status, headers=headers)
+
+
+def outage_response(request: HttpRequest, error: BaseException) -> HttpResponse:
+    refusal = note_outage(request, error)
+    return error_response(request, refusal.status, refusal.message, headers=refusal.headers)
+
+
+def note_outage(request: HttpRequest, error: BaseException) -> Unavailable:
+    logger.warning("A request met an outage: %r", error)
+    request.META[OUTAGE] = True
+    return apology(error, is_write=request.method not in {"GET", "HEAD"})
+
+
+def met_outage(request: HttpRequest) -> bool:
+    return OUTAGE in request.META
 
 
 def too_much_text() -> str:
@@ -70,15 +94,25 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if (error := sys.exception()) and is_outage(error):  # outside a view, as when a session is saved
+        return outage_response(request, error)
     return error_response(request, 500, _("Something went wrong on our side. Try again in a moment."))
 
 
 def _typed_text(request: HttpRequest) -> list[str]:
+    return [text for name, text in dict(_fields(request)).items() if text and name.endswith(TYPED_FIELDS)]
+
+
+def _fields_to_send_again(request: HttpRequest) -> list[tuple[str, str]]:
+    """None of a form that cannot be repeated whole. With the same CSRF token, a repeat acts once."""
+    fields = _fields(request)
+    return [] if not fields or request.FILES or any("password" in name for name, _ in fields) else fields
+
+
+def _fields(request: HttpRequest) -> list[tuple[str, str]]:
     try:
         return [
-            text
-            for name, text in request.POST.dict().items()
-            if isinstance(text, str) and text and name.endswith(TYPED_FIELDS)
+            (name, text) for name, texts in request.POST.lists() for text in texts if isinstance(text, str)
         ]
     except Exception:  # reading the body may be the very thing that failed
         return []

@@ -4,19 +4,19 @@ Consumers are named in `settings.EVENT_CONSUMERS`. They tolerate repeats and ass
 """
 
 import logging
+import time
 import traceback
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
-import redis
 from django.conf import settings
-from django.db import OperationalError, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
-from psycopg.errors import ProgramLimitExceeded
 
 from core.models import OutboxEvent
+from core.outages import is_outage
 
 logger = logging.getLogger(__name__)
 
@@ -25,11 +25,11 @@ LONG_BACKLOG = 1000  # beyond it, the consumers that give way do, to the rest of
 MAX_FAILURES = 3
 RETRY_PAUSE = timedelta(seconds=2)
 POSTPONEMENT, LONGEST_POSTPONEMENT = timedelta(minutes=5), timedelta(days=1)
-# These say nothing about the event, so they delay it and never count against it.
-OUTAGES = (
-    *(redis.ConnectionError, redis.TimeoutError, redis.ReadOnlyError, redis.OutOfMemoryError),
-    *(OperationalError, ConnectionError, TimeoutError),
-)
+KEPT_FOR = timedelta(days=30)
+# A consumer whose server keeps it waiting this long, and then fails, would hold up the rest of its queue.
+LONG_WAIT, REST_AFTER_LONG_WAIT = 3, 15
+
+_resting_until: dict[str, float] = {}
 
 
 @dataclass(frozen=True)
@@ -54,16 +54,39 @@ def drain(queue: str) -> bool:
     """Give each of the queue's consumers one batch. True if any may have more."""
     more = False
     for name in _consumers_on(queue):
+        if (started := time.monotonic()) < _resting_until.get(name, 0):
+            continue
+        if name in _resting_until:  # until its server is known to be back, one thread tries it
+            _resting_until[name] = started + REST_AFTER_LONG_WAIT
         try:
             if not (settings.EVENT_CONSUMERS[name].get("gives_way") and _backlog_is_long(queue)):
                 more |= _drain_batch(name)
-        except OUTAGES as error:
+        except Exception as error:
+            if not is_outage(error):
+                raise
             logger.warning("Events for %s are waiting: %s", name, error)
+            if time.monotonic() > started + LONG_WAIT:
+                _resting_until[name] = time.monotonic() + REST_AFTER_LONG_WAIT
+                continue
+        _resting_until.pop(name, None)
     return more
 
 
 def replay(events: QuerySet[OutboxEvent]) -> int:
     return events.filter(parked=True).update(parked=False, failures=0, due_at=timezone.now())
+
+
+def wanted() -> QuerySet[OutboxEvent]:
+    """Without the events of consumers that have since been turned off."""
+    return OutboxEvent.objects.filter(
+        consumer__in=[name for name, consumer in settings.EVENT_CONSUMERS.items() if consumer["events"]]
+    )
+
+
+def forget_old_events() -> None:
+    """Those that nobody has replayed, or that nothing will handle. One that only waits is never lost."""
+    old = OutboxEvent.objects.filter(due_at__lt=timezone.now() - KEPT_FOR)
+    old.exclude(pk__in=wanted().filter(parked=False)).delete()
 
 
 def _consumers_on(queue: str) -> list[str]:
@@ -95,8 +118,7 @@ def _handle(consumer: str, batch: list[OutboxEvent]) -> Exception | None:
             handler([import_string(row.name)(**row.payload) for row in batch])
             OutboxEvent.objects.filter(pk__in=[row.pk for row in batch]).delete()
     except Exception as error:
-        # PostgreSQL reports a value that is too large for it as an operational error too.
-        if isinstance(error, OUTAGES) and not isinstance(error.__cause__, ProgramLimitExceeded):
+        if is_outage(error):
             raise
         return error
     return None

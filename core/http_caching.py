@@ -8,12 +8,14 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response
 from isal import isal_zlib
 
+from core import replicas
 from core.middleware import Middleware
 
 PUBLIC = {
     "Cache-Control": "public, max-age=0, s-maxage=30, stale-while-revalidate=2",
     # The bundled nginx cannot purge. It counts in whole seconds, so with the stale time this is at most 4.
-    "X-Accel-Expires": "1",
+    # Behind a CDN it keeps nothing, or the CDN would fetch from it what has just been purged.
+    "X-Accel-Expires": "0" if settings.PURGE_URL else "1",
 }
 PERSONAL_COOKIES = {settings.SESSION_COOKIE_NAME, CookieStorage.cookie_name}
 
@@ -28,7 +30,8 @@ class CacheHeaders(Middleware):
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
         is_read = request.method in {"GET", "HEAD"} and response.status_code == 200
-        if is_public := is_read and "Cache-Tag" in response and not _is_personal(request, response):
+        is_shared = is_read and "Cache-Tag" in response and not response.cookies and is_from_visitor(request)
+        if is_public := is_shared and not replicas.may_be_stale():
             for name, value in PUBLIC.items():
                 response[name] = value
         else:
@@ -41,7 +44,5 @@ class CacheHeaders(Middleware):
         return response
 
 
-def _is_personal(request: HttpRequest, response: HttpResponse) -> bool:
-    return bool(
-        response.cookies or PERSONAL_COOKIES & request.COOKIES.keys() or "HTTP_AUTHORIZATION" in request.META
-    )
+def is_from_visitor(request: HttpRequest) -> bool:
+    return not (PERSONAL_COOKIES & request.COOKIES.keys() or "HTTP_AUTHORIZATION" in request.META)

@@ -5,20 +5,23 @@ Ending a generation deletes the token, so no flush or eviction can bring an old 
 into a short log, for the processes that hold values in their own memory.
 """
 
-import logging
 import secrets
+import time
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
-import redis
-from django.db import transaction
+from django.conf import settings
+from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, transaction
 from django.dispatch import Signal
 from django_redis import get_redis_connection
 from redis.client import Pipeline
 
+from core import spare_pages
+from core.breakers import breaker
 from core.events import Event, publish
-
-logger = logging.getLogger(__name__)
+from core.models import OutboxEvent
+from core.purging import PurgeWanted
 
 LIFETIME = 3600  # seconds; well beyond that of any value
 LOG = "ended generations"
@@ -30,30 +33,47 @@ generations_ended = Signal()  # by this process
 @dataclass(frozen=True)
 class Invalidated(Event):
     tags: list[str]
+    at: float = 0
+
+
+@dataclass(frozen=True)
+class Missed(Invalidated):
+    """Redis was away when it was to be told."""
 
 
 def invalidate(*tags: str) -> None:
-    """Nothing built before this transaction is served after it. The event repeats that if Redis is away."""
+    """Nothing built before this transaction is served after it. The event repeats that, in case we die."""
+
+    def attempt() -> None:
+        if not breaker.insist(repeat_invalidations, [event := Invalidated(list(tags), time.time())]):
+            publish(Missed(event.tags, event.at))
+
     if tags:
-        publish(Invalidated(list(tags)))
-    expire(*tags)
+        publish(Invalidated(list(tags), time.time()))
+        if on_pages := _on_pages(tags):
+            publish(PurgeWanted(on_pages))
+        transaction.on_commit(attempt, robust=True)
 
 
 def expire(*tags: str) -> None:
-    """`invalidate` without the event, for changes that hide nothing."""
-
-    def attempt() -> None:
-        try:
-            _end_generations(tags)
-        except redis.RedisError as error:
-            logger.warning("Cached values were not expired: %s", error)
-
+    """For changes that hide nothing, so that a copy which outlives them does no harm."""
     if tags:
-        transaction.on_commit(attempt)
+        transaction.on_commit(lambda: breaker.attempt(_end_generations(tags).execute))
 
 
-def repeat_invalidations(events: list[Invalidated]) -> None:
-    _end_generations({tag for event in events for tag in event.tags})
+def repeat_invalidations(events: Collection[Invalidated]) -> bool:
+    atomically = _end_generations({tag for event in events for tag in event.tags})
+    in_order = sorted(events, key=lambda event: event.at)
+    spare_pages.end(atomically, {tag: event.at for event in in_order for tag in _on_pages(event.tags)})
+    return bool(atomically.execute())
+
+
+def end_missed() -> None:
+    """What the workers will do for `Missed` events, for a reader who may be ahead of them."""
+    missed = OutboxEvent.objects.using(DEFAULT_DB_ALIAS).filter(consumer="missed caches")
+    with suppress(OperationalError, InterfaceError):  # without PostgreSQL, the cache is all there is
+        if events := [Missed(**payload) for payload in missed.values_list("payload", flat=True)]:
+            repeat_invalidations(events)
 
 
 def generation_key(tag: str) -> str:
@@ -80,10 +100,15 @@ def ended_since(mark: bytes | None) -> tuple[bytes, list[str] | None]:
     return entries[0][0], [tag for _, entry in entries for tag in entry[b"tags"].decode().split()]
 
 
-def _end_generations(tags: Collection[str]) -> None:
+def _on_pages(tags: Iterable[str]) -> list[str]:
+    return [tag for tag in tags if tag.startswith(settings.PAGE_TAGS)]
+
+
+def _end_generations(tags: Collection[str]) -> Pipeline:
     generations_ended.send(None)
-    atomically = get_redis_connection().pipeline().delete(*map(generation_key, tags))
+    atomically: Pipeline = get_redis_connection().pipeline()
+    atomically.delete(*map(generation_key, tags))
     # Every request reads the entry at its mark again, so the last one is empty.
     for words in (" ".join(tags), ""):
         atomically.xadd(LOG, {"tags": words}, maxlen=LOG_LENGTH)
-    atomically.execute()
+    return atomically

@@ -29,7 +29,7 @@ class Lookup(Generic[M]):
     def _load(self, equal_to: str, value: int | str) -> list[M]:
         model, select, fields, annotations = self._compiled
         found = []
-        for values in sql.prepared_rows(f"{select} WHERE {self.key} = {equal_to}", [value]):
+        for values in sql.prepared_read(f"{select} WHERE {self.key} = {equal_to}", [value]):
             found.append(row := model.from_db(DEFAULT_DB_ALIAS, fields, values[: len(fields)]))
             vars(row).update(zip(annotations, values[len(fields) :], strict=True))
         return found

@@ -7,7 +7,8 @@ from django.utils.cache import patch_vary_headers
 from isal import igzip
 
 from core.api.problems import describe, errors_by_field
-from core.error_pages import error_response
+from core.error_pages import error_response, outage_response
+from core.outages import is_outage
 from core.pages import wants_fragment
 from core.refusals import LoginRequired, Refusal
 
@@ -64,4 +65,4 @@ class RefusalPages(Middleware):
             # A script shows the words beside the control that they are about.
             words = " ".join(error.messages) if wants_fragment(request) else describe(errors_by_field(error))
             return error_response(request, 400, words)
-        return None
+        return outage_response(request, error) if is_outage(error) else None

@@ -53,6 +53,7 @@ class ProcessMemory:
         self.by_tag: dict[str, dict[str, Entry]] = {}
         self.size = 0
         self.mark: bytes | None = None
+        self.read_at = 0.0
         self.lock = threading.Lock()
 
     def catch_up(self) -> bytes | None:

@@ -1,28 +1,26 @@
 """Rate limits, counted in Redis. The allowances are `settings.RATE_LIMITS`."""
 
 import ipaddress
-import logging
 import math
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from typing import NamedTuple
 
 import limits
-import redis
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django_redis import get_redis_connection
 
+from core.breakers import breaker
 from core.display import span
 from core.refusals import RateLimited
 
-logger = logging.getLogger(__name__)
-
 _paid_for: ContextVar[tuple[str, object] | None] = ContextVar("paid for", default=None)
+_own_limiter = limits.strategies.FixedWindowRateLimiter(limits.storage.MemoryStorage())
 
 
 def throttle(action: str, who: object) -> None:
@@ -30,13 +28,10 @@ def throttle(action: str, who: object) -> None:
     if not settings.RATE_LIMITS_ON or _paid_for.get() == (action, who):
         return
     allowance = limits.parse(settings.RATE_LIMITS[action])
-    try:
-        if _limiter().hit(allowance, action, str(who)):
-            return
-        reset = _limiter().get_window_stats(allowance, action, str(who)).reset_time
-    except redis.RedisError as error:
-        # Losing Redis must not stop people from posting.
-        logger.warning("Rate limits are not being counted: %s", error)
+    # Without Redis each process counts for itself, so that guessing passwords stays slow.
+    if (reset := breaker.attempt(_spend, _limiter(), allowance, action, str(who))) is None:
+        reset = _spend(_own_limiter, allowance, action, str(who))
+    if not reset:
         return
     seconds = max(1, math.ceil(reset - time.time()))
     wait = _("{count} s").format(count=seconds) if seconds < 120 else span(seconds + 59)
@@ -64,11 +59,13 @@ class Usage(NamedTuple):
 def usage(action: str, who: object) -> Usage | None:
     """None if nothing is being counted."""
     allowance = limits.parse(settings.RATE_LIMITS[action])
-    with suppress(redis.RedisError):
-        if settings.RATE_LIMITS_ON:
-            reset, remaining = _limiter().get_window_stats(allowance, action, str(who))
-            return Usage(allowance.amount - remaining, remaining, max(1, math.ceil(reset - time.time())))
-    return None
+    stats = settings.RATE_LIMITS_ON and breaker.attempt(
+        _limiter().get_window_stats, allowance, action, str(who)
+    )
+    if not stats:
+        return None
+    reset, remaining = stats
+    return Usage(allowance.amount - remaining, remaining, max(1, math.ceil(reset - time.time())))
 
 
 def is_within(action: str, who: object) -> bool:
@@ -82,8 +79,9 @@ def is_within(action: str, who: object) -> bool:
 
 def forgive(action: str, who: object) -> None:
     if settings.RATE_LIMITS_ON:
-        with suppress(redis.RedisError):
-            _limiter().clear(limits.parse(settings.RATE_LIMITS[action]), action, str(who))
+        allowance = limits.parse(settings.RATE_LIMITS[action])
+        breaker.attempt(_limiter().clear, allowance, action, str(who))
+        _own_limiter.clear(allowance, action, str(who))
 
 
 def client_address(request: HttpRequest) -> str:
@@ -95,6 +93,11 @@ def client_address(request: HttpRequest) -> str:
     return str(
         ipaddress.IPv6Address(address).ipv4_mapped or ipaddress.ip_network(f"{address}/64", strict=False)
     )
+
+
+def _spend(limiter: limits.strategies.RateLimiter, allowance: limits.RateLimitItem, *key: str) -> float:
+    """0, or if the allowance is used up, the time at which it starts afresh."""
+    return 0 if limiter.hit(allowance, *key) else limiter.get_window_stats(allowance, *key).reset_time
 
 
 @cache

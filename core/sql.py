@@ -7,25 +7,32 @@ from typing import Any
 
 import psycopg
 from django.contrib.postgres.fields import ArrayField
-from django.db import DatabaseError, connection
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
 from django.db.backends.utils import CursorWrapper
 from django.db.models import BigIntegerField, BooleanField, Func, Value
 from django.db.models.functions import Cast
 
+from core.replicas import read_alias
+
 Params = Sequence[Any] | Mapping[str, Any]
 
 
-def rows(sql: str, params: Params | None = None) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
+def rows(sql: str, params: Params | None = None, *, using: str = DEFAULT_DB_ALIAS) -> list[tuple[Any, ...]]:
+    with connections[using].cursor() as cursor:
         return _run(cursor, sql, params)
 
 
-def prepared_rows(sql: str, params: Params) -> list[tuple[Any, ...]]:
+def prepared_rows(sql: str, params: Params, *, using: str = DEFAULT_DB_ALIAS) -> list[tuple[Any, ...]]:
     """For the busiest statements, which take longer to plan than to run. Each connection plans them once."""
-    with connection.cursor() as cursor:
+    with (database := connections[using]).cursor() as cursor:
         # Django's usual cursor puts the values into the statement, so that no two are alike.
-        cursor.cursor = psycopg.Cursor(connection.connection)
+        cursor.cursor = psycopg.Cursor(database.connection)
         return _run(cursor, sql, params)
+
+
+def prepared_read(sql: str, params: Params) -> list[tuple[Any, ...]]:
+    """The same, for a statement that a replica may answer."""
+    return prepared_rows(sql, params, using=read_alias())
 
 
 def id_array(ids: Iterable[int]) -> str:

@@ -1,7 +1,8 @@
 """Sends a stored file, once a view has decided that the reader may have it."""
 
 import re
-from pathlib import PurePath
+from pathlib import Path, PurePath
+from typing import Any
 
 from django.conf import settings
 from django.core.files.storage import FileSystemStorage
@@ -24,8 +25,8 @@ def send_file(request: HttpRequest, file: FieldFile) -> HttpResponseBase:
         "Content-Type": CONTENT_TYPES[PurePath(str(file.name)).suffix],
         "Cache-Control": "private, max-age=600",
     }
-    if settings.BEHIND_NGINX and isinstance(file.storage, FileSystemStorage):
-        return HttpResponse(headers=headers | {"X-Accel-Redirect": f"/authorised-media/{file.name}"})
+    if settings.BEHIND_NGINX and (order := _for_nginx(file)):
+        return HttpResponse(headers=headers | order)
     headers["Accept-Ranges"] = "bytes"
     if not (asked := re.fullmatch(r"bytes=(\d{1,18})-(\d{0,18})", request.headers.get("Range", ""))):
         return FileResponse(file.open("rb"), headers=headers)
@@ -37,3 +38,14 @@ def send_file(request: HttpRequest, file: FieldFile) -> HttpResponseBase:
     with file.open("rb"):
         file.seek(first)
         return HttpResponse(file.read(last - first + 1), status=206, headers=headers)
+
+
+def _for_nginx(file: FieldFile) -> dict[str, str] | None:
+    storage: Any = file.storage
+    if isinstance(storage, FileSystemStorage) and Path(storage.location) == settings.MEDIA_ROOT:
+        return {"X-Accel-Redirect": f"/authorised-media/{file.name}"}
+    # nginx checks certificates in the usual way only. The link goes no further than nginx.
+    if hasattr(storage, "signed_link") and storage.verify is None:
+        url, host = storage.signed_link(file.name)
+        return {"X-Accel-Redirect": "/authorised-object", "X-Object-Url": url, "X-Object-Host": host}
+    return None

@@ -7,7 +7,7 @@ from typing import ParamSpec
 from celery import shared_task
 from django.core.management import call_command
 
-from core import events
+from core import events, heartbeats, replicas
 from core.api.idempotency import forget_old_requests
 
 P = ParamSpec("P")
@@ -42,10 +42,25 @@ def on_threads(most: int) -> Callable[[Callable[P, None]], Callable[P, None]]:
 @shared_task
 @on_threads(3)
 def drain_outbox(queue: str) -> None:
+    heartbeats.beat(queue)
     for_a_turn(lambda: events.drain(queue))
+
+
+@shared_task
+@on_threads(1)
+def send_purges() -> None:
+    """Apart from the slow queue, so that a removal never waits for a mail server or a link."""
+    for_a_turn(lambda: events.drain("purges"))
+
+
+@shared_task
+@on_threads(1)
+def watch_replicas() -> None:
+    replicas.watch()
 
 
 @shared_task
 def forget_expired() -> None:
     forget_old_requests()
+    events.forget_old_events()
     call_command("clearsessions")

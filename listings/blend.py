@@ -69,7 +69,7 @@ PROMINENT = f"""
 
 
 def prominent_communities() -> list[int]:
-    return [pk for (pk,) in sql.prepared_rows(PROMINENT, [])]
+    return [pk for (pk,) in sql.prepared_read(PROMINENT, [])]
 
 
 def mix(
@@ -96,4 +96,4 @@ def mix(
     if reader:
         params["user"], params["blocked"] = reader.user_id, sql.id_array(reader.blocked)
         params["moderated"] = sql.id_array(reader.moderated)
-    return [pk for (pk,) in sql.prepared_rows(OWN_MIX if reader else SHARED_MIX, params)]
+    return [pk for (pk,) in sql.prepared_read(OWN_MIX if reader else SHARED_MIX, params)]

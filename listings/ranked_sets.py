@@ -5,23 +5,22 @@ a member, so even an empty set exists; it is minus infinity until the set outgro
 floor, and whenever Redis has no answer, readers go to PostgreSQL.
 """
 
-import logging
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 
 import redis
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 from django_redis import get_redis_connection
 
 from communities.standing import IN_OPEN_COMMUNITY
 from core import sql
+from core.breakers import listings_breaker
 from core.cursors import Position
 from listings.rankings import KEPT_IN_REDIS, Ranking
 from posts.models import Post
-
-logger = logging.getLogger(__name__)
 
 CAP = 1000
 LIFETIME = 24 * 3600  # so that a listing which nobody reads costs nothing
@@ -86,16 +85,12 @@ class RankedSet:
         return f"listing:{self.community_id or 'all'}:{self.ranking.sort}:{self.ranking.window}"
 
     def read(self, after: Position | None, count: int) -> Head | None:
-        try:
-            answer = _redis().register_script(READ)(
-                [self.key, f"missed:{self.key}"], [repr(after.value) if after else "+inf", count]
-            )
-            if isinstance(answer, int):
-                if answer >= READS_A_MINUTE_TO_BUILD:
-                    self.rebuild()
-                return None
-        except redis.RedisError as error:
-            logger.warning("Serving %s from PostgreSQL: %s", self.key, error)
+        keys, start = [self.key, f"missed:{self.key}"], repr(after.value) if after else "+inf"
+        answer = listings_breaker.attempt(_redis().register_script(READ), keys, [start, count])
+        if isinstance(answer, int) and answer >= READS_A_MINUTE_TO_BUILD:
+            with suppress(OperationalError):  # a replica may be all that is left
+                listings_breaker.attempt(self.rebuild)
+        if not isinstance(answer, list):
             return None
         floor, flat = answer
         as_value = int if self.ranking.order.type is int else float
@@ -158,5 +153,5 @@ def _member(pk: int) -> bytes:
 
 
 def _redis() -> redis.Redis:
-    connection: redis.Redis = get_redis_connection()
+    connection: redis.Redis = get_redis_connection("listings")
     return connection

@@ -1,9 +1,6 @@
-import redis
-from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django_redis import get_redis_connection
 
-from core import sql
+from ops.monitoring.health import answers, probes
 
 
 def healthz(request: HttpRequest) -> HttpResponse:
@@ -12,13 +9,6 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 
 def readyz(request: HttpRequest) -> HttpResponse:
-    stores = {"postgres": "ok", "redis": "ok"}
-    try:
-        sql.rows("SELECT 1")
-    except DatabaseError:
-        stores["postgres"] = "down"
-    try:
-        get_redis_connection().ping()
-    except redis.RedisError:
-        stores["redis"] = "down"
+    asked = {name: probe for name, probe in probes().items() if name.startswith(("postgres", "redis"))}
+    stores = {name: "ok" if answers(probe) else "down" for name, probe in asked.items()}
     return JsonResponse(stores, status=503 if "down" in stores.values() else 200)

@@ -20,6 +20,7 @@ from django.utils.translation import gettext as _
 from core import videos
 from core.events import publish
 from core.images import clean_image
+from core.outages import is_outage
 from posts.changes import announce_change
 from posts.events import FilesDiscarded
 from posts.models import Media, MediaState
@@ -47,6 +48,8 @@ def convert_next() -> bool:
         media.state, media.error, media.file = MediaState.FAILED, " ".join(error.messages), ""
     except (OSError, Superseded) as error:
         logger.warning("Video %s was not converted: %r", media.pk, error)
+        if is_outage(error):  # no fault of the video's, so it is not counted
+            _still_ours(media).update(attempts=F("attempts") - 1)
         return True
     _finish(media, source)
     return True

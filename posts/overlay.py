@@ -112,4 +112,4 @@ def personalised(items: Sequence[S], standing: Standing) -> list[S]:
 
 
 def own_poll_choices(user_id: int, polls: Collection[int]) -> dict[int, int]:
-    return dict(sql.prepared_rows(POLL_CHOICES, [user_id, sql.id_array(polls)]))
+    return dict(sql.prepared_read(POLL_CHOICES, [user_id, sql.id_array(polls)]))

@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from core.tasks import on_threads
-from posts import conversion, uploads
+from posts import conversion, strays, uploads
 
 
 @shared_task
@@ -13,3 +13,9 @@ def convert_video() -> None:
 @shared_task
 def forget_unposted_uploads() -> None:
     uploads.forget_unposted()
+
+
+@shared_task
+@on_threads(1)
+def forget_stray_files() -> None:
+    strays.forget_strays()

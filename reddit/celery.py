@@ -1,10 +1,14 @@
+import logging
 import os
 
 from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reddit.settings")
+os.environ["UPTHREAD_POOLED"] = "on"
 # Django's checks import every view, which a worker has no use for.
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
+
+logging.captureWarnings(True)
 
 app = Celery("upthread")
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -10,7 +10,7 @@ from django_redis import get_redis_connection
 
 from awards.models import Award
 from communities.models import Community
-from core import caching, ratelimits
+from core import breakers, caching, ratelimits
 from listings import ranked_sets
 from tests.doors import Caller, cache_clock
 from tests.mailbox import Mailbox
@@ -39,6 +39,7 @@ def redis():
 def frozen_caches(monkeypatch):
     """The caches are on and nothing in them ages, except when a test lets time pass."""
     monkeypatch.setattr(caching, "clock", cache_clock)
+    monkeypatch.setattr(breakers, "clock", cache_clock)
     cache_clock.advance(3600)
 
 
@@ -76,10 +77,12 @@ def redis_is_down(settings):
     """Call it to point the site at a socket where nothing listens."""
 
     def stop():
-        settings.CACHES = {"default": {**settings.CACHES["default"], "LOCATION": "unix:///nonexistent"}}
+        nowhere = {"LOCATION": "unix:///nonexistent"}
+        settings.CACHES = {alias: cache | nowhere for alias, cache in settings.CACHES.items()}
         ratelimits._limiter.cache_clear()
 
     yield stop
+    ratelimits._own_limiter.storage.reset()
     ratelimits._limiter.cache_clear()
 
 
@@ -111,6 +114,12 @@ def samples():
     if not SAMPLES.is_dir():
         pytest.skip("the real archives in ../shared/samples are not on this machine")
     return SAMPLES
+
+
+@pytest.fixture(scope="session")
+def everything():
+    if os.environ.get("UPTHREAD_TEST_EVERYTHING") != "on":
+        pytest.skip("this test needs more servers, which ./run test --all installs and starts")
 
 
 @pytest.fixture

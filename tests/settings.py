@@ -11,7 +11,7 @@ STORAGES = {**STORAGES, "staticfiles": {"BACKEND": "django.contrib.staticfiles.s
 
 # Each pytest-xdist worker has a Redis database of its own, as it has a PostgreSQL one.
 WORKER = os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")
-CACHES = {"default": {**CACHES["default"], "LOCATION": f"{REDIS_URL}?db={WORKER}"}}
+CACHES = {alias: {**cache, "LOCATION": f"{REDIS_URL}?db={WORKER}"} for alias, cache in CACHES.items()}
 PAGES_ROOT = DATA_DIR / f"pages-{WORKER}"
 
 # Only the tests of previews fetch anything, and only from their own servers.

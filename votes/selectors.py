@@ -34,7 +34,7 @@ def own_totals(user_id: int, ids: Mapping[Kind, Iterable[int]]) -> dict[Kind, di
     """
     params = {f"ids_{kind}": sql.id_array(of_kind) for kind, of_kind in ids.items()}
     found: dict[Kind, dict[int, tuple[int, ...]]] = {kind: {} for kind in ids}
-    for kind, pk, totals in sql.prepared_rows(_statement(*ids), {"user": user_id, **params}):
+    for kind, pk, totals in sql.prepared_read(_statement(*ids), {"user": user_id, **params}):
         found[kind][pk] = tuple(totals)
     return found
 

@@ -13,7 +13,7 @@ from articles.models import Article, Follow
 from articles.selectors import shown_page
 from communities.standing import standing_of
 from core import sql
-from core.caching import breaker
+from core.breakers import listings_breaker
 from core.cursors import Page
 from posts.content import Status
 from posts.selectors import whole_posts
@@ -38,7 +38,9 @@ def _recent(reader: User, follows: QuerySet[Follow], theirs: QuerySet[Article]) 
     stamp = "{count} {sum}".format(**follows.aggregate(count=Count("pk"), sum=Sum("pk")))
     # Before the list: an article that is marked after this query was pushed before it was marked.
     unpushed = list(ids.filter(pushed=False)[: lists.CAP + 1])
-    if not (listed := breaker.attempt(lists.read, reader.pk, stamp, lambda count: list(ids[:count]))):
+    if not (
+        listed := listings_breaker.attempt(lists.read, reader.pk, stamp, lambda count: list(ids[:count]))
+    ):
         return None
     floor = max([listed.floor, *unpushed[lists.CAP :]])
     return lists.Listed([pk for pk in {*listed.ids, *unpushed} if pk > floor], floor)

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from django_redis import get_redis_connection
 from redis import WatchError
 
+from core import replicas
+
 CAP = 500
 LIFETIME = 24 * 3600
 
@@ -35,12 +37,12 @@ class Listed(NamedTuple):
 
 
 def push(reader_ids: Iterable[int], post_id: int) -> None:
-    get_redis_connection().register_script(PUSH)([*map(_key, reader_ids)], [post_id, CAP])
+    get_redis_connection("listings").register_script(PUSH)([*map(_key, reader_ids)], [post_id, CAP])
 
 
 def read(reader_id: int, stamp: str, newest: Callable[[int], list[int]]) -> Listed:
     """One that is missing, or has another stamp, is built from the `newest` so many ids."""
-    client, key = get_redis_connection(), _key(reader_id)
+    client, key = get_redis_connection("listings"), _key(reader_id)
     head, *ids = client.lrange(key, 0, -1) or [b""]
     if (parts := head.decode().rpartition(":"))[0] == stamp:
         return Listed([*map(int, ids)], int(parts[2]))
@@ -48,6 +50,7 @@ def read(reader_id: int, stamp: str, newest: Callable[[int], list[int]]) -> List
         # An article that the query misses is pushed onto this stand-in, and so spoils the write below.
         atomically.delete(key).rpush(key, "building:0").expire(key, LIFETIME).execute()
         atomically.watch(key)
+        replicas.catch_up()
         found = newest(CAP + 1)
         listed = Listed(found[:CAP], found[CAP] if len(found) > CAP else 0)
         atomically.multi()

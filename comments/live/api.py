@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import redis
 from django.http import StreamingHttpResponse
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -16,6 +15,7 @@ from comments.live.news import opening
 from comments.live.rounds import next_round
 from comments.live.watchers import Watcher
 from comments.serializers import StreamQuery
+from core.breakers import breaker
 from core.ratelimits import client_address, throttle
 from core.refusals import Unavailable
 from posts.selectors import find_post
@@ -48,11 +48,14 @@ class Subscribe(APIView):
         throttle("watch", client)
         given = request.headers.get("Last-Event-ID", "").strip() or query["last_event_id"]
         is_page = request.query_params.get("for") == "page"
-        try:
+
+        def begin() -> Watcher:
             present = history.present_position(post_id)
             place = Place(post_id, history.position_named(given) if given else present)
             watcher = Watcher(place, post.community_id, client, credentials, is_page)
             watcher.look_up()  # here, so that a crowd that joins takes no time from the rounds
-        except redis.RedisError as error:
-            raise Unavailable(_("Live threads are paused. Try again in a few seconds.")) from error
+            return watcher
+
+        if not (watcher := breaker.attempt(begin)):
+            raise Unavailable(_("Live threads are paused. Try again in a few seconds."))
         return EventStream(watcher)

@@ -15,7 +15,7 @@ from django.core import signals
 
 from comments.live.rounds import next_round
 from comments.live.watchers import Watcher
-from core.events import OUTAGES
+from core.outages import OUTAGES
 
 logger = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from comments.live import history
 from comments.live.history import Entry, Lost, Place
 from comments.live.news import News, event
 from comments.live.watchers import Watcher, check_access
-from core.events import OUTAGES
+from core.outages import OUTAGES
 
 logger = logging.getLogger(__name__)
 

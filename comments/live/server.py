@@ -24,6 +24,7 @@ from comments.live.hub import Hub
 from comments.live.news import opening
 from comments.live.watchers import Watcher
 from core.api.problems import problem
+from core.metrics import LIVE_CONNECTIONS
 
 SLOWEST_SEND = 30  # seconds
 
@@ -77,6 +78,7 @@ class LiveServer:
         """True if it is for us to end the stream, and False if the client has gone or stopped reading."""
         client = watcher.client
         self.connections[client] += 1
+        LIVE_CONNECTIONS.inc()
         sending = asyncio.create_task(self._send_news(watcher, send))
         leaving = asyncio.create_task(_until_disconnected(receive))
         try:
@@ -87,6 +89,7 @@ class LiveServer:
         finally:
             sending.cancel()
             leaving.cancel()
+            LIVE_CONNECTIONS.dec()
             self.connections[client] -= 1
             if not self.connections[client]:
                 del self.connections[client]

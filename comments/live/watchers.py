@@ -9,6 +9,7 @@ from accounts.credentials import Credentials
 from comments.live.history import Place
 from communities.selectors import closed_communities
 from communities.standing import VISITOR, Standing, standing_of
+from core import replicas
 from core.invalidation import generation_key, open_generations
 
 LOOK_UPS = 100  # in a round. After a restart of Redis every account needs one, and the rest must not wait.
@@ -29,6 +30,7 @@ class Watcher:
         if self.credentials:
             # Read first, so that a change during the look-up is seen next time.
             now = open_generations(get_redis_connection().pipeline(), self.credentials.tags).execute()[-1]
+            replicas.catch_up()
             if not (holder := self.credentials.holder()):
                 return False
             self.standing, self.generations = standing_of(holder).within(self.community_id), now

@@ -15,8 +15,10 @@ from rest_framework.exceptions import ParseError
 
 from accounts.authentication import bearer_token
 from accounts.viewers import find_token
-from core.error_pages import too_much_text
+from core.error_pages import note_outage, too_much_text
+from core.metrics import ROUTE
 from core.middleware import Middleware
+from core.outages import is_outage
 from core.pages import wants_fragment
 from core.ratelimits import client_address, throttle, usage
 from core.refusals import Refusal
@@ -33,8 +35,15 @@ class RedditApi(Middleware):
         if request.path.startswith("/v1/"):
             return self.get_response(request)
         token = bearer_token(request) or ""
-        if not _is_for_the_api(request, token):
-            return self.get_response(request)
+        try:
+            response = self._serve(request, token) if _is_for_the_api(request, token) else None
+        except Exception as error:
+            if not is_outage(error):
+                raise
+            return errors.refused(note_outage(request, error))
+        return response or self.get_response(request)
+
+    def _serve(self, request: HttpRequest, token: str) -> HttpResponse:
         request.get_host()  # refuses one that is not allowed
         grant = grant_for(token) if token else None
         who = _caller(request, grant)
@@ -73,6 +82,7 @@ def _answer(request: HttpRequest, grant: Grant | None, who: str) -> HttpResponse
     is_write = request.method not in {"GET", "HEAD"}
     path = request.path_info.removesuffix(".json").strip("/")
     endpoint, values = find_endpoint(str(request.method) if is_write else "GET", path)
+    request.META[ROUTE] = f"reddit:/{endpoint.route}"
     is_form = request.method == "POST" and not NOT_FORMS.match(request.path_info)
     try:
         # PRAW repeats a write that fails, so the answer is drawn before anything is committed.

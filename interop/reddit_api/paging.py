@@ -6,15 +6,13 @@ Without that memory, the item is looked up where it stands now.
 
 import hashlib
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from django.core.cache import cache
 from django.db.models import Model, QuerySet
-from django_redis.exceptions import ConnectionInterrupted
-from redis import RedisError
 
+from core.breakers import breaker
 from core.cursors import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, Order, Page, Position
 from interop.reddit_api.calls import Call
 from interop.reddit_api.shapes import fullname, number_in
@@ -105,14 +103,11 @@ def ranked(call: Call, fetch: Callable[[str | None, int], Page[T]], name_of: Cal
 
 
 def remember(call: Call, name: str, position: object) -> None:
-    with suppress(RedisError, ConnectionInterrupted):
-        cache.set(_key(call, name), position, REMEMBERED_FOR)
+    breaker.attempt(cache.set, _key(call, name), position, REMEMBERED_FOR)
 
 
 def recall(call: Call, name: str) -> Any:
-    with suppress(RedisError, ConnectionInterrupted):
-        return cache.get(_key(call, name))
-    return None
+    return breaker.attempt(cache.get, _key(call, name))
 
 
 def _key(call: Call, name: str) -> str:

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from core.events import OUTAGES
+from core.outages import OUTAGES
 from core.tasks import for_a_turn
 from moderation.brigades.detector import look_at
 from moderation.brigades.watching import has_work, look_at_next

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django_redis import get_redis_connection
 from redis.commands.core import Script
 
-from core.caching import breaker
+from core.breakers import breaker
 
 MOST_REMEMBERED = 200  # for each key; more than any limit needs
 

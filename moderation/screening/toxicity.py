@@ -10,7 +10,7 @@ from django.db import close_old_connections
 from django.utils.translation import gettext_lazy as _
 from django_redis import get_redis_connection
 
-from core.caching import breaker
+from core.breakers import breaker
 from core.events import drain
 from moderation.screening.afterwards import Written, review
 from moderation.screening.models import Action, Screen, Sensitivity

@@ -1,4 +1,4 @@
-"""What Django itself needs: apps, templates, stores, accounts, mail and logging."""
+"""What Django itself needs: apps, templates, accounts, mail and logging."""
 
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import environ
 
-from reddit import environment
+from core import environment
 
 django_stubs_ext.monkeypatch()  # lets Django's generic classes be subscripted at run time
 
@@ -24,11 +24,7 @@ KEY_FILE = DATA_DIR / "secret_key"
 SECRET_KEY = env.str("UPTHREAD_SECRET_KEY", KEY_FILE.read_text() if KEY_FILE.exists() else "")
 
 DEBUG = environment.switch("UPTHREAD_DEBUG", "off")
-ALLOWED_HOSTS = [
-    host.strip() for host in env.list("UPTHREAD_ALLOWED_HOSTS", default=["localhost", "127.0.0.1"])
-]
 SITE_URL = environment.site_address("UPTHREAD_SITE_URL")
-BEHIND_NGINX = environment.switch("UPTHREAD_BEHIND_NGINX", "off")
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -63,9 +59,12 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "ops.monitoring.middleware.Observed",
     "django.middleware.security.SecurityMiddleware",
+    "core.fallbacks.SparePages",
     "core.middleware.ContentSecurityPolicy",
     "core.middleware.Compression",
+    "core.fallbacks.ReadFromReplicas",
     "core.http_caching.CacheHeaders",
     "interop.reddit_api.middleware.RedditApi",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -117,44 +116,10 @@ TEMPLATES = [
     },
 ]
 
-# Stores. Without an address, connecting fails on a path that says why.
-
-NOT_RUNNING = "/start-the-site-or-use-run"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-DATABASES = {
-    "default": {
-        **env.db_url_config(env.str("DATABASE_URL", "") or f"postgres:///upthread?host={NOT_RUNNING}"),
-        "CONN_MAX_AGE": 300,  # before a router forgets an idle connection without a word
-        "CONN_HEALTH_CHECKS": True,
-    }
-}
-# Only `core.sql.prepared_rows` prepares statements; this has it do so from the first use.
-DATABASES["default"].setdefault("OPTIONS", {}).setdefault("prepare_threshold", 0)
-REDIS_URL = env.str("REDIS_URL", "") or f"unix://{NOT_RUNNING}"
-CACHES = {
-    "default": {
-        "BACKEND": "django_redis.cache.RedisCache",
-        "LOCATION": REDIS_URL,
-        "OPTIONS": {"SOCKET_CONNECT_TIMEOUT": 1, "SOCKET_TIMEOUT": 1},
-    }
-}
-
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [ASSETS / "static"]
-MEDIA_ROOT = DATA_DIR / "media"
-PAGES_ROOT = DATA_DIR / "pages"
-STORAGES = {
-    "default": {
-        "BACKEND": env.str("UPTHREAD_MEDIA_STORAGE", "django.core.files.storage.FileSystemStorage"),
-        "OPTIONS": environment.json_object("UPTHREAD_MEDIA_STORAGE_OPTIONS"),
-    },
-    "articles": {
-        "BACKEND": env.str("UPTHREAD_ARTICLE_STORAGE", "").strip() or "articles.pages.storage.LocalPages",
-        "OPTIONS": environment.json_object("UPTHREAD_ARTICLE_STORAGE_OPTIONS"),
-    },
-    "staticfiles": {"BACKEND": "core.static_files.HashedStaticFiles"},
-}
 
 # Accounts
 
@@ -184,8 +149,12 @@ DEFAULT_FROM_EMAIL = env.str("UPTHREAD_EMAIL_FROM", "").strip() or f"upthread@{u
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"json": {"()": "core.logs.JsonLines"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django.request": {"level": "ERROR"},
+        # They come with handlers of their own.
+        **{name: {"handlers": [], "propagate": True} for name in ("django", "gunicorn.error", "uvicorn")},
+    },
 }

@@ -5,6 +5,7 @@ from typing import Any
 from reddit.settings.product import PURGE_URL, SCREENING_ON, TOXICITY_MODEL
 
 VOTABLE_MODELS = ["posts.Post", "comments.Comment"]
+PAGE_TAGS = ("t3_", "r/", "user:", "access", "site")  # how the tags of visitors' pages begin
 VIEWER_FACTS = {"standing": "communities.standing.load_standing"}
 ITEM_FACTS = ["awards.selectors.add_awards", "articles.selectors.add_articles"]
 ACCESS_FOLLOWERS = ["posts.crossposts.follow_community", "articles.pages.upkeep.follow_community"]
@@ -63,6 +64,16 @@ EVENT_CONSUMERS: dict[str, dict[str, Any]] = {
         "handler": "core.invalidation.repeat_invalidations",
         "events": ["Invalidated"],
         "queue": "fast",
+    },
+    "missed caches": {
+        "handler": "core.invalidation.repeat_invalidations",
+        "events": ["Missed"],
+        "queue": "fast",
+    },
+    "purges": {
+        "handler": "core.purging.purge_tags",
+        "events": ["PurgeWanted"] if PURGE_URL else [],
+        "queue": "purges",
     },
     "listings": {
         "handler": "listings.consumers.update_listings",

@@ -1,6 +1,6 @@
 """The product's switches and limits."""
 
-from reddit import environment
+from core import environment
 from reddit.settings.base import env
 
 ARCHIVE_AFTER_DAYS = environment.whole_number("UPTHREAD_ARCHIVE_AFTER_DAYS", most=100_000)

@@ -2,14 +2,13 @@
 
 import ssl
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 import httpx
 import orjson
 from django.core.cache import cache
-from redis import RedisError
 
+from core.breakers import breaker
 from search.backends import opensearch_json as written
 from search.backends.interface import (
     Document,
@@ -90,15 +89,13 @@ class OpenSearchBackend:
     def _missing(self) -> list[Subject]:
         path = f"{','.join(self.aliases.values())}/_alias"
         indexes = self._send("GET", path, None, WRITING, ignore_unavailable=True)
-        with suppress(RedisError):
-            cache.delete(HANGS)
+        breaker.attempt(cache.delete, HANGS)
         present = {alias for index in indexes.values() for alias in index["aliases"]}
         return [subject for subject, alias in self.aliases.items() if alias not in present]
 
     def _call(self, method: str, path: str, body: object, timeout: httpx.Timeout, **params: bool) -> Any:
-        with suppress(RedisError):
-            if cache.get(HANGS):
-                raise SearchIsDown("OpenSearch has stopped answering.")
+        if breaker.attempt(cache.get, HANGS):
+            raise SearchIsDown("OpenSearch has stopped answering.")
         return self._send(method, path, body, timeout, **params)
 
     def _send(self, method: str, path: str, body: object, timeout: httpx.Timeout, **params: bool) -> Any:
@@ -112,8 +109,7 @@ class OpenSearchBackend:
             )
         except httpx.RequestError as error:
             if isinstance(error, httpx.TimeoutException):
-                with suppress(RedisError):
-                    cache.set(HANGS, True, 600)
+                breaker.attempt(cache.set, HANGS, True, 600)
             raise SearchIsDown(f"OpenSearch cannot be reached: {error!r}.") from error
         _require_success(response.status_code, None if response.is_success else response.text)
         try:

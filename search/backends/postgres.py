@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 from django.db import OperationalError, transaction
@@ -18,6 +18,7 @@ from psycopg.errors import QueryCanceled
 
 from core import sql
 from core.cursors import EPOCH, MICROSECOND
+from core.replicas import read_alias
 from search.backends.interface import Document, Found, Hit, Question, SearchIsDown, Sort, Subject
 from search.backends.lexemes import (
     HIGH_SCORE,
@@ -156,7 +157,7 @@ class Search:
 
     @cached_property
     def latest_month(self) -> int:
-        return int(sql.rows(f"SELECT coalesce(max(created), 0) FROM {self.table}")[0][0]) // MONTH
+        return int(_read(f"SELECT coalesce(max(created), 0) FROM {self.table}")[0][0]) // MONTH
 
     def run(self, counted: int) -> Found:
         most = max(counted, self.count)
@@ -231,11 +232,11 @@ class Search:
             SELECT * FROM ({select} AND {self.window_check} OFFSET 0) AS found
             WHERE (bonus + base, id) < (%s::float8, %s) ORDER BY bonus + base DESC, id DESC LIMIT {most}
         """
-        return [*map(Match._make, sql.rows(statement, [*params, *(after[:2] if after else (math.inf, 0))]))]
+        return [*map(Match._make, _read(statement, [*params, *(after[:2] if after else (math.inf, 0))]))]
 
     def _rows(self, source: str, condition: Condition, ending: str) -> list[Match]:
         select, params = self._select(source, condition)
-        return [*map(Match._make, sql.rows(f"{select} {ending}", params))]
+        return [*map(Match._make, _read(f"{select} {ending}", params))]
 
     def _select(self, source: str, condition: Condition) -> tuple[str, list[object]]:
         cases = " ".join(f"WHEN {way.sql} THEN {bonus}" for bonus, way in self.ways.items())
@@ -247,14 +248,20 @@ class Search:
 @contextmanager
 def _searching() -> Iterator[None]:
     try:
-        with transaction.atomic():
-            sql.rows(SETTINGS, [PATIENCE])
+        with transaction.atomic(alias := read_alias()):
+            _read(SETTINGS, [PATIENCE])
             yield
-            transaction.set_rollback(True)  # or the settings would last as long as a caller's transaction
+            transaction.set_rollback(
+                True, alias
+            )  # or the settings would outlast it, in a caller's transaction
     except OperationalError as error:
         if isinstance(error.__cause__, QueryCanceled):
             raise SearchIsDown(f"A search took more than {PATIENCE}.") from error
         raise
+
+
+def _read(statement: str, params: sql.Params | None = None) -> list[tuple[Any, ...]]:
+    return sql.rows(statement, params, using=read_alias())
 
 
 def _entry(document: Document) -> dict[str, object]:

@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from typing import Any
 
 from django.core.management import call_command
@@ -19,18 +21,28 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="fill an empty site with sample discussions")
+        parser.add_argument("--no-setup-link", action="store_true", help="leave the last link as it is")
 
-    def handle(self, *, demo: bool, **options: Any) -> None:
+    def handle(self, *, demo: bool, no_setup_link: bool, **options: Any) -> None:
         try:
             connection.ensure_connection()
         except OperationalError as error:
             raise CommandError(f"Cannot reach PostgreSQL: {error}") from error
-        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
         call_command("collectstatic", interactive=False, verbosity=0, skip_checks=True)
-        follow_site()
-        if demo and Community.objects.exists():
-            self.stderr.write("The site already has communities, so the demo was not added.")
-        elif demo:
-            load_demo()
-        if secret := issue_setup_link():
-            self.stdout.write(reverse("setup", args=[secret]))
+        with _one_machine_at_a_time():
+            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+            follow_site()
+            if demo and Community.objects.exists():
+                self.stderr.write("The site already has communities, so the demo was not added.")
+            elif demo:
+                load_demo()
+            if not no_setup_link and (secret := issue_setup_link()):
+                self.stdout.write(reverse("setup", args=[secret]))
+
+
+@contextmanager
+def _one_machine_at_a_time() -> Iterator[None]:
+    # In a transaction of its own connection, the lock also holds through a pooler.
+    with closing(connection.copy()) as other, other.cursor() as cursor:
+        cursor.execute("BEGIN; SELECT pg_advisory_xact_lock(hashtext('prepare the site'))")
+        yield

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 import limits
 from environ import Env
@@ -75,6 +75,52 @@ def plain_name(name: str, default: str) -> str:
         return text.lower()
 
     return _read(name, default, checked, "made of letters, digits, hyphens and underscores")
+
+
+def databases(name: str) -> list[dict[str, Any]]:
+    def checked(text: str) -> list[dict[str, Any]]:
+        # A comma can also stand between the hosts of one address.
+        addresses = re.split(r"[\s,]+(?=\w+://)", text.rstrip(", ")) if text else []
+        if not all(re.match("postgres(ql)?://", address) for address in addresses):
+            raise ValueError(text)
+        return [Env.db_url_config(address) for address in addresses]
+
+    return _read(name, "", checked, "written like postgres://user:password@db.example.org:5432/upthread")
+
+
+def redis_address(name: str, default: str) -> str:
+    def checked(text: str) -> str:
+        if not (re.match("(rediss?|unix)://.", text) and urlsplit(text).port != 0):
+            raise ValueError(text)
+        return text
+
+    return _read(name, default, checked, "written like redis://:password@redis.example.org:6379/0")
+
+
+def bucket(name: str) -> dict[str, str]:
+    """As options of django-storages."""
+
+    def checked(text: str) -> dict[str, str]:
+        if not text:
+            return {}
+        parts = urlsplit(text)
+        (name, _, folder), query = parts.path.strip("/").partition("/"), dict(parse_qsl(parts.query))
+        if not (parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and name):
+            raise ValueError(text)
+        if query.keys() - {"region"}:
+            raise ValueError(text)
+        options = {
+            "endpoint_url": f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}",
+            "access_key": unquote(parts.username or ""),
+            "secret_key": unquote(parts.password or ""),
+            "region_name": query.get("region", ""),
+            "bucket_name": name,
+            "location": folder,
+        }
+        return {option: value for option, value in options.items() if value}
+
+    expected = "written like https://key:secret@s3.example.org/bucket?region=eu-west-1, percent-encoded"
+    return _read(name, "", checked, expected)
 
 
 def mail_server(name: str) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""What an operator sees: request ids, metrics and the status page."""

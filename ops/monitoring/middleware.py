@@ -1,0 +1,36 @@
+import secrets
+import time
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from core import metrics
+from core.logs import request_id
+from core.middleware import Middleware
+from ops.monitoring.exposition import scrape
+
+
+class Observed(Middleware):
+    """Names each request, and times it under its route. A path would not do: some hold a secret."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        # Ahead of everything: a scraper uses the machine's own name, and has to be answered without stores.
+        if request.path_info == "/metrics":
+            return scrape(request)
+        from_nginx = request.META if settings.BEHIND_NGINX else {}
+        started = float(from_nginx.get("HTTP_X_REQUEST_START") or time.time())
+        vars(request)["id"] = name = from_nginx.get("HTTP_X_REQUEST_ID") or secrets.token_hex(16)
+        before = request_id.set(name)
+        try:
+            response = self.get_response(request)
+        finally:
+            request_id.reset(before)
+        match = request.resolver_match
+        route = f"/{match.route}" if match else request.META.get(metrics.ROUTE, "other")
+        kind = "read" if request.method in {"GET", "HEAD"} else "write"
+        metrics.request_seconds(route, kind, f"{response.status_code // 100}xx").observe(
+            time.time() - started
+        )
+        if from_nginx:
+            response["X-Route"] = route  # for its access log
+        return response

@@ -1,0 +1,26 @@
+"""How requests arrive: under which names, through which proxies, and whether over HTTPS."""
+
+from urllib.parse import urlsplit
+
+from core import environment
+from reddit.settings.base import SITE_URL, env
+
+ALLOWED_HOSTS = [
+    host.strip() for host in env.list("UPTHREAD_ALLOWED_HOSTS", default=["localhost", "127.0.0.1"])
+]
+if _host := urlsplit(SITE_URL).hostname:
+    ALLOWED_HOSTS.append(f"[{_host}]" if ":" in _host else _host)
+
+BEHIND_NGINX = environment.switch("UPTHREAD_BEHIND_NGINX", "off")
+TRUSTED_PROXIES = environment.networks("UPTHREAD_TRUSTED_PROXIES")
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if BEHIND_NGINX else None
+
+# With no proxy to believe, every request looks like plain HTTP, and a redirect would never end.
+HTTPS_ONLY = SITE_URL.startswith("https:") and bool(TRUSTED_PROXIES)
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS_ONLY
+SECURE_SSL_HOST = urlsplit(SITE_URL).netloc or None
+SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS_ONLY else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = environment.switch("UPTHREAD_HSTS_SUBDOMAINS", "off")
+
+METRICS_TOKEN = env.str("UPTHREAD_METRICS_TOKEN", "").strip()
