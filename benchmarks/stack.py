@@ -42,10 +42,9 @@ def stock_twin() -> Iterator[int]:
     with socket_folder() as sockets, _supervisor() as supervisor:
         port, web_socket = free_port(), Path(sockets) / "web.sock"
         environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "benchmarks.stock_settings"}
-        supervisor.start(replace(web.service(web_socket), popen={"env": environment}))
-        supervisor.start(
-            nginx.service(supervisor.folder, host=HOST, port=port, web=web_socket, live=[web_socket])
-        )
+        twin = web.service(web_socket)
+        supervisor.start(replace(twin, popen=twin.popen | {"env": environment}))
+        supervisor.start(nginx.service(supervisor.folder, host=HOST, port=port, web=web_socket, live=[]))
         yield port
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from ops.stack import checks, commands, site
 from ops.stack.folder import DataFolder
 from ops.stack.progress import CannotStart
+from ops.stack.roles import Role
 
 COMMANDS = """commands:
   (none)            set up what is missing and serve the site
@@ -34,6 +35,13 @@ def port_number(text: str) -> int:
     return int(text)
 
 
+def role_names(text: str) -> list[Role]:
+    try:
+        return [Role(name) for name in text.lower().replace(",", " ").split() or [text]]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a list of {', '.join(Role)}") from None
+
+
 def dispatch(argv: list[str]) -> int:
     common = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     common.add_argument(
@@ -51,6 +59,8 @@ def dispatch(argv: list[str]) -> int:
             return checks.lint()
         case ["bench", "screening" | "brigades" as subject, *arguments]:
             checks.bench(arguments, f"benchmarks.{subject}")
+        case ["drill", *arguments]:
+            checks.bench(arguments, "benchmarks.drill")
         case ["bench", *arguments]:
             checks.bench(arguments)
         case [command, *_] if not command.startswith("-"):
@@ -73,9 +83,22 @@ def dispatch(argv: list[str]) -> int:
         metavar="N",
         help="how many processes stream live threads (default: %(default)s)",
     )
+    parser.add_argument(
+        "--role",
+        type=role_names,
+        action="extend",
+        metavar="ROLES",
+        help=f"run only these of {', '.join(Role)}, separated by commas (default: all)",
+    )
     options = parser.parse_args(rest)
-    host, port = options.host.strip("[]"), options.port
-    return site.serve(folder, host=host, port=port, demo=options.demo, live_processes=options.live_processes)
+    return site.serve(
+        folder,
+        host=options.host.strip("[]"),
+        port=options.port,
+        demo=options.demo,
+        live_processes=options.live_processes,
+        roles=options.role or list(Role),
+    )
 
 
 @contextmanager

@@ -27,7 +27,7 @@ LINTERS = (
 
 def test(arguments: list[str]) -> int:
     for_pytest = [argument for argument in arguments if argument != "--all"]
-    with throwaway_stores(with_opensearch="--all" in arguments):
+    with throwaway_stores(everything="--all" in arguments):
         in_parallel = ["--numprocesses=auto", "--maxprocesses=8", "--dist=loadfile"]
         return _run("pytest", "--ds=tests.settings", *(for_pytest or in_parallel))
 
@@ -63,7 +63,7 @@ def _leave_real_sites_alone() -> None:
 
 
 @contextmanager
-def throwaway_stores(*, with_opensearch: bool = False) -> Iterator[None]:
+def throwaway_stores(*, everything: bool = False) -> Iterator[None]:
     _leave_real_sites_alone()
     with tempfile.TemporaryDirectory(prefix="upthread-test-") as scratch:
         folder = DataFolder(Path(scratch).resolve())
@@ -71,6 +71,7 @@ def throwaway_stores(*, with_opensearch: bool = False) -> Iterator[None]:
         os.environ.update(UPTHREAD_DATA_DIR=str(folder.root), UPTHREAD_THROWAWAY="on")
         with supervising(folder) as (supervisor, sockets):
             start_stores(supervisor, sockets, durable=False)
-            if with_opensearch:
+            if everything:
+                os.environ["UPTHREAD_TEST_EVERYTHING"] = "on"
                 os.environ["UPTHREAD_TEST_SEARCH_URL"] = opensearch.start(supervisor, sockets / "opensearch")
             yield

@@ -8,12 +8,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from string import Template
 
+import certifi
+
+from core import environment
 from ops.stack.folder import DataFolder
 from ops.stack.live import allow_many_connections
 from ops.stack.programs import programs_for
 from ops.stack.progress import CannotStart
+from ops.stack.roles import is_set
 from ops.stack.supervisor import Service
-from ops.stack.web import cores
+from ops.stack.web import cores, queue_length
+
+PAGES_ELSEWHERE = ("UPTHREAD_S3_URL", "UPTHREAD_ARTICLE_STORAGE")
 
 
 def authority(host: str, port: int) -> str:
@@ -31,9 +37,12 @@ def require_free_port(host: str, port: int) -> None:
         raise CannotStart(f"Cannot listen on {authority(host, port)}: {error.strerror}") from error
 
 
-def service(folder: DataFolder, *, host: str, port: int, web: Path, live: Sequence[Path]) -> Service:
-    connections = allow_many_connections()
+def service(folder: DataFolder, *, host: str, port: int, web: Path | None, live: Sequence[Path]) -> Service:
+    """On a machine with only one of the two, that one takes every request."""
+    connections, proxies = allow_many_connections(), environment.networks("UPTHREAD_TRUSTED_PROXIES")
     template = Template(Path(__file__).with_name("nginx.conf").read_text())
+    pages = f"server unix:{web} max_fails=0 max_conns={queue_length()};" if web else ""
+    streams = " ".join(f"server unix:{path} max_fails=0;" for path in live)
     # Substitution is "safe" so that nginx's own $variables pass through.
     config = template.safe_substitute(
         USER="user root;" if os.geteuid() == 0 else "",
@@ -42,8 +51,13 @@ def service(folder: DataFolder, *, host: str, port: int, web: Path, live: Sequen
         CONNECTIONS=connections,
         # A watcher takes two, and they may all fall to one worker. The rest are kept for pages.
         WATCHERS=connections * 2 // 5,
-        WEB_SOCKET=web,
-        LIVE_SERVERS=" ".join(f"server unix:{path} max_fails=0;" for path in live),
+        REAL_IP_FROM=" ".join(f"set_real_ip_from {network};" for network in proxies),
+        TRUSTED=" ".join(f"{network} 1;" for network in proxies),
+        WEB_SERVERS=pages or streams,
+        LIVE_SERVERS=streams or pages,
+        # Files from before the pages moved elsewhere are no longer kept up to date.
+        PAGES="run/no-pages" if any(map(is_set, PAGES_ELSEWHERE)) else "pages",
+        AUTHORITIES=os.environ.get("AWS_CA_BUNDLE") or certifi.where(),
     )
     (folder.run / "nginx.conf").write_text(config)
     shutil.rmtree(folder.run / "nginx-cache", ignore_errors=True)

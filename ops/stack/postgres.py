@@ -34,6 +34,9 @@ def service(folder: DataFolder, programs: Path, sockets: Path, *, durable: bool)
         "jit": "off",  # compiling takes longer than any query here runs
         "random_page_cost": 1.1,
         "autovacuum_naptime": "10s",  # the delta and outbox tables turn over every second
+        # A statement, and an error's details, can hold a password's hash or a session's key.
+        "log_min_error_statement": "panic",
+        "log_error_verbosity": "terse",
     }
     ready = [f"{programs}/bin/pg_isready", "-q", "-h", str(sockets), "-p", PORT, "-U", ROLE, "-d", DATABASE]
     return Service(

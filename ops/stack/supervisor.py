@@ -30,6 +30,8 @@ class Service:
     stop_signal: signal.Signals = signal.SIGTERM
     is_ready: Callable[[], bool] = lambda: True
     popen: dict[str, Any] = field(default_factory=dict)
+    prepare: Callable[[], object] = lambda: None  # before each start
+    hands_over: bool = False  # its processes serve on until their successor is ready
 
 
 @dataclass
@@ -37,6 +39,7 @@ class Child:
     service: Service
     process: subprocess.Popen[bytes]
     started: float = field(default_factory=time.monotonic)
+    dismissed: float = 0
 
 
 class Supervisor:
@@ -46,6 +49,7 @@ class Supervisor:
         self.folder = folder
         self.record = folder.run / "sessions"
         self.children: dict[str, Child] = {}
+        self.leaving: list[Child] = []
         self.stages: list[list[str]] = []
 
     def __enter__(self) -> Self:
@@ -55,6 +59,8 @@ class Supervisor:
     def __exit__(self, *exc_info: object) -> None:
         # A second Ctrl-C must not abandon the shutdown half way.
         with _uninterrupted():
+            for child in self.leaving:
+                _signal_group(child, signal.SIGKILL)
             for stage in reversed(self.stages):
                 self._stop([self.children[name] for name in stage if name in self.children])
             self.record.unlink(missing_ok=True)
@@ -86,8 +92,38 @@ class Supervisor:
                 continue
             service = child.service
             console.print(f"{service.name} stopped ({status}); restarting it. See {self._log(service)}")
-            _kill_group(child)
-            self._spawn(service)
+            self._succeed(child)
+        for child in list(self.leaving):
+            self._dismiss(child)
+
+    def replace(self, *services: Service) -> None:
+        children = [self.children[service.name] for service in services]
+        for child in children:
+            if child.service.hands_over:
+                self._succeed(child)
+        self._stop(others := [child for child in children if not child.service.hands_over])
+        for child in others:
+            self._spawn(child.service)
+
+    def _succeed(self, child: Child) -> None:
+        if child.service.hands_over:
+            self.leaving.append(child)
+        else:
+            _signal_group(child, signal.SIGKILL)  # a dead master's workers would keep its sockets
+        self._spawn(child.service)
+
+    def _dismiss(self, child: Child) -> None:
+        if not child.dismissed:
+            if not _signal_group(child, 0):
+                self.leaving.remove(child)
+            elif child.service.is_ready():
+                _signal_group(child, child.service.stop_signal)
+                child.dismissed = time.monotonic()
+        elif time.monotonic() > child.dismissed + STOP_TIMEOUT or not _signal_group(child, 0):
+            _signal_group(child, signal.SIGKILL)
+            child.process.wait()
+            self.leaving.remove(child)
+        child.process.poll()
 
     def _log(self, service: Service) -> Path:
         return self.folder.logs / f"{service.name}.log"
@@ -97,19 +133,20 @@ class Supervisor:
             if sys.platform == "linux":
                 ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, service.stop_signal)
 
+        service.prepare()
         # Python swallows an interrupt that lands in the hooks which it runs around a fork.
         with _uninterrupted(), self._log(service).open("ab") as log:
             process = subprocess.Popen(
                 service.command,
-                stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
                 preexec_fn=stop_with_parent,
-                **{"cwd": self.folder.run, **service.popen},
+                **{"cwd": self.folder.run, "stdin": subprocess.DEVNULL, **service.popen},
             )
             self.children[service.name] = Child(service, process)
-            write_private(self.record, "".join(f"{n} {c.process.pid}\n" for n, c in self.children.items()))
+            everyone = [*self.children.values(), *self.leaving]
+            write_private(self.record, "".join(f"{c.service.name} {c.process.pid}\n" for c in everyone))
 
     def _stop(self, children: list[Child]) -> None:
         for child in children:
@@ -117,7 +154,7 @@ class Supervisor:
         for child in children:
             with suppress(subprocess.TimeoutExpired):
                 child.process.wait(STOP_TIMEOUT)
-            _kill_group(child)
+            _signal_group(child, signal.SIGKILL)
             child.process.wait()
 
     def _end_leftovers(self) -> None:
@@ -157,7 +194,9 @@ def _uninterrupted() -> Iterator[None]:
             raise KeyboardInterrupt
 
 
-def _kill_group(child: Child) -> None:
-    """A dead master's workers would keep its sockets."""
+def _signal_group(child: Child, number: int) -> bool:
+    """False if nothing is left of it."""
     with suppress(ProcessLookupError, PermissionError):
-        os.killpg(child.process.pid, signal.SIGKILL)
+        os.killpg(child.process.pid, number)
+        return True
+    return False
