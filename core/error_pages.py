@@ -19,7 +19,7 @@ from core.refusals import Unavailable
 
 logger = logging.getLogger(__name__)
 
-OUTAGE = "upthread.outage"
+OUTAGE = "upthread.outage"  # in `request.META`, once the request has met one
 TYPED_FIELDS = ("title", "url", "body", "description", "reason", "config", "subject", "message", "text")
 
 
@@ -42,7 +42,7 @@ def error_response(
         "typed": _typed_text(request),
     }
     # A server error may be the database, so its page does not look the reader up.
-    if status == 500 or met_outage(request):
+    if status == 500 or OUTAGE in request.META:
         context |= {"request_id": request_id.get(), "again": _fields_to_send_again(request)}
         page = render_to_string("error.html", {**context, "request": request, "user": AnonymousUser()})
     else:
@@ -59,10 +59,6 @@ def note_outage(request: HttpRequest, error: BaseException) -> Unavailable:
     logger.warning("A request met an outage: %r", error)
     request.META[OUTAGE] = True
     return apology(error, is_write=request.method not in {"GET", "HEAD"})
-
-
-def met_outage(request: HttpRequest) -> bool:
-    return OUTAGE in request.META
 
 
 def too_much_text() -> str:

@@ -15,6 +15,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from core import sql
 from core.models import OutboxEvent
 from core.outages import is_outage
 
@@ -103,6 +104,8 @@ def _drain_batch(consumer: str) -> bool:
     size = settings.EVENT_CONSUMERS[consumer].get("batch", BATCH_SIZE)
     due = OutboxEvent.objects.filter(consumer=consumer, parked=False, due_at__lte=timezone.now())
     batch = list(due.select_for_update(skip_locked=True).order_by("pk")[:size])
+    if batch and settings.EVENT_CONSUMERS[consumer]["queue"] == "fast":  # the rest wait on other servers
+        sql.end_if_stalled()
     if len(batch) == 1 or (batch and _handle(consumer, batch)):
         # One by one, so that only the event at fault is held back.
         for row in batch:

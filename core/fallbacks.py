@@ -1,4 +1,4 @@
-"""Middleware for reads: a replica answers if one can, then the primary, then a visitor's spare page."""
+"""Middleware for reads: any database that is up to date answers, or else a visitor's spare page."""
 
 import time
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 
 from core import replicas, spare_pages
 from core.breakers import breaker
-from core.error_pages import met_outage
+from core.error_pages import OUTAGE
 from core.http_caching import is_from_visitor
 from core.middleware import Middleware
 
@@ -23,7 +23,7 @@ class SparePages(Middleware):
         # Only a public page still has its tags.
         if response.status_code == 200 and "Cache-Tag" in response:
             breaker.attempt(spare_pages.keep, request, response, drawn_at=started)
-        elif met_outage(request) and request.method in READS and is_from_visitor(request):
+        elif OUTAGE in request.META and request.method in READS and is_from_visitor(request):
             return breaker.attempt(spare_pages.find, request) or response
         return response
 
@@ -35,10 +35,12 @@ class ReadFromReplicas(Middleware):
         super().__init__(get_response)
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if request.method in READS:
-            with replicas.reading():
-                response = self.get_response(request)
-                # It may have died, or cancelled the query to go on replaying.
-                if not (met_outage(request) and replicas.was_used()):
-                    return response
-        return self.get_response(request)
+        if request.method not in READS:
+            return self.get_response(request)
+        with replicas.reading():
+            response = self.get_response(request)
+        if not request.META.pop(OUTAGE, False):
+            return response
+        replicas.pass_over_failed()
+        with replicas.reading():
+            return self.get_response(request)

@@ -59,10 +59,9 @@ class Usage(NamedTuple):
 def usage(action: str, who: object) -> Usage | None:
     """None if nothing is being counted."""
     allowance = limits.parse(settings.RATE_LIMITS[action])
-    stats = settings.RATE_LIMITS_ON and breaker.attempt(
-        _limiter().get_window_stats, allowance, action, str(who)
-    )
-    if not stats:
+    if not settings.RATE_LIMITS_ON:
+        return None
+    if not (stats := breaker.attempt(_limiter().get_window_stats, allowance, action, str(who))):
         return None
     reset, remaining = stats
     return Usage(allowance.amount - remaining, remaining, max(1, math.ceil(reset - time.time())))

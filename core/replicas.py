@@ -5,32 +5,24 @@ So a replica's answer is as fresh as the primary's, for a writer and for everyon
 before it builds a value.
 """
 
-import logging
 import random
-import select
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import psycopg
 from django.conf import settings
-from django.db import DEFAULT_DB_ALIAS, Error, connection, connections
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 from django_redis import get_redis_connection
 
+from core import wal_positions
 from core.breakers import breaker
-from core.connections import trust_if_quiet
 
-logger = logging.getLogger(__name__)
-
-COMMITTED = b"SELECT pg_current_wal_flush_lsn() - '0/0'"
-REPLAYED = b"SELECT coalesce(pg_last_wal_replay_lsn() - '0/0', 0)"
 PATIENCE = 0.02  # seconds that a request waits for a replica to catch up
-ANSWER_WITHIN = 1
-REST_WHEN_BEHIND, REST_WHEN_DOWN = 1, 10
+REST_WHEN_BEHIND = 1
 STATES = "replicas"
 
 
@@ -43,11 +35,11 @@ class State(TextChoices):
 class Reading(threading.local):
     may_use_replicas = False
     alias = ""
-    was_used = may_be_stale = False
+    may_be_stale = False
 
 
 _reading = Reading()
-_resting_until: dict[str, float] = {}
+_behind_until: dict[str, float] = {}
 
 
 @contextmanager
@@ -56,7 +48,7 @@ def reading() -> Iterator[None]:
     try:
         yield
     finally:
-        _reading.may_use_replicas = _reading.was_used = _reading.may_be_stale = False
+        _reading.may_use_replicas = _reading.may_be_stale = False
 
 
 def read_alias() -> str:
@@ -65,9 +57,7 @@ def read_alias() -> str:
     if connection.in_atomic_block:
         catch_up()
         return DEFAULT_DB_ALIAS
-    if not _reading.alias:
-        _reading.alias = _choose()
-        _reading.was_used |= _reading.alias != DEFAULT_DB_ALIAS
+    _reading.alias = _reading.alias or _choose()
     return _reading.alias
 
 
@@ -81,17 +71,21 @@ def may_be_stale() -> bool:
     return _reading.may_be_stale
 
 
-def was_used() -> bool:
-    return _reading.was_used
+def pass_over_failed() -> None:
+    """After a read has failed: a server has died, or a replica has cancelled the query to go on replaying."""
+    for database in connections.all(initialized_only=True):
+        if database.errors_occurred:
+            database.close()
+            wal_positions.rest(database.alias)
 
 
 def watch() -> None:
     """Notes how the replicas are doing, for staff and for the time when there is no primary to ask."""
-    if not settings.REPLICAS or (committed := _position(DEFAULT_DB_ALIAS, COMMITTED)) is None:
+    if not settings.REPLICAS or (committed := wal_positions.committed()) is None:
         return
     states = {alias: _state(alias, committed, patience=1).value for alias in settings.REPLICAS}
     # A primary that has just died may have taken the end of its log with it.
-    if _position(DEFAULT_DB_ALIAS, COMMITTED) is not None:
+    if wal_positions.committed() is not None:
         breaker.attempt(get_redis_connection().hset, STATES, mapping=states)
 
 
@@ -119,22 +113,23 @@ class Router:
 
 
 def _choose() -> str:
-    if not (awake := [alias for alias in settings.REPLICAS if not _is_resting(alias)]):
+    awake = [alias for alias in settings.REPLICAS if not wal_positions.is_resting(alias)]
+    worth_asking = [alias for alias in awake if time.monotonic() >= _behind_until.get(alias, 0)]
+    if not (worth_asking or wal_positions.is_resting(DEFAULT_DB_ALIAS)):
         return DEFAULT_DB_ALIAS
-    if (committed := _position(DEFAULT_DB_ALIAS, COMMITTED)) is None:
+    if (committed := wal_positions.committed()) is None:
         return _best_without_primary(awake)
-    for alias in random.sample(awake, len(awake)):
-        if (state := _state(alias, committed, PATIENCE)) == State.IN_STEP:
+    for alias in random.sample(worth_asking, len(worth_asking)):
+        if _state(alias, committed, PATIENCE) == State.IN_STEP:
             return alias
-        if state == State.BEHIND:
-            _rest(alias, REST_WHEN_BEHIND)
+        _behind_until[alias] = time.monotonic() + REST_WHEN_BEHIND
     return DEFAULT_DB_ALIAS
 
 
 def _best_without_primary(aliases: list[str]) -> str:
     states = last_states()
     trusted = [alias for alias in aliases if states.get(alias, State.IN_STEP) == State.IN_STEP]
-    if not (replayed := {alias: at for alias in trusted if (at := _position(alias, REPLAYED))}):
+    if not (replayed := {alias: at for alias in trusted if (at := wal_positions.replayed(alias))}):
         return DEFAULT_DB_ALIAS
     _reading.may_be_stale = True
     return max(replayed, key=replayed.__getitem__)
@@ -142,7 +137,7 @@ def _best_without_primary(aliases: list[str]) -> str:
 
 def _state(alias: str, committed: int, patience: float) -> State:
     give_up, pause = time.monotonic() + patience, 0.0005
-    while (replayed := _position(alias, REPLAYED)) is not None:
+    while (replayed := wal_positions.replayed(alias)) is not None:
         if replayed >= committed:
             return State.IN_STEP
         if time.monotonic() > give_up:
@@ -150,46 +145,3 @@ def _state(alias: str, committed: int, patience: float) -> State:
         time.sleep(pause)
         pause = min(pause * 2, patience / 4)
     return State.DOWN
-
-
-def _position(alias: str, question: bytes) -> int | None:
-    """None if the server is down."""
-    if _is_resting(alias):
-        return None
-    database = connections[alias]
-    try:
-        trust_if_quiet(database)
-        database.close_if_health_check_failed()
-        database.ensure_connection()
-        return _ask(database.connection.pgconn, question)
-    except (Error, psycopg.Error, TimeoutError) as error:
-        logger.warning("The database %s is being passed over: %s", alias, error)
-        database.close()
-        _rest(alias, REST_WHEN_BEHIND if alias == DEFAULT_DB_ALIAS else REST_WHEN_DOWN)
-        return None
-
-
-def _ask(server: psycopg.pq.abc.PGconn, question: bytes) -> int:
-    """Below psycopg's cursors, which would wait on a frozen server for ever."""
-    server.send_query(question)
-    arrivals, results = select.poll(), []
-    arrivals.register(server.socket, select.POLLIN)
-    while True:
-        while server.is_busy():
-            if not arrivals.poll(ANSWER_WITHIN * 1000):
-                raise TimeoutError("it does not answer")
-            server.consume_input()
-        if (result := server.get_result()) is None:
-            break
-        results.append(result)
-    if failed := [result for result in results if result.status != psycopg.pq.ExecStatus.TUPLES_OK]:
-        raise psycopg.OperationalError(failed[0].get_error_message())
-    return int(results[0].get_value(0, 0) or 0)
-
-
-def _rest(alias: str, seconds: float) -> None:
-    _resting_until[alias] = time.monotonic() + seconds
-
-
-def _is_resting(alias: str) -> bool:
-    return time.monotonic() < _resting_until.get(alias, 0)

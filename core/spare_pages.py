@@ -68,7 +68,8 @@ def find(request: HttpRequest) -> HttpResponse | None:
 
 def end(pipeline: Pipeline, endings: dict[str, float]) -> None:
     if endings:
-        pipeline.zadd(ENDED, endings, gt=True).zremrangebyscore(ENDED, 0, time.time() - OLDEST)
+        pipeline.zadd(ENDED, endings, gt=True)
+        pipeline.zremrangebyscore(ENDED, 0, time.time() - OLDEST)
 
 
 def _key(request: HttpRequest) -> str:

@@ -60,6 +60,12 @@ def lock(name: str, *, shared: bool = False) -> None:
     rows(f"SELECT pg_advisory_xact_lock{'_shared' if shared else ''}(%s)", [_lock_key(name)])
 
 
+def end_if_stalled() -> None:
+    """For a worker's transaction that writers may wait on: if the worker freezes, PostgreSQL ends it."""
+    if len(connection.atomic_blocks) == 1:  # a caller's transaction is not ours to limit
+        rows("SET LOCAL idle_in_transaction_session_timeout = '5s'")
+
+
 def lock_for_many_posts() -> None:
     """Writers that lock many posts or comments take turns, since each has an order of its own."""
     lock("tally")

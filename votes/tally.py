@@ -27,6 +27,7 @@ Sums = Mapping[int, Counter[str]]
 @transaction.atomic
 def tally() -> bool:
     """Apply one batch. True if more may be waiting."""
+    sql.end_if_stalled()
     # One at a time and in order, so that no total passes through a value it never had.
     sql.lock_for_many_posts()
     deltas = sql.rows(TAKE_BATCH, [BATCH_SIZE])

@@ -20,7 +20,7 @@ CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
 def scrape(request: HttpRequest) -> HttpResponse:
     headers = {"Cache-Control": "private, no-store"}
-    if not (settings.METRICS_TOKEN and constant_time_compare(bearer_token(request), settings.METRICS_TOKEN)):
+    if not ((token := bearer_token(request)) and constant_time_compare(token, settings.METRICS_TOKEN)):
         refusal = "Metrics need UPTHREAD_METRICS_TOKEN, as a bearer token.\n"
         return HttpResponse(refusal, "text/plain", 401, headers=headers | {"WWW-Authenticate": "Bearer"})
     return HttpResponse(generate_latest(Everything()), CONTENT_TYPE, headers=headers)

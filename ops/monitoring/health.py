@@ -48,7 +48,7 @@ def health() -> Health:
 
 
 def probes() -> dict[str, Callable[[], object]]:
-    main, listings = (settings.CACHES[alias]["LOCATION"] for alias in ("default", "listings"))
+    main, listings = (str(settings.CACHES[alias]["LOCATION"]) for alias in ("default", "listings"))
     found: dict[str, Callable[[], object]] = {"postgres": partial(sql.rows, "SELECT 1")}
     found["redis"] = _redis_at(main).ping
     for name, address in {"redis-listings": listings, "redis-broker": settings.BROKER_REDIS_URL}.items():

@@ -23,7 +23,7 @@ def _database(address: dict[str, Any]) -> dict[str, Any]:
         "keepalives_interval": 1,
         "keepalives_count": 3,
     }
-    if "," in str(address.get("HOST")):
+    if "," in address.get("OPTIONS", {}).get("host", address.get("HOST", "")):
         options["target_session_attrs"] = "read-write"
     return address | {
         "OPTIONS": options | address.get("OPTIONS", {}),
