@@ -16,11 +16,12 @@ from ops.stack.roles import Role
 COMMANDS = """commands:
   (none)            set up what is missing and serve the site
   test [ARGS]       run the tests on throwaway servers; ARGS go to pytest
-  test --all        the same, with the tests that need OpenSearch
+  test --all        the same, with the tests that need more servers
   lint              run the static checks
   bench [ARGS]      measure a throwaway site; see bench --help
   bench screening   measure spam and toxicity screening on labelled samples
   bench brigades    put simulated traffic through the vote brigade detector
+  drill [ARGS]      put a throwaway site through faults; see drill --help
   import_archive    load posts and comments from Reddit dump files
   export_archive    write a community out in the same format
   reindex           rebuild the search index

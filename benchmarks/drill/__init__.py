@@ -1,0 +1,1 @@
+"""The fault drill: docs/operations.md says what it does."""
