@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import time
 from contextlib import suppress
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import httpx
 import psutil
+import pytest
 
 from ops.stack.sockets import free_port
 from tests.factories import PASSWORD
@@ -17,8 +19,8 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 PATIENCE = 120  # only there to end a test that hangs; nothing here measures speed
 
 
-def eventually(condition):
-    deadline = time.monotonic() + PATIENCE
+def eventually(condition, patience=PATIENCE):
+    deadline = time.monotonic() + patience
     while time.monotonic() < deadline:
         with suppress(httpx.TransportError):
             if result := condition():
@@ -27,9 +29,15 @@ def eventually(condition):
     raise AssertionError("it never happened")
 
 
+def system_program(name):
+    if found := shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin"):
+        return found
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"this test needs {name} on the PATH")
+
+
 class Site:
-    def __init__(self, folder, program=CHECKOUT / "run", **settings):
-        self.folder, self.program, self.port = folder, program, free_port()
+    def __init__(self, folder, program=CHECKOUT / "run", *, port=None, **settings):
+        self.folder, self.program, self.port = folder, program, port or free_port()
         self.data = folder / "my data"
         self.url = f"http://127.0.0.1:{self.port}"
         self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=PATIENCE)
@@ -49,13 +57,19 @@ class Site:
             self.launcher.wait(PATIENCE)
 
     def start(self, *arguments):
-        log = self.folder / "output.txt"
-        with log.open("w") as output:
+        self.launch(*arguments)
+        return self.wait_until_started()
+
+    def launch(self, *arguments):
+        with (self.folder / "output.txt").open("w") as output:
             command = [self.program, "--data-dir", self.data, "--port", str(self.port), *arguments]
             self.launcher = subprocess.Popen(
                 command, cwd=self.folder, env=self.env, stdout=output, stderr=output
             )
-        eventually(lambda: "Ctrl-C" in log.read_text() or self.launcher.poll() is not None)
+
+    def wait_until_started(self, patience=PATIENCE):
+        log = self.folder / "output.txt"
+        eventually(lambda: "Ctrl-C" in log.read_text() or self.launcher.poll() is not None, patience)
         assert self.launcher.poll() is None, log.read_text()
         return log.read_text()
 
@@ -95,6 +109,19 @@ class Site:
         credentials = {"username": username, "password": PASSWORD}
         self.http.post("/v1/accounts", json=credentials).raise_for_status()
         return {"Authorization": f"Bearer {self.http.post('/v1/tokens', json=credentials).json()['token']}"}
+
+    def log_in(self, username):
+        """A browser without scripts, which sends its CSRF token with every form."""
+        browser = httpx.Client(base_url=self.url, trust_env=False, timeout=PATIENCE)
+        browser.get("/accounts/login/")
+        form = {
+            "username": username,
+            "password": PASSWORD,
+            "csrfmiddlewaretoken": browser.cookies["csrftoken"],
+        }
+        assert browser.post("/accounts/login/", data=form).is_redirect
+        browser.headers["X-CSRFToken"] = browser.cookies["csrftoken"]
+        return browser
 
     def api(self, method, path, headers=None, **body):
         response = self.http.request(
