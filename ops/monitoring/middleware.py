@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from core import metrics
 from core.logs import request_id
 from core.middleware import Middleware
+from core.overload import queued_at
 from ops.monitoring.exposition import scrape
 
 
@@ -17,8 +18,7 @@ class Observed(Middleware):
         # Ahead of everything: a scraper uses the machine's own name, and has to be answered without stores.
         if request.path_info == "/metrics":
             return scrape(request)
-        from_nginx = request.META if settings.BEHIND_NGINX else {}
-        started = float(from_nginx.get("HTTP_X_REQUEST_START") or time.time())
+        from_nginx, started = request.META if settings.BEHIND_NGINX else {}, queued_at(request)
         vars(request)["id"] = name = from_nginx.get("HTTP_X_REQUEST_ID") or secrets.token_hex(16)
         before = request_id.set(name)
         try:

@@ -1,8 +1,15 @@
 """The Unix sockets over which the site's processes talk to each other."""
 
+import secrets
 import socket
 import tempfile
+from contextlib import ExitStack, suppress
 from pathlib import Path
+
+# Below those that the kernel gives to outgoing connections, one of which could take a port first.
+SPARE_PORTS = range(20000, 32000)
+
+_claims = ExitStack()
 
 
 def socket_folder() -> tempfile.TemporaryDirectory[str]:
@@ -22,5 +29,11 @@ def answers(path: Path, request: bytes, expected: bytes) -> bool:
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return int(server.getsockname()[1])
+    """For a throwaway server. No other caller is given it while this process lasts."""
+    while True:
+        port = secrets.choice(SPARE_PORTS)
+        with suppress(OSError), ExitStack() as claim:
+            claim.enter_context(socket.socket(socket.AF_UNIX)).bind(f"\0upthread port {port}")
+            socket.create_server(("127.0.0.1", port)).close()
+            _claims.push(claim.pop_all())
+            return port

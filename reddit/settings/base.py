@@ -64,6 +64,7 @@ MIDDLEWARE = [
     "core.fallbacks.SparePages",
     "core.middleware.ContentSecurityPolicy",
     "core.middleware.Compression",
+    "core.overload.RefusesLateRequests",
     "core.fallbacks.ReadFromReplicas",
     "core.http_caching.CacheHeaders",
     "interop.reddit_api.middleware.RedditApi",

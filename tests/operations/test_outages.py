@@ -2,6 +2,7 @@ import errno
 import gzip
 import html
 import re
+import time
 
 import pytest
 from django.core.files.storage import FileSystemStorage
@@ -181,6 +182,21 @@ def test_storage_that_fails_refuses_uploads_and_costs_a_video_nothing(author, mo
             Media.objects.update(leased_until="2000-01-01T00:00Z")
     work()
     assert author.read(f"media/{video}")["state"] == "ready"
+
+
+# Load
+
+
+def test_a_request_that_has_waited_too_long_is_refused_and_keeps_its_text(post_id, author, settings):
+    def reply():
+        late = {"X-Request-Start": str(time.time() - 60)}
+        return author.post(f"/things/{post_id}/reply/", {"body": "Patient"}, headers=late)
+
+    settings.BEHIND_NGINX = True
+    assert ((refusal := reply()).status_code, "Patient" in refusal.text) == (503, True)
+    assert not Comment.objects.exists()
+    settings.BEHIND_NGINX = False  # the header is then the client's own
+    assert reply().status_code == 302
 
 
 # Other servers
