@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from ops.stack.folder import DataFolder
 from ops.stack.progress import CannotStart
-from ops.stack.stores import announce_stores, require_same_search, start_stores, supervising
+from ops.stack.stores import adopt_settings, announce_stores, require_same_search, start_stores, supervising
 
 NEED_NO_STORES = {"help", "version", "check", "diffsettings", "spectacular"}
 ABOUT_MIGRATIONS = {"migrate", "makemigrations", "showmigrations", "sqlmigrate"}
@@ -20,6 +20,7 @@ def manage(folder: DataFolder, arguments: list[str]) -> int:
     folder.create()
     os.environ["UPTHREAD_DATA_DIR"] = str(folder.root)
     if arguments[0] in NEED_NO_STORES or {"-h", "--help"} & set(arguments):
+        adopt_settings(folder)
         execute_from_command_line(["upthread", *arguments])
         return 0
     with _stores(folder, migrate=arguments[0] not in ABOUT_MIGRATIONS):
@@ -35,6 +36,7 @@ def _stores(folder: DataFolder, *, migrate: bool) -> Iterator[None]:
             fcntl.flock(borrowers, fcntl.LOCK_SH)
             if folder.stores_env.exists():
                 require_same_search(folder)
+                adopt_settings(folder)
                 yield
                 return
             fcntl.flock(borrowers, fcntl.LOCK_UN)

@@ -1,5 +1,6 @@
 """Brings up PostgreSQL and Redis for a data folder, unless the environment names servers to use."""
 
+import json
 import os
 import time
 from collections.abc import Iterator
@@ -16,6 +17,8 @@ from ops.stack.supervisor import Service, Supervisor
 ADDRESSES = {"DATABASE_URL": "PostgreSQL", "REDIS_URL": "Redis"}
 # A command that indexed with other values than its site's would undo the site's index.
 SEARCH_SETTINGS = ("UPTHREAD_SEARCH_URL", "UPTHREAD_SEARCH_PREFIX", "UPTHREAD_LANGUAGE")
+# These say how one process was started, and nothing about the site.
+PROCESS_SETTINGS = ("UPTHREAD_DATA_DIR", "UPTHREAD_BEHIND_NGINX", "UPTHREAD_DEBUG")
 
 
 @contextmanager
@@ -46,15 +49,27 @@ def start_stores(supervisor: Supervisor, sockets: Path, *, durable: bool = True)
         supervisor.start(*services)
 
 
+def site_settings() -> dict[str, str]:
+    names = sorted(name for name in os.environ if name.startswith("UPTHREAD_"))
+    return {name: os.environ[name] for name in names if name not in PROCESS_SETTINGS}
+
+
 def announce_stores(folder: DataFolder) -> None:
-    """Let commands in other terminals find the stores."""
-    write_private(folder.stores_env, "".join(f"{_assignment(n)}\n" for n in (*ADDRESSES, *SEARCH_SETTINGS)))
+    """Let commands in other terminals find the stores, and use them with the same settings."""
+    values = {name: os.environ.get(name, "").strip() for name in ADDRESSES} | site_settings()
+    write_private(folder.stores_env, "".join(f"{name}={_quoted(text)}\n" for name, text in values.items()))
+
+
+def adopt_settings(folder: DataFolder) -> None:
+    """Take the announced settings, except for those that this command was given itself."""
+    for name, text in _announced(folder).items():
+        os.environ.setdefault(name, text)
 
 
 def require_same_search(folder: DataFolder) -> None:
-    announced = folder.stores_env.read_text().splitlines()
+    announced = _announced(folder)
     for name in SEARCH_SETTINGS:
-        if name in os.environ and _assignment(name) not in announced:
+        if name in os.environ and os.environ[name].strip() != announced.get(name, "").strip():
             raise CannotStart(
                 f"The running site has another {name}. Unset it here, or restart the site with it."
             )
@@ -74,8 +89,18 @@ def owning_stores(folder: DataFolder) -> Iterator[None]:
         lock.release()
 
 
-def _assignment(name: str) -> str:
-    return f"{name}={os.environ.get(name, '').strip()}"
+def _quoted(text: str) -> str:
+    """As a JSON string where it has to be, since that keeps any value on one line."""
+    is_plain = text.isprintable() and not text.startswith(("'", '"'))
+    return text if is_plain else json.dumps(text, ensure_ascii=not text.isprintable())
+
+
+def _announced(folder: DataFolder) -> dict[str, str]:
+    try:
+        lines = [line.partition("=") for line in folder.stores_env.read_text().splitlines()]
+    except FileNotFoundError:
+        return {}
+    return {name: json.loads(text) if text.startswith('"') else text for name, _, text in lines}
 
 
 def _redis(programs: Path, socket: Path) -> Service:
