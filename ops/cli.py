@@ -26,6 +26,8 @@ COMMANDS = """commands:
   export_archive    write a community out in the same format
   reindex           rebuild the search index
   recount           check and repair every counter
+  backup FILE       copy the database, media and secrets, while the site runs or not
+  restore FILE      bring a backup back into an empty data folder
   help              list the other Django commands, which all work here
 """
 

@@ -1,14 +1,19 @@
 from django.core.files.storage import default_storage
 
 from communities.events import FlairChanged
+from core import sql
+from core.events import TryLater
 from core.invalidation import expire
 from posts.events import FilesDiscarded
 from posts.models import Post, post_tag
 
 REDRAWN_AT_ONCE = 500  # older posts follow when their cached copies age
+DELETING_FILES = "deleting files"  # the lock that deletions share, and that a backup takes for itself
 
 
 def delete_files(events: list[FilesDiscarded]) -> None:
+    if not sql.try_lock(DELETING_FILES, shared=True):
+        raise TryLater("A backup is being taken, and may still need these files.")
     for event in events:
         for name in event.names:
             default_storage.delete(name)

@@ -4,8 +4,9 @@ import fcntl
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
+from ops.stack.empty_folder import filling
 from ops.stack.folder import DataFolder
 from ops.stack.progress import CannotStart
 from ops.stack.stores import adopt_settings, announce_stores, require_same_search, start_stores, supervising
@@ -17,15 +18,41 @@ ABOUT_MIGRATIONS = {"migrate", "makemigrations", "showmigrations", "sqlmigrate"}
 def manage(folder: DataFolder, arguments: list[str]) -> int:
     from django.core.management import execute_from_command_line
 
-    folder.create()
     os.environ["UPTHREAD_DATA_DIR"] = str(folder.root)
-    if arguments[0] in NEED_NO_STORES or {"-h", "--help"} & set(arguments):
-        adopt_settings(folder)
-        execute_from_command_line(["upthread", *arguments])
-        return 0
-    with _stores(folder, migrate=arguments[0] not in ABOUT_MIGRATIONS):
+    with _surroundings(folder, arguments):
         execute_from_command_line(["upthread", *arguments])
     return 0
+
+
+def _surroundings(folder: DataFolder, arguments: list[str]) -> AbstractContextManager[None]:
+    command, wants_help = arguments[0], {"-h", "--help"} & set(arguments)
+    if command in ("backup", "restore") and wants_help:
+        return nullcontext()
+    if command == "restore":
+        return filling(folder)
+    if command == "backup":
+        _require_site(folder)
+    folder.create()
+    if command in NEED_NO_STORES or wants_help:
+        adopt_settings(folder)
+        return nullcontext()
+    # A backup changes nothing, so one that is taken just after a pull is still of the release before.
+    return _stores(folder, migrate=command not in {*ABOUT_MIGRATIONS, "backup"})
+
+
+def _require_site(folder: DataFolder) -> None:
+    """Any other command makes a new site of a mistyped folder, and its backup would look like a real one."""
+    try:
+        has_database = (
+            os.environ.get("DATABASE_URL") or folder.postgres.exists() or folder.stores_env.exists()
+        )
+        has_key = os.environ.get("UPTHREAD_SECRET_KEY") or folder.secret_key.exists()
+    except OSError as error:
+        raise folder.unusable(error) from error
+    if not (has_database and has_key):
+        raise CannotStart(
+            f"There is no site in {folder.root} to back up. Check --data-dir, and DATABASE_URL if it has one."
+        )
 
 
 @contextmanager

@@ -16,9 +16,19 @@ NEW_SITE_POSTGRES = "18"
 def programs_for(folder: DataFolder) -> Path:
     """The prefix that holds the three servers, with the PostgreSQL that this folder's data needs."""
     version = folder.postgres / "PG_VERSION"
-    major = version.read_text().strip() if version.exists() else NEW_SITE_POSTGRES
+    return servers(version.read_text().strip() if version.exists() else NEW_SITE_POSTGRES)
+
+
+def servers(major: str = NEW_SITE_POSTGRES) -> Path:
     specs = [f"postgresql {major}.*", "redis-server 8.*", "nginx 1.*"]
     return installed(f"with-postgresql-{major}", specs, "PostgreSQL, Redis and nginx")
+
+
+def postgres_tools(major: int) -> Path:
+    """The folder with this version's pg_dump and pg_restore. An older server cannot load a newer's dump."""
+    if ((prefix := programs_home() / f"with-postgresql-{major}") / "installed").exists():
+        return prefix / "bin"
+    return installed(f"postgresql-{major}", [f"postgresql {major}.*"], f"PostgreSQL {major}'s tools") / "bin"
 
 
 def installed(name: str, specs: list[str], description: str) -> Path:

@@ -1,0 +1,1 @@
+"""Takes a consistent copy of a running site, and brings one back."""
