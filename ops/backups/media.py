@@ -16,7 +16,7 @@ def copy_out(names: Iterable[str], archive: ZipFile) -> set[str]:
     """Returns the names that the storage does not have."""
     storage, missing = storages.create_storage(settings.STORAGES["default"]), set()
     if hasattr(storage, "max_memory_size"):
-        storage.max_memory_size = CHUNK  # by default, django-storages downloads a whole video into memory
+        storage.max_memory_size = CHUNK  # or a bucket's back end may download a whole video into memory
     for name in names:
         with _copying(name):
             try:

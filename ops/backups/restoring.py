@@ -8,11 +8,9 @@ from zipfile import ZipFile
 
 import redis
 from django.conf import settings
-from django.core.cache import caches
 from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.db.migrations.loader import MigrationLoader
-from django_redis.exceptions import ConnectionInterrupted
 
 from articles.models import Article
 from articles.pages.upkeep import delete_strays
@@ -71,9 +69,11 @@ def _require_no_newer(path: Path, manifest: Manifest) -> None:
 def _empty_caches() -> None:
     """A Redis that outlived the database holds listings and sessions that the backup knows nothing of."""
     try:
-        for cache in caches.all():
-            cache.clear()
-    except (redis.RedisError, ConnectionInterrupted) as error:
+        for address in {str(cache["LOCATION"]) for cache in settings.CACHES.values()}:
+            # Not the site's own client, which gives up sooner than a full Redis can be emptied.
+            with redis.Redis.from_url(address, socket_connect_timeout=10, socket_timeout=60) as server:
+                server.flushdb()
+    except redis.RedisError as error:
         raise CommandError(f"Cannot empty Redis: {error}") from error
 
 

@@ -110,9 +110,9 @@ def test_logging_in_over_https_sets_secure_cookies_and_hsts(site):
 
 
 def test_the_link_for_the_first_administrator_works_at_the_public_address(site):
-    path = re.search(r"/accounts/setup/\S+", site.greeting)[0]
+    link = re.search(r"https://forum.example.org/accounts/setup/\S+", site.greeting)[0]
     with site.client() as browser:
-        assert submit(browser, path, username="boss", password=PASSWORD).status_code == 302
+        assert submit(browser, link, username="boss", password=PASSWORD).status_code == 302
         assert browser.get("/admin/").status_code == 200
 
 
