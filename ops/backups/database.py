@@ -84,10 +84,10 @@ def _file_names(cursor: CursorWrapper) -> Iterator[str]:
 @contextmanager
 def _running(name: str, *options: str, **pipes: Any) -> Iterator[subprocess.Popen[bytes]]:
     info = connection.connection.info
-    # Every user of the machine can read a command line, and only this one the environment.
-    address = make_conninfo(
-        **{key: value for key, value in info.get_parameters().items() if key != "sslpassword"}
-    )
+    # Only what was asked for: libpq also reports defaults of its own, which an older one does not know.
+    # And no password, since every user of the machine can read a command line.
+    wanted = {*connection.get_connection_params(), "hostaddr"} - {"password", "sslpassword"}
+    address = make_conninfo(**{key: value for key, value in info.get_parameters().items() if key in wanted})
     command = [str(postgres_tools(major_version()) / name), "--no-password", f"--dbname={address}", *options]
     environment = os.environ | {"PGPASSWORD": info.password}
     with tempfile.TemporaryFile("w+", errors="replace") as complaints:
