@@ -140,7 +140,7 @@ def held_up(site, url, statement, *command):
     process.complaints = process.communicate(timeout=PATIENCE)[1]
 
 
-def backup_after_its_snapshot(site, path):
+def backup_inside_pg_dump(site, path):
     return held_up(site, site.store("DATABASE_URL"), "LOCK django_admin_log", "backup", path)
 
 
@@ -188,7 +188,8 @@ def test_a_busy_site_comes_back_whole_as_it_was_at_one_instant(site, new_site, t
     thread = site.api("GET", f"posts/{doomed['postId']}/comments", noor)["tree"]
     url, path = site.store("DATABASE_URL"), tmp_path / "busy.zip"
 
-    with busy(site), backup_after_its_snapshot(site, path) as process:
+    # It reads this table between taking its snapshot and starting pg_dump.
+    with busy(site), held_up(site, url, "LOCK django_migrations", "backup", path) as process:
         late = site.api("POST", "communities/tea/posts", site.mira, title="Too late")
         site.api("DELETE", f"posts/{doomed['postId']}", site.mira)
         stem = uuid.UUID(doomed["mediaId"]).hex
@@ -239,13 +240,13 @@ def test_a_command_has_the_running_sites_settings_unless_it_is_given_its_own(sit
 
 def test_a_backup_that_is_stopped_or_fails_leaves_the_older_one_and_nothing_else(site, tmp_path):
     (path := tmp_path / "nightly.zip").write_text("last night's")
-    with backup_after_its_snapshot(site, path) as stopped:
+    with backup_inside_pg_dump(site, path) as stopped:
         stopped.terminate()
         stopped.wait(PATIENCE)
     assert (stopped.returncode, files_in(tmp_path)) == (130, {"nightly.zip"})
     waiting = "SELECT 1 FROM pg_stat_activity WHERE application_name = 'pg_dump'"
     eventually(lambda: not query(site.store("DATABASE_URL"), waiting))
-    with backup_after_its_snapshot(site, path) as failed:
+    with backup_inside_pg_dump(site, path) as failed:
         [tool] = psutil.Process(failed.pid).children()
         tool.kill()
     eventually(lambda: not query(site.store("DATABASE_URL"), waiting))
