@@ -38,7 +38,8 @@ AWKWARD = {
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     """It is given settings that the commands beside it are not."""
-    with Site(tmp_path_factory.mktemp("site"), UPTHREAD_RATE_LIMITS="off", **AWKWARD) as site:
+    unchecked = {"UPTHREAD_RATE_LIMITS": "off", "UPTHREAD_SCREENING": "off"}  # `busy` writes like a spammer
+    with Site(tmp_path_factory.mktemp("site"), **unchecked, **AWKWARD) as site:
         site.start()
         site.env = {name: value for name, value in site.env.items() if name not in AWKWARD}
         site.mira = site.sign_up("mira")

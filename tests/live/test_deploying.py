@@ -25,7 +25,6 @@ SETTINGS = {name: value for name, value in EXAMPLE.items() if not value.startswi
 # Around the shipped file: a certificate of Caddy's own that nothing else trusts, and one port on loopback.
 ON_LOOPBACK = """{{
     admin off
-    persist_config off
     local_certs
     skip_install_trust
     auto_https disable_redirects
