@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable
 from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -17,6 +18,21 @@ SWITCH = {
     **dict.fromkeys(["on", "true", "yes", "1"], True),
     **dict.fromkeys(["off", "false", "no", "0"], False),
 }
+
+
+def announced(file: Path) -> dict[str, str]:
+    """The settings of a running site, as its launcher has written them down."""
+    try:
+        lines = [line.partition("=") for line in file.read_text().splitlines()]
+    except FileNotFoundError:
+        return {}
+    return {name: json.loads(text) if text.startswith('"') else text for name, _, text in lines}
+
+
+def adopt(file: Path) -> None:
+    """Take those, except for any that this process was given itself."""
+    for name, text in announced(file).items():
+        os.environ.setdefault(name, text)
 
 
 def switch(name: str, default: str) -> bool:

@@ -200,7 +200,9 @@ class Media(models.Model):
 
     @property
     def stem(self) -> str:
-        return f"{self.kind}s/{self.pk.hex[:2]}/{self.pk.hex}"
+        # A bucket overwrites, so a conversion that takes over from another must not use the same names.
+        retry = f"-{self.attempts}" if self.attempts > 1 else ""
+        return f"{self.kind}s/{self.pk.hex[:2]}/{self.pk.hex}{retry}"
 
     @property
     def stored_names(self) -> list[str]:

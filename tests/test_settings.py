@@ -25,6 +25,13 @@ def test_replicas_are_listed_in_any_usual_way(between):
     )
 
 
+def test_a_secret_can_begin_with_any_character():
+    assert (
+        load_settings("s.SECRET_KEY, s.METRICS_TOKEN", SECRET_KEY="$HOME", METRICS_TOKEN="$x").stdout
+        == "$HOME $x\n"
+    )
+
+
 def test_one_address_puts_media_and_pages_in_a_bucket():
     shown = "*(s.STORAGES[n]['OPTIONS'][o] for n, o in [('default', 'secret_key'), ('articles', 'location')])"
     address = "https://key:se%2Fcret@s3.example.org/bucket/forum/?region=eu-west-1 "

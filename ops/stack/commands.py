@@ -6,10 +6,11 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
+from core import environment
 from ops.stack.empty_folder import filling
 from ops.stack.folder import DataFolder
 from ops.stack.progress import CannotStart
-from ops.stack.stores import adopt_settings, announce_stores, require_same_search, start_stores, supervising
+from ops.stack.stores import announce_stores, require_same_search, start_stores, supervising
 
 NEED_NO_STORES = {"help", "version", "check", "diffsettings", "spectacular"}
 ABOUT_MIGRATIONS = {"migrate", "makemigrations", "showmigrations", "sqlmigrate"}
@@ -34,7 +35,7 @@ def _surroundings(folder: DataFolder, arguments: list[str]) -> AbstractContextMa
         _require_site(folder)
     folder.create()
     if command in NEED_NO_STORES or wants_help:
-        adopt_settings(folder)
+        environment.adopt(folder.stores_env)
         return nullcontext()
     # A backup changes nothing, so one that is taken just after a pull is still of the release before.
     return _stores(folder, migrate=command not in {*ABOUT_MIGRATIONS, "backup"})
@@ -63,7 +64,7 @@ def _stores(folder: DataFolder, *, migrate: bool) -> Iterator[None]:
             fcntl.flock(borrowers, fcntl.LOCK_SH)
             if folder.stores_env.exists():
                 require_same_search(folder)
-                adopt_settings(folder)
+                environment.adopt(folder.stores_env)
                 yield
                 return
             fcntl.flock(borrowers, fcntl.LOCK_UN)

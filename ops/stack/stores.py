@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from core import environment
 from ops.stack import postgres, store_user
 from ops.stack.folder import DataFolder, write_private
 from ops.stack.programs import programs_for
@@ -60,14 +61,8 @@ def announce_stores(folder: DataFolder) -> None:
     write_private(folder.stores_env, "".join(f"{name}={_quoted(text)}\n" for name, text in values.items()))
 
 
-def adopt_settings(folder: DataFolder) -> None:
-    """Take the announced settings, except for those that this command was given itself."""
-    for name, text in _announced(folder).items():
-        os.environ.setdefault(name, text)
-
-
 def require_same_search(folder: DataFolder) -> None:
-    announced = _announced(folder)
+    announced = environment.announced(folder.stores_env)
     for name in SEARCH_SETTINGS:
         if name in os.environ and os.environ[name].strip() != announced.get(name, "").strip():
             raise CannotStart(
@@ -93,14 +88,6 @@ def _quoted(text: str) -> str:
     """As a JSON string where it has to be, since that keeps any value on one line."""
     is_plain = text.isprintable() and not text.startswith(("'", '"'))
     return text if is_plain else json.dumps(text, ensure_ascii=not text.isprintable())
-
-
-def _announced(folder: DataFolder) -> dict[str, str]:
-    try:
-        lines = [line.partition("=") for line in folder.stores_env.read_text().splitlines()]
-    except FileNotFoundError:
-        return {}
-    return {name: json.loads(text) if text.startswith('"') else text for name, _, text in lines}
 
 
 def _redis(programs: Path, socket: Path) -> Service:

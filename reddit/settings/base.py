@@ -1,5 +1,6 @@
 """What Django itself needs: apps, templates, accounts, mail and logging."""
 
+import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -18,10 +19,10 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 DATA_DIR = Path(env.str("UPTHREAD_DATA_DIR", "var")).resolve()
 
 # The launcher leaves the addresses of its stores and the site's secret key in the data folder.
-if (DATA_DIR / "run/stores.env").exists():
-    env.read_env(DATA_DIR / "run/stores.env")
+environment.adopt(DATA_DIR / "run/stores.env")
 KEY_FILE = DATA_DIR / "secret_key"
-SECRET_KEY = env.str("UPTHREAD_SECRET_KEY", KEY_FILE.read_text() if KEY_FILE.exists() else "")
+# Not through `env`, to which a leading $ names another variable.
+SECRET_KEY = os.environ.get("UPTHREAD_SECRET_KEY") or (KEY_FILE.read_text() if KEY_FILE.exists() else "")
 
 DEBUG = environment.switch("UPTHREAD_DEBUG", "off")
 SITE_URL = environment.site_address("UPTHREAD_SITE_URL")

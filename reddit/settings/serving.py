@@ -1,5 +1,6 @@
 """How requests arrive: under which names, through which proxies, and whether over HTTPS."""
 
+import os
 from urllib.parse import urlsplit
 
 from core import environment
@@ -23,4 +24,4 @@ SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS_ONLY else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = environment.switch("UPTHREAD_HSTS_SUBDOMAINS", "off")
 
-METRICS_TOKEN = env.str("UPTHREAD_METRICS_TOKEN", "").strip()
+METRICS_TOKEN = os.environ.get("UPTHREAD_METRICS_TOKEN", "").strip()

@@ -13,7 +13,7 @@ import redis
 from benchmarks.servers.machine import frozen
 from tests.clips import clip
 from tests.factories import image_file
-from tests.live.site import eventually
+from tests.live.site import Site, eventually
 from tests.streams import Reader, gist
 
 numbers = itertools.count()
@@ -368,6 +368,17 @@ def test_while_the_bucket_is_down_files_are_refused_and_everything_else_goes_on(
     for machine in webs(cluster) * 3:
         eventually(lambda machine=machine: upload(machine, club.author, image_file()).is_success)
     assert cluster.primary.ask("SELECT name FROM core_outboxevent WHERE parked") == []
+
+
+def test_a_backup_brings_the_whole_site_back_onto_one_machine(cluster, club, tmp_path):
+    picture = upload(cluster.site, club.author, image_file()).json()["url"]
+    stored = cluster.site.http.get(picture, headers=club.author).raise_for_status().content
+    assert cluster.nodes["work1"].run("backup", tmp_path / "site.zip").returncode == 0
+    with Site(tmp_path) as single:
+        assert single.run("restore", tmp_path / "site.zip").returncode == 0
+        single.start()
+        assert single.http.get(picture, headers=club.author).content == stored
+        assert single.api("GET", f"posts/{club.post_id}")["body"] == "First words"
 
 
 # Varnish

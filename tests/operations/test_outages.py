@@ -5,7 +5,7 @@ import re
 import time
 
 import pytest
-from django.core.files.storage import FileSystemStorage
+from django.core.files.storage import FileSystemStorage, InMemoryStorage
 from django.db import connection, transaction
 
 from comments.models import Comment
@@ -13,6 +13,7 @@ from core import breakers, events, spare_pages
 from core.events import drain
 from core.models import OutboxEvent
 from core.outages import StorageIsDown
+from posts import conversion
 from posts.conversion import MAX_ATTEMPTS, convert_next
 from posts.models import Media
 from tests.clips import clip
@@ -182,6 +183,23 @@ def test_storage_that_fails_refuses_uploads_and_costs_a_video_nothing(author, mo
             Media.objects.update(leased_until="2000-01-01T00:00Z")
     work()
     assert author.read(f"media/{video}")["state"] == "ready"
+
+
+def test_a_conversion_that_is_overtaken_deletes_only_its_own_files(author, settings, monkeypatch):
+    overwriting = {"BACKEND": "django.core.files.storage.InMemoryStorage"}
+    settings.STORAGES = settings.STORAGES | {"default": overwriting}
+    monkeypatch.setattr(InMemoryStorage, "get_available_name", lambda self, name, max_length=None: name)
+    video, finish = author.upload(clip()).json(), conversion._finish
+
+    def be_overtaken(*arguments):
+        monkeypatch.setattr(conversion, "_finish", finish)
+        Media.objects.update(leased_until="2000-01-01T00:00Z")
+        assert convert_next()
+        finish(*arguments)
+
+    monkeypatch.setattr(conversion, "_finish", be_overtaken)
+    work()
+    assert author.get(video["url"]).getvalue()[4:8] == b"ftyp"
 
 
 # Load
