@@ -36,6 +36,17 @@ class StreamQuery(Query):
     )
 
 
+class StreamEvent(Output):
+    """One event of a stream."""
+
+    id = serializers.CharField()
+    event = serializers.ChoiceField(["comment", "edit", "remove", "score", "reset"])
+
+    def get_fields(self) -> dict[str, Any]:
+        # Declared here because `data` is also an attribute of every serializer.
+        return {**super().get_fields(), "data": serializers.CharField(help_text="JSON, on one line.")}
+
+
 class NewComment(NewBody):
     parentId = ThingIdField(source="parent_id", required=False)
 

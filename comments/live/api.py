@@ -14,7 +14,7 @@ from comments.live.history import Place
 from comments.live.news import opening
 from comments.live.rounds import next_round
 from comments.live.watchers import Watcher
-from comments.serializers import StreamQuery
+from comments.serializers import StreamEvent, StreamQuery
 from core.breakers import breaker
 from core.ratelimits import client_address, throttle
 from core.refusals import Unavailable
@@ -38,7 +38,7 @@ class Subscribe(APIView):
     @extend_schema(
         summary="A post's comments as they happen",
         parameters=[StreamQuery, OpenApiParameter("Last-Event-ID", location=OpenApiParameter.HEADER)],
-        responses={(200, "text/event-stream"): str},
+        responses={(200, "text/event-stream"): StreamEvent},
     )
     def get(self, request: Request, post_id: int) -> EventStream:
         """Server-sent events: `comment`, `edit`, `remove`, `score` and `reset`."""

@@ -7,6 +7,8 @@ from rest_framework import serializers
 
 from core.api.parsing import reusable
 
+PROBLEMS = {"4XX": "The request was refused.", "503": "The site is unavailable for now. Try again shortly."}
+
 
 class Output(serializers.Serializer[Any]):
     """A response body."""
@@ -36,5 +38,12 @@ class Schema(AutoSchema):
         if operation:
             schema = self.resolve_serializer(Problem(), "response").ref
             content = {"application/problem+json": {"schema": schema}}
-            operation["responses"]["4XX"] = {"description": "The request was refused.", "content": content}
+            for status, description in PROBLEMS.items():
+                operation["responses"][status] = {"description": description, "content": content}
         return operation
+
+    def _map_serializer_field(self, field: Any, direction: Any, bypass_extensions: bool = False) -> Any:
+        # The library would describe a file as its address, which is how a response holds one.
+        if isinstance(field, serializers.FileField):
+            return {"type": "string", "format": "binary"}
+        return super()._map_serializer_field(field, direction, bypass_extensions)

@@ -21,6 +21,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "CAMELIZE_NAMES": True,
+    "COMPONENT_SPLIT_PATCH": False,  # which would call every field of a PATCH optional
     "ENUM_NAME_OVERRIDES": {
         "KindEnum": "posts.models.PostKind.values",
         "MediaKindEnum": "posts.models.MediaKind.values",
