@@ -14,7 +14,8 @@ from articles.drafts.images import UPLOAD, named_in
 from articles.models import MOST_CHARACTERS, Article
 from articles.opening import Opening, opening_of, rest_of
 from core.markdown import plain_text
-from core.markdown.long_form import Picture, render_long_form
+from core.markdown.budget import TooIntricate
+from core.markdown.long_form import Picture, render_long_form, unrendered
 from core.ratelimits import throttle
 from core.text import checked, tidy_markdown
 from posts.attachments import ShownMedia
@@ -51,7 +52,8 @@ class Rendition:
         article.post.body, article.post.body_html = self.opening.source, self.opening.html
 
 
-def render(body: str, *, writer_id: int, metered: bool) -> Rendition:
+def render(body: str, *, writer_id: int, metered: bool, is_published: bool = False) -> Rendition:
+    """What is published already cannot be refused."""
     source = tidy_markdown(body)
     own = Media.objects.filter(owner=writer_id, kind=MediaKind.IMAGE).in_bulk(named_in(source))
     used: dict[str, Media | None] = {}
@@ -67,7 +69,12 @@ def render(body: str, *, writer_id: int, metered: bool) -> Rendition:
             shown.url if shown.animated else shown.preview_url, shown.width, shown.height, shown.alt
         )
 
-    text = render_long_form(source, find_picture)
+    try:
+        text = render_long_form(source, find_picture)
+    except TooIntricate:
+        if not is_published:
+            raise
+        text = unrendered(source)
     html, opening = "".join(block.html for block in text.blocks), opening_of(text, metered=metered)
     cover = FIGURE.search(opening.html if metered else html)
     return Rendition(

@@ -12,7 +12,7 @@ from posts.selectors import POST_ROWS
 
 def render_again(post_id: int) -> None:
     article = Article.objects.get(pk=post_id)
-    rendition = render(article.body, writer_id=article.writer_id, metered=article.metered)
+    rendition = render(article.body, writer_id=article.writer_id, metered=article.metered, is_published=True)
     with transaction.atomic():
         post = POST_ROWS.one(post_id, lock=True)
         # If it has been published again meanwhile, that rendered it.

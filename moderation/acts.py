@@ -16,6 +16,7 @@ from communities.log import record
 from communities.models import ModAction
 from core import sql
 from core.invalidation import invalidate
+from core.markdown import render_markdown
 from core.refusals import NotAllowed
 from moderation import cases
 from moderation.cases import Finding, Thing
@@ -156,7 +157,7 @@ def reply(thing: Thing, actor: User, body: str, *, locked: bool = False) -> Comm
     comment = Comment(post=post, community_id=post.community_id, author=actor, ups=1)
     comment.distinguished, comment.locked = True, locked
     comment.set_body(body)
-    comment.render_body()
+    comment.body_html = render_markdown(comment.body)  # a rule may quote any text, and nobody is there to ask
     insert_comment(comment, actor, parent)
     return comment
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from communities.models import Community, Role
 from core.hooks import hooks
-from core.markdown import render_markdown
+from core.markdown import render_or_refuse
 from core.refusals import NotAllowed
 from core.text import checked, tidy_markdown
 from votes.models import Votable
@@ -102,4 +102,4 @@ class Content(Votable):
 
     def render_body(self) -> None:
         """Slow for a long text, so it comes after the rate limit and before any lock."""
-        self.body_html = render_markdown(self.body)
+        self.body_html = render_or_refuse(self.body)

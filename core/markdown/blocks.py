@@ -84,9 +84,12 @@ def _nested(rule: RuleFuncBlockType, state: StateBlock, line: int, end: int, sil
         return False
     state.env["block_depth"] = depth + 1
     try:
-        return rule(state, line, end, silent)
+        is_found = rule(state, line, end, silent)
     finally:
         state.env["block_depth"] = depth
+    if is_found and not silent:
+        state.env["budget"].take_container()
+    return is_found
 
 
 def _start(state: StateBlock, line: int) -> int:

@@ -13,7 +13,8 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from core.markdown import links
-from core.markdown.renderer import has_runaway_links, new_parser, new_sanitiser
+from core.markdown.budget import collector_paused
+from core.markdown.renderer import as_typed, has_runaway_links, new_parser, new_sanitiser
 from core.text import UNSTORABLE
 
 MORE = re.compile(r"<!--\s*more\s*-->\s*", re.IGNORECASE)
@@ -38,10 +39,19 @@ class LongForm(NamedTuple):
 
 
 def render_long_form(source: str, find_picture: Callable[[str], Picture | None]) -> LongForm:
-    """An image whose address `find_picture` does not know becomes a link."""
+    """An image whose address `find_picture` does not know becomes a link. Raises `TooIntricate`."""
+    with collector_paused(source):
+        return _render(source, find_picture)
+
+
+def unrendered(source: str) -> LongForm:
+    return LongForm([Block(source, f"{as_typed(source)}\n")], 0 if MORE.search(source) else None)
+
+
+def _render(source: str, find_picture: Callable[[str], Picture | None]) -> LongForm:
     tokens, lines = _parser.parse(source), source.split("\n")
     if has_runaway_links(tokens, source):
-        return LongForm([Block(source, f"<pre>{escape(source)}</pre>\n")], 0 if MORE.search(source) else None)
+        return unrendered(source)
     _place_headings(tokens)
     blocks: list[Block] = []
     marks: list[int] = []

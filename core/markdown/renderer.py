@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from core.markdown import blocks, links, spans
+from core.markdown import blocks, budget, links, spans
 from core.markdown.plain import plain_paragraphs
 from core.text import UNSTORABLE
 
@@ -34,9 +34,21 @@ def new_sanitiser(**more: set[str]) -> nh3.Cleaner:
 
 def new_parser() -> MarkdownIt:
     parser = MarkdownIt("js-default", {"html": False, "langPrefix": "md-code-language-", "maxNesting": 50})
-    parser.use(blocks.plugin).use(spans.plugin).use(links.plugin)
+    parser.use(blocks.plugin).use(spans.plugin).use(links.plugin).use(budget.plugin)
+    parser.core.ruler.at("inline", _inlines)
     parser.core.ruler.push("reddit_tags", _reddit_tags)
     return parser
+
+
+def _inlines(state: StateCore) -> None:
+    """The stock rule, but it counts its tokens, and spares plain words the parser: most cells are those."""
+    for token in state.tokens:
+        if token.type == "inline":
+            token.children = budget.CountedTokens(state.env["budget"])
+            if links.END_OF_TEXT.search(token.content):
+                state.md.inline.parse(token.content, state.md, state.env, token.children)
+            elif token.content:
+                token.children.append(Token("text", "", 0, content=token.content))
 
 
 def _reddit_tags(state: StateCore) -> None:
@@ -57,13 +69,27 @@ _parser, _sanitiser = new_parser(), new_sanitiser()
 
 
 def render_markdown(source: str) -> str:
-    return plain_paragraphs(source) or parse_and_render(source)
+    """It takes any text. One that is too intricate is shown whole, as it was typed."""
+    try:
+        return render_or_refuse(source)
+    except budget.TooIntricate:
+        return as_typed(source)
+
+
+def render_or_refuse(source: str) -> str:
+    """For a body whose writer is there to be told."""
+    with budget.collector_paused(source):
+        return plain_paragraphs(source) or parse_and_render(source)
+
+
+def as_typed(source: str) -> str:
+    return f"<pre>{escape(source)}</pre>"
 
 
 def parse_and_render(source: str) -> str:
     tokens = _parser.parse(source)
     if has_runaway_links(tokens, source):
-        return f"<pre>{escape(source)}</pre>"
+        return as_typed(source)
     # An entity such as `&#12;` can spell a character that the source may not hold.
     html = UNSTORABLE.sub("", _sanitiser.clean(_parser.renderer.render(tokens, _parser.options, {}))).strip()
     # A text of nothing but link definitions would otherwise vanish.

@@ -8,6 +8,7 @@ from markdown_it.rules_inline import StateInline
 
 MAX_NESTING = 16
 SPOILER_CLASS = "md-spoiler-text"
+SEARCHED_IN_A_STEP = 1000  # characters
 
 # Escapes, code and links are stepped over whole, whatever spaces or brackets they hold.
 UNIT = r"\\.|`[^`]{1,200}+`|\[[^\[\]]{0,300}+\]\([^()]{0,2000}+\)"
@@ -27,6 +28,7 @@ def spoiler(state: StateInline, silent: bool) -> bool:
         return False
     close = state.src.find("!<", state.pos + 2, state.posMax)
     if close < 0:
+        state.env["budget"].take_steps((state.posMax - state.pos) // SEARCHED_IN_A_STEP)
         return False
     wrap(state, "span", state.pos + 2, close, {"class": SPOILER_CLASS})
     state.pos = close + 2
