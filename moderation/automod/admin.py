@@ -1,7 +1,5 @@
 """AutoModerator's pages in /mod/."""
 
-from difflib import unified_diff
-
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -12,12 +10,12 @@ from accounts.selectors import actor_of
 from communities.admin_site import moderator_site
 from communities.models import Community, Permission
 from core.api.parsing import PageQuery
+from core.differences import differences
 from core.forms import ServiceForm, TypedField
 from core.pages import absolute
 from moderation.automod import selectors, services
 from moderation.automod.language.documents import with_plain_line_ends
 
-MAX_COMPARED = 5000  # lines; comparing takes quadratic time at worst
 EDITOR = {"class": "code", "rows": 22, "spellcheck": "false", "autocapitalize": "off", "data-js-rules": ""}
 
 
@@ -87,10 +85,5 @@ def revision(request: HttpRequest, community: Community, revision_id: int) -> Ht
         form=form,
         revision=shown,
         is_in_force=not others.filter(pk__gt=shown.pk).exists(),
-        changes=_changes(before.config, shown.config) if before else [],
+        changes=differences(before.config, shown.config) if before else None,
     )
-
-
-def _changes(before: str, after: str) -> list[str]:
-    old, new = before.splitlines(), after.splitlines()
-    return list(unified_diff(old, new, lineterm=""))[2:] if max(len(old), len(new)) <= MAX_COMPARED else []

@@ -146,3 +146,12 @@ def test_a_dry_run_counts_no_approval_that_would_not_happen(post_id, moderator, 
     config = "{author: author, action: approve}\n---\n{reports: 1, action: approve}"
     found = moderator.api("POST", f"{API}/dry-run", {"config": config})
     assert (found["affected"], [rule["count"] for rule in found["rules"]]) == (1, [0, 1])
+
+
+def test_the_longest_revisions_are_compared_too(rules, moderator):
+    lines = [f"# {number}" for number in range(8000)]
+    rules("\n".join(lines))
+    swapped = rules("\n".join(lines[number ^ 1] for number in range(8000)))["revisionId"]
+    page = moderator.page(f"{PAGE}revisions/{swapped}/")
+    assert 0 < page.count("</ins>") <= 2000
+    assert "more changes than can be shown" in page
