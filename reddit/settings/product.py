@@ -26,6 +26,8 @@ RATE_LIMITS = {
     for action, default in {
         "login": "60 per 5 minutes",
         "password": "10 per 5 minutes",
+        "account": "200 per hour",
+        "code": "100 per day",
         "oauth": "300 per 5 minutes",
         "signup_attempt": "60 per hour",
         "signup": "10 per hour",
