@@ -3,16 +3,16 @@
 from contextlib import suppress
 
 from django.conf import settings
-from django.core.exceptions import ValidationError
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from accounts import guessing
 from accounts.links import CONFIRMATION, RESET
 from accounts.mail import ConfirmationAsked, ResetAsked
 from accounts.models import User
 from accounts.selectors import bare_username
-from accounts.services import replace_password
+from accounts.services import replace_password, save_email
 from accounts.validators import check_email, check_new_password, require_password
 from core.events import publish
 from core.ratelimits import throttle
@@ -27,16 +27,14 @@ def change_email(*, actor: User, email: str, password: str) -> None:
     require_password(actor, password)
     email = tidy_line(email)
     with Problems.alone("email"):
-        check_email(actor, email)
+        check_email(email)
     if email == actor.email:
         return
-    actor.email, actor.email_confirmed = email, False
-    try:
-        actor.save(update_fields=["email", "email_confirmed"])
-    except IntegrityError as error:
-        raise ValidationError({"email": _("That has just been taken.")}) from error
+    if email:
+        throttle("mail", actor.pk)
+    save_email(actor, email)
     if email and settings.SENDS_MAIL:
-        ask_for_confirmation(actor=actor)
+        publish(ConfirmationAsked(actor.pk))
 
 
 def ask_for_confirmation(*, actor: User) -> None:
@@ -69,9 +67,10 @@ def ask_for_reset(*, account: str, address: str) -> None:
 
 
 @transaction.atomic
-def reset_password(*, secret: str, new_password: str) -> None:
+def reset_password(*, secret: str, new_password: str, address: str) -> None:
     """It logs nobody in, so a second factor is still asked for."""
     user = RESET.owner_of(secret, lock=True)
     with Problems.alone("new_password"):
         check_new_password(user, new_password)
     replace_password(user, new_password)
+    guessing.trust(user.username, address)

@@ -34,7 +34,7 @@ class PasswordResets(OpenToAll):
 
     @extend_schema(summary="Reset a password", request=serializers.Reset, responses={204: None})
     def put(self, request: Request) -> Response:
-        recovery.reset_password(**serializers.Reset.parse(request.data))
+        recovery.reset_password(**serializers.Reset.parse(request.data), address=client_address(request))
         return Response(status=204)
 
 

@@ -8,16 +8,16 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from accounts import site, validators
+from accounts import guessing, site, validators
 from accounts.mail import ConfirmationAsked
 from accounts.models import ApiToken, SetupLink, User, token_tag
 from accounts.selectors import bare_username, digest_of, find_user, has_administrator, require_setup_link
-from accounts.two_factor import require_code
+from accounts.two_factor import forgive_codes, require_code
 from core import sql
 from core.events import publish
 from core.hooks import hooks
 from core.invalidation import invalidate
-from core.ratelimits import forgive, throttle
+from core.ratelimits import throttle
 from core.refusals import LoginRequired, NotAllowed, NotFound
 from core.text import checked, tidy_line
 from core.validation import Problems
@@ -31,19 +31,19 @@ def sign_up(*, username: str, password: str, email: str = "", invitation: str = 
     user = _create_account(username, password, email, address)
     site.admit(user, invitation)
     throttle("signup", address)
+    # Last, so that finding out whether an address has an account costs as much as making one.
+    _take_email(user, email)
+    guessing.trust(user.username, address)
     return user
 
 
 def check_credentials(*, username: str, password: str, code: str = "", address: str) -> User:
     name = bare_username(username)[:80]
-    # Guesses count per address and name together, so that nobody can lock another person out.
-    guesser = f"{address} {name.upper()}"
-    throttle("login", address)
-    throttle("password", guesser)
+    guessing.count_guess(name, address)
     user = authenticate(username=name, password=password[: validators.MAX_PASSWORD + 1])
     if not isinstance(user, User):
         raise LoginRequired(_("That username and password do not match."))
-    forgive("password", guesser)
+    guessing.trust(name, address)
     require_code(user, code)
     return user
 
@@ -65,9 +65,19 @@ def replace_password(user: User, password: str | None, *, keep: ApiToken | None 
     """Also ends other sessions and revokes tokens, since whoever knew the old password could make them."""
     user.set_password(password)
     user.save(update_fields=["password"])
+    forgive_codes(user)
     _revoke(user.tokens.exclude(pk=keep.pk if keep else 0))
     for revoke in hooks("ACCESS_REVOKERS"):
         revoke(user)
+
+
+def save_email(user: User, email: str) -> None:
+    """Its refusal tells that the address has an account, so a rate limit has to come first."""
+    user.email, user.email_confirmed = email, False
+    try:
+        user.save(update_fields=["email", "email_confirmed"])
+    except IntegrityError as error:
+        raise ValidationError({"email": _("Another account uses that address.")}) from error
 
 
 def set_preferences(*, actor: User, **chosen: Any) -> None:
@@ -123,6 +133,7 @@ def create_first_administrator(
     sql.lock("first administrator")
     require_setup_link(secret)
     user = _create_account(username, password, email, address)
+    _take_email(user, email)
     user.is_staff = user.is_superuser = True
     user.save(update_fields=["is_staff", "is_superuser"])
     SetupLink.objects.all().delete()
@@ -143,20 +154,25 @@ def _create_account(username: str, password: str, email: str, address: str) -> U
     with problems.of("username"):
         validators.check_username(user.username)
     with problems.of("email"):
-        validators.check_email(user, user.email)
+        validators.check_email(user.email)
     with problems.of("password"):
         validators.check_new_password(user, password)
     problems.raise_if_any()
     user.set_password(password)
+    user.email = ""
     try:
         user.save()
     except IntegrityError as error:
-        field = "email" if "user_email_unique" in str(error).partition("\n")[0] else "username"
-        raise ValidationError({field: _("That has just been taken.")}) from error
+        raise ValidationError({"username": _("That has just been taken.")}) from error
     for welcome in hooks("ACCOUNT_OPENERS"):
         welcome(user)
     for note in hooks("SIGN_UP_WATCHERS"):
         note(user, address)
-    if user.email and settings.SENDS_MAIL:
-        publish(ConfirmationAsked(user.pk))
     return user
+
+
+def _take_email(user: User, typed: str) -> None:
+    if email := tidy_line(typed):
+        save_email(user, email)
+        if settings.SENDS_MAIL:
+            publish(ConfirmationAsked(user.pk))

@@ -96,10 +96,16 @@ def require_code(user: User, code: str) -> None:
         raise LoginRequired(_wrong_code(), codeRequired=True)
 
 
+def forgive_codes(user: User) -> None:
+    forgive("password", f"code {user.pk}")
+    forgive("code", user.pk)
+
+
 @transaction.atomic
 def _spend(user: User, typed: str, *, is_on: bool = True) -> bool:
     # By account and not by address: only someone who has the password gets this far.
-    throttle("password", guesser := f"code {user.pk}")
+    throttle("password", f"code {user.pk}")
+    throttle("code", user.pk)  # at the rate above alone, a guesser would be in within months
     factor = SecondFactor.objects.select_for_update().filter(user=user, is_on=is_on).first()
     if not factor:
         return False
@@ -114,7 +120,7 @@ def _spend(user: User, typed: str, *, is_on: bool = True) -> bool:
     else:
         return False
     factor.save()
-    forgive("password", guesser)
+    forgive_codes(user)
     return True
 
 

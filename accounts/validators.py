@@ -25,14 +25,12 @@ def check_username(username: str) -> None:
         raise ValidationError(_("That username is taken."))
 
 
-def check_email(user: User, email: str) -> None:
+def check_email(email: str) -> None:
     if not email:
         return
     if len(email) > 254:
         raise ValidationError(_("An address can have up to 254 characters."))
     validate_email(email)
-    if User.objects.exclude(email="").exclude(pk=user.pk or 0).filter(email__iexact=email).exists():
-        raise ValidationError(_("Another account uses that address."))
 
 
 def check_new_password(user: User, password: str) -> None:

@@ -97,7 +97,7 @@ def reset_password(request: HttpRequest, secret: str) -> HttpResponse:
     person, form = RESET.owner_of(secret), forms.ResetForm.for_request(request)
     if form.is_valid():
         with form.catching_errors():
-            recovery.reset_password(secret=secret, **form.cleaned_data)
+            recovery.reset_password(secret=secret, address=client_address(request), **form.cleaned_data)
             messages.success(request, _("Your password has been changed. Log in with the new one."))
             return redirect("login")
     return form.respond(request, "accounts/reset.html", person=person)
