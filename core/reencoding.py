@@ -1,8 +1,8 @@
 """Decodes a picture and encodes it again: upright, without metadata, and in two smaller sizes.
 
-A few kilobytes can keep a decoder busy for minutes, or have it take gigabytes. So this runs as a program, which
-the kernel holds to the time and memory that the picture's size explains. `python -m core.reencoding` reads the
-file from its input. It writes a line of JSON and then, unless that names a `Problem`, the three files.
+A few kilobytes can keep a decoder busy for minutes, or have it take gigabytes. So this runs as a program,
+which the kernel holds to the time and memory that the picture's size explains. `python -m core.reencoding`
+reads the file from its input. It writes a line of JSON and, unless that names a `Problem`, the three files.
 """
 
 import io
@@ -89,7 +89,7 @@ def main() -> None:
 
 
 def _formats_for(sent: bytes) -> list[str]:
-    """It loads only the codecs that the file may need, since loading them all takes longer than most files."""
+    """The larger codecs are loaded only for a file that may need them."""
     if sent[4:8] == b"ftyp":
         import pillow_heif
         from PIL import AvifImagePlugin

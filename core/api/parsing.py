@@ -17,6 +17,7 @@ from core.cursors import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
 from core.ids import ThingId
 
 MAX_NESTING = 20
+MAX_ITEMS = 2000  # in one list; each is checked, and each that is wrong is named in the answer
 
 
 class JsonParser(BaseParser):
@@ -32,7 +33,9 @@ class JsonParser(BaseParser):
             raise ParseError(_("The body is not valid JSON: {error}").format(error=error)) from error
         level = [body]
         for _depth in range(MAX_NESTING):
-            containers = (item for item in level if isinstance(item, dict | list))
+            containers = [item for item in level if isinstance(item, dict | list)]
+            if any(isinstance(item, list) and len(item) > MAX_ITEMS for item in containers):
+                raise ParseError(_("A list can have up to {most:,} items.").format(most=MAX_ITEMS))
             level = [
                 inner for item in containers for inner in (item.values() if isinstance(item, dict) else item)
             ]

@@ -104,7 +104,7 @@ def test_signing_up_or_resetting_the_password_makes_an_address_known(doors, allo
 
 def test_redis_holds_no_list_of_the_known_addresses(doors, redis, no_rate_limits):
     assert doors["token"](HOME, PASSWORD) == RIGHT
-    assert [key for key in redis.keys() if key.startswith(b"known:")]
+    assert redis.keys("known:*")
     assert HOME.encode() not in b" ".join(redis.keys())
 
 
