@@ -34,6 +34,12 @@ OUT_OF_REACH = {
     "DELETE /v1/me/two-factor",
     "POST /v1/me/two-factor/recovery-codes",
 }
+OPEN_TO_VISITORS = {
+    "POST /v1/accounts",
+    "POST /v1/tokens",
+    "POST /v1/password-resets",
+    "PUT /v1/password-resets",
+}
 # Where one of several optional fields has to be given, or a field is not what its name is elsewhere.
 ALSO_NEEDED = {
     "PATCH /v1/posts/{postId}": {"body": "More tea"},
@@ -144,13 +150,14 @@ class Run:
 
 
 def test_every_operation_answers_as_its_schema_says(site, schema, app, redis):
-    run, never_succeeded = Run(site, app, redis), set()
+    run, never_succeeded, visitors_writes = Run(site, app, redis), set(), set()
     for operation in (result.ok() for result in schema.get_all_operations()):
         random = Random(f"{SEED} {operation.label}")
         cases = generated(operation, GenerationMode.POSITIVE, 4)
         sound = list(run.sound_requests(operation, cases[0]))
         accepted = list(itertools.islice((one for one in sound if run.succeeds(one, "staff")), 3 * TIMES))
-        run.succeeds((accepted or sound)[0], "visitor")
+        if run.succeeds((accepted or sound)[0], "visitor") and operation.method.upper() != "GET":
+            visitors_writes.add(operation.label)
         if not (accepted := accepted or [case for case in sound if run.succeeds(case, "member")]):
             never_succeeded.add(operation.label)
         for case in cases[1:] + generated(operation, GenerationMode.NEGATIVE, 2):
@@ -159,3 +166,4 @@ def test_every_operation_answers_as_its_schema_says(site, schema, app, redis):
     print(f"Answers by status: {sorted(run.statuses.items())}")
     assert not run.failures, "\n".join(f"{key}\n{text}" for key, text in run.failures.items())
     assert never_succeeded == OUT_OF_REACH
+    assert visitors_writes == OPEN_TO_VISITORS
