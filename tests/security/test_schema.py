@@ -40,6 +40,19 @@ OPEN_TO_VISITORS = {
     "POST /v1/password-resets",
     "PUT /v1/password-resets",
 }
+# What a random run seldom meets: the ends of the stores' types, and characters that they refuse.
+EDGES = {
+    "integer": [-1, 2**31, 2**63, 10**30],
+    "number": [-1, 1e308],
+    "string": [
+        "\x00",
+        "a\x00b",
+        "İ" * 300,
+        "9" * 30,
+        "9999-12-31T23:59:59-23:59",
+        "0001-01-01T00:00:00+23:59",
+    ],
+}
 # Where one of several optional fields has to be given, or a field is not what its name is elsewhere.
 ALSO_NEEDED = {
     "PATCH /v1/posts/{postId}": {"body": "More tea"},
@@ -137,6 +150,25 @@ class Run:
                 media_type=simplest.media_type,
             )
 
+    def at_the_edges(self, sound):
+        """A sound request with one value replaced, for each value and edge."""
+        operation, document = sound.operation, sound.operation.schema.raw_schema
+        described = document["paths"][operation.path][operation.method.lower()]
+        parts = {"path_parameters": sound.path_parameters, "query": sound.query, "body": sound.body}
+        places = [
+            ("query" if one["in"] == "query" else "path_parameters", one["name"], one["schema"])
+            for one in described.get("parameters", ())
+            if one["in"] != "header"
+        ]
+        if body := described.get("requestBody", {}).get("content", {}).get("application/json"):
+            component = document["components"]["schemas"][body["schema"]["$ref"].rpartition("/")[2]]
+            places += [("body", *field) for field in component["properties"].items()]
+        for part, name, kind in places:
+            for edge in EDGES.get(kind.get("type"), ()):
+                others = parts[part] if isinstance(parts[part], dict) else {}
+                media_type = "application/json" if part == "body" else sound.media_type
+                yield operation.Case(**parts | {part: others | {name: edge}}, media_type=media_type)
+
     def make_likelier(self, case, paths, random):
         """Made-up ids would end nearly every request at a 404, and one made-up field at a 400."""
         if random.random() < 0.85:
@@ -163,6 +195,8 @@ def test_every_operation_answers_as_its_schema_says(site, schema, app, redis):
         for case in cases[1:] + generated(operation, GenerationMode.NEGATIVE, 2):
             run.make_likelier(case, [one.path_parameters for one in accepted or sound], random)
             run.succeeds(case, random.choices(["staff", "member", "visitor"], [4, 1, 1])[0])
+        for case in run.at_the_edges((accepted or sound)[0]) if TIMES > 1 else ():
+            run.succeeds(case, "staff")
     print(f"Answers by status: {sorted(run.statuses.items())}")
     assert not run.failures, "\n".join(f"{key}\n{text}" for key, text in run.failures.items())
     assert never_succeeded == OUT_OF_REACH
