@@ -46,7 +46,11 @@ END_OF_TEXT = re.compile(
     re.VERBOSE,
 )
 IN_LABEL = r"\\.|`[^`]{1,200}+`|[^\[\]]"
-LABEL = re.compile(rf"\[(?:{IN_LABEL}|\[(?:{IN_LABEL}|\[(?:{IN_LABEL})*+\])*+\])*+\]")
+INNER = rf"\[(?:{IN_LABEL})*+"
+MIDDLE = rf"\[(?:{IN_LABEL}|{INNER}\])*+"
+# If it does not close, this ends where the search for its end did.
+LABEL = re.compile(rf"\[(?:{IN_LABEL}|{MIDDLE}\])*+(?:(?P<closed>\])|{MIDDLE}(?:{INNER})?)?")
+READ_IN_A_STEP = 16  # characters of a label
 LOOSE_TARGET = re.compile(r"""\s?\(\s*+((?:\\.|[^()"\n]){1,2000}+)(?:"([^"\n]{0,500}+)"\s*+)?\)""")
 
 
@@ -94,9 +98,16 @@ def bare_link(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def opens_a_label(state: StateInline, start: int) -> bool:
+    """A bracket that does not close within three levels is text; the stock rules are slow to see that."""
+    if not (label := LABEL.match(state.src, start, state.posMax)):
+        return False
+    state.env["budget"].take_steps((label.end() - start) // READ_IN_A_STEP)
+    return bool(label["closed"])
+
+
 def stray_bracket(state: StateInline, silent: bool) -> bool:
-    """A bracket that does not close within three levels is text; the stock rule is slow to see that."""
-    if state.src[state.pos] != "[" or LABEL.match(state.src, state.pos, state.posMax):
+    if state.src[state.pos] != "[" or opens_a_label(state, state.pos):
         return False
     if not silent:
         state.append_pending("[")

@@ -107,9 +107,7 @@ def _draw_image(renderer: Any, tokens: Sequence[Token], place: int, options: Any
 def _image(state: StateInline, silent: bool) -> bool:
     if not state.src.startswith("![", state.pos, state.posMax):
         return False
-    # As with links, the stock rule is slow to see that a bracket never closes.
-    is_closed = links.LABEL.match(state.src, state.pos + 1, state.posMax)
-    return bool(is_closed and rules_inline.image(state, silent))
+    return links.opens_a_label(state, state.pos + 1) and rules_inline.image(state, silent)
 
 
 def _more(state: StateBlock, line: int, end: int, silent: bool) -> bool:

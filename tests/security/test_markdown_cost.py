@@ -31,8 +31,9 @@ def repeated(unit, length):
         repeated("> #\n" * 50 + "a\n", 10_000),
         ">" * 16 + repeated("a\n", 9900),
         repeated("![[[a]]](/b", 10_000),
+        repeated("a````[", 10_000),
     ],
-    ids=["short quotes", "long quotes", "lazy lines", "open links"],
+    ids=["short quotes", "long quotes", "lazy lines", "open links", "open labels"],
 )
 def test_a_text_that_is_read_over_and_over_is_refused_and_stays_in_the_form(post_id, author, source):
     assert TANGLED in author.comment(post_id, source, expect=400)["errors"]["body"][0]
