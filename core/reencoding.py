@@ -34,6 +34,7 @@ from core.image_limits import MAX_BYTES, MAX_FRAMES, MAX_MEMORY, MAX_PIXELS, MAX
 # Several times what real files take, since a slow machine must not refuse them.
 SECONDS_FOR_HEADERS, SECONDS_FOR_ANY, PIXELS_A_SECOND = 1, 4, 1_000_000
 MEMORY_FOR_ANY, BYTES_A_PIXEL = 384 * 2**20, 32
+WEBP_OUT_OF_MEMORY = {"encoding error 1", "encoding error 2"}
 DECODING_THREADS = 4  # each has a stack, which counts as memory
 THUMBNAIL_BOX = (320, 320)
 PREVIEW_BOX = (1400, 2100)  # twice the width of a card
@@ -83,7 +84,8 @@ def main() -> None:
     except MemoryError:
         facts = {"problem": Problem.TOO_COSTLY}
     except Exception as error:  # Pillow's decoders raise many kinds of error on a damaged file.
-        facts = {"problem": Problem.DAMAGED, "error": str(error)[:200]}
+        is_starved = str(error) in WEBP_OUT_OF_MEMORY
+        facts = {"problem": Problem.TOO_COSTLY if is_starved else Problem.DAMAGED, "error": str(error)[:200]}
     line = json.dumps(facts | {"sizes": [len(file) for file in files]})
     sys.stdout.buffer.writelines([f"{line}\n".encode(), *files])
 

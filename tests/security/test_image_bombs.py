@@ -103,6 +103,12 @@ def test_a_decoder_cannot_take_more_memory_than_the_size_of_the_picture_explains
     assert author.upload(image_file(size=(3000, 3000))).status_code == 201
 
 
+def test_an_encoder_that_runs_out_of_memory_does_not_call_the_file_damaged(author, monkeypatch):
+    as_libwebp_does = "raise ValueError('encoding error 1')"
+    encoder_after(monkeypatch, f"reencoding._encode = lambda *_: exec({as_libwebp_does!r})")
+    assert COSTLY in author.upload(image_file("WEBP")).json()["errors"]["file"][0]
+
+
 def test_a_decoder_that_crashes_takes_nothing_with_it(author, monkeypatch):
     encoder_after(monkeypatch, "reencoding._bare_pixels = lambda frame: os.abort()")
     assert "damaged" in author.upload(image_file()).json()["errors"]["file"][0]
