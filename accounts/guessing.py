@@ -5,13 +5,12 @@ strange once the password has been given or set from it. Everything goes by the 
 name that nobody has is treated no differently.
 """
 
-from contextlib import suppress
 from datetime import timedelta
 
-import redis
 from django.utils.crypto import salted_hmac
 from django_redis import get_redis_connection
 
+from core.breakers import breaker
 from core.ratelimits import forgive, throttle
 
 KNOWN_FOR = timedelta(days=90)
@@ -26,14 +25,11 @@ def count_guess(name: str, address: str) -> None:
 
 def trust(name: str, address: str) -> None:
     forgive("password", _guesser(name, address))
-    with suppress(redis.RedisError):
-        get_redis_connection().set(_key(name, address), 1, ex=KNOWN_FOR)
+    breaker.attempt(get_redis_connection().set, _key(name, address), 1, ex=KNOWN_FOR)
 
 
 def _is_known(name: str, address: str) -> bool:
-    with suppress(redis.RedisError):
-        return bool(get_redis_connection().exists(_key(name, address)))
-    return False
+    return bool(breaker.attempt(get_redis_connection().exists, _key(name, address)))
 
 
 def _guesser(name: str, address: str) -> str:

@@ -7,6 +7,9 @@ import pytest
 from django.apps import apps
 from django.db import connection, transaction
 from django_redis import get_redis_connection
+from hypothesis.internal.cache import LRUCache
+from hypothesis.internal.conjecture import providers
+from hypothesis.internal.constants_ast import Constants
 
 from awards.models import Award
 from communities.models import Community
@@ -26,6 +29,13 @@ hypothesis.settings.register_profile(
     suppress_health_check=list(hypothesis.HealthCheck),
 )
 hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def examples_from_the_seed_alone(monkeypatch):
+    """Hypothesis also draws on the literals of whichever modules the earlier tests happened to import."""
+    monkeypatch.setattr(providers, "_get_local_constants", Constants)
+    monkeypatch.setattr(providers, "CONSTANTS_CACHE", LRUCache(1024))
 
 
 @pytest.fixture(autouse=True)

@@ -348,7 +348,7 @@ def test_home_is_merged_again_only_once_a_ranking_has_moved(
     work()
     assert moderator.listed("feed") == [second, first]
     work()
-    with django_assert_num_queries(1):  # for the reader's own votes
+    with django_assert_num_queries(2):  # for the reader's own votes and, after a pause, for missed removals
         assert moderator.listed("feed") == [second, first]
     moderator.vote(first, 1)
     work()

@@ -81,6 +81,8 @@ def test_nginx_serves_an_image_only_when_django_allows_it(site):
     image = site.http.get(media["url"], headers=site.mira)
     assert (image.content[:4], image.headers["Content-Type"]) == (b"\x89PNG", "image/png")
     assert "private" in image.headers["Cache-Control"]
+    assert image.headers["X-Content-Type-Options"] == "nosniff"
+    assert "script-src 'none'" in image.headers["Content-Security-Policy"]
     stored = next((site.data / "media").rglob("*.png")).relative_to(site.data / "media")
     for path in (
         media["url"],

@@ -214,7 +214,7 @@ def test_the_api_page_and_the_admin_work_under_the_policy(join, pages):
     page.goto("/v1/docs")
     page.get_by_text("Sign up").click()  # the first, as the page draws only what is in view
     expect(page.get_by_role("button", name="Try it out")).to_be_visible()
-    for path in ("/admin/accounts/user/", "/admin/awards/award/add/"):
+    for path in ("/admin/status/", "/admin/accounts/user/", "/admin/awards/award/add/"):
         page.goto(path)
     page.get_by_label("Name:").press_sequentially("Wise owl")
     expect(page.get_by_label("Slug:")).to_have_value("wise-owl")
