@@ -8,7 +8,7 @@ from django.urls import get_resolver
 from django.utils.module_loading import import_string
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reddit.settings")
-os.environ["UPTHREAD_POOLED"] = "on"
+os.environ["UPTHREAD_SERVING"] = "on"
 django.setup()
 application = import_string("comments.live.server.LiveServer")()
 

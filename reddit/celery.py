@@ -4,7 +4,7 @@ import os
 from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reddit.settings")
-os.environ["UPTHREAD_POOLED"] = "on"
+os.environ["UPTHREAD_SERVING"] = "on"
 # Django's checks import every view, which a worker has no use for.
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 

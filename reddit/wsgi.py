@@ -5,7 +5,7 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reddit.settings")
-os.environ["UPTHREAD_POOLED"] = "on"
+os.environ["UPTHREAD_SERVING"] = "on"
 application = get_wsgi_application()
 
 # Import the views before gunicorn forks, so that its workers share them and start warm.

@@ -19,7 +19,7 @@ ADDRESSES = {"DATABASE_URL": "PostgreSQL", "REDIS_URL": "Redis"}
 # A command that indexed with other values than its site's would undo the site's index.
 SEARCH_SETTINGS = ("UPTHREAD_SEARCH_URL", "UPTHREAD_SEARCH_PREFIX", "UPTHREAD_LANGUAGE")
 # These say how one process was started, and nothing about the site.
-PROCESS_SETTINGS = ("UPTHREAD_DATA_DIR", "UPTHREAD_BEHIND_NGINX", "UPTHREAD_DEBUG", "UPTHREAD_POOLED")
+PROCESS_SETTINGS = ("UPTHREAD_DATA_DIR", "UPTHREAD_BEHIND_NGINX", "UPTHREAD_DEBUG", "UPTHREAD_SERVING")
 
 
 @contextmanager

@@ -10,7 +10,8 @@ NOT_RUNNING = "/start-the-site-or-use-run"
 
 # Commands go past the pooler: imports, migrations and backups each need a session of their own.
 _poolers = environment.databases("UPTHREAD_PGBOUNCER_URL")
-_is_pooled = bool(_poolers) and environment.switch("UPTHREAD_POOLED", "off")
+_is_server = environment.switch("UPTHREAD_SERVING", "off")
+_is_pooled = _is_server and bool(_poolers)
 
 
 def _database(address: dict[str, Any]) -> dict[str, Any]:
@@ -22,10 +23,13 @@ def _database(address: dict[str, Any]) -> dict[str, Any]:
         "keepalives_idle": 3,
         "keepalives_interval": 1,
         "keepalives_count": 3,
+        # Not for commands, whose bulk data can rightly wait longer to be taken.
+        "tcp_user_timeout": 5000 if _is_server else 0,
     }
     if "," in address.get("OPTIONS", {}).get("host", address.get("HOST", "")):
         options["target_session_attrs"] = "read-write"
     return address | {
+        "ENGINE": "core.postgres",
         "OPTIONS": options | address.get("OPTIONS", {}),
         "CONN_MAX_AGE": 300,
         "CONN_HEALTH_CHECKS": True,

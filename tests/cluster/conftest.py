@@ -67,6 +67,7 @@ def varnish(supervisor, port, nodes):
     }
     (vcl := supervisor.folder.run / "site.vcl").write_text(shipped("varnish.vcl", changes))
     options = ["-F", "-j", "none", "-a", f"{HOST}:{port}", "-T", "none", "-s", "malloc,64m", "-f", vcl]
+    options += ["-p", "timeout_idle=600"]  # or it closes a connection just as httpx uses it again
     command = [system_program("varnishd"), *options, "-n", supervisor.folder.run / "varnish"]
     return serve(supervisor, "varnish", port, command, env=os.environ | {"UPTHREAD_PURGE_KEY": "sesame"})
 

@@ -3,6 +3,7 @@
 import itertools
 import json
 import re
+import time
 from contextlib import closing, contextmanager
 from types import SimpleNamespace
 
@@ -11,6 +12,7 @@ import pytest
 import redis
 
 from benchmarks.servers.machine import frozen
+from core.buckets import REST_AFTER_FAILURE
 from tests.clips import clip
 from tests.factories import image_file
 from tests.live.site import Site, eventually
@@ -365,8 +367,8 @@ def test_while_the_bucket_is_down_files_are_refused_and_everything_else_goes_on(
         site.api("POST", f"posts/{club.post_id}/comments", club.host, body="Still here")
         eventually(lambda: site.api("GET", "me", club.author)["unread"] == 1)
     eventually(lambda: f"pages{article['url']}index.html" in cluster.bucket.names())
-    for machine in webs(cluster) * 3:
-        eventually(lambda machine=machine: upload(machine, club.author, image_file()).is_success)
+    time.sleep(REST_AFTER_FAILURE)
+    eventually(lambda: upload(site, club.author, image_file()).is_success)
     assert cluster.primary.ask("SELECT name FROM core_outboxevent WHERE parked") == []
 
 

@@ -1,6 +1,7 @@
 """The primary is lost, and its synchronous replica takes over."""
 
 from contextlib import closing
+from functools import partial
 
 from benchmarks.servers.databases import primary, replica_of, url_of
 from tests.live.site import Site, eventually
@@ -9,7 +10,7 @@ from tests.live.site import Site, eventually
 def test_reads_go_on_and_writes_resume_with_no_restart(everything, tmp_path):
     with primary() as first, replica_of(first, synchronous=True) as second:
         settings = {"DATABASE_URL": url_of(first, second), "UPTHREAD_REPLICA_URLS": second.url}
-        with Site(tmp_path, UPTHREAD_SCREENING="off", **settings) as site:
+        with Site(tmp_path, UPTHREAD_SCREENING="off", UPTHREAD_METRICS_TOKEN="sesame", **settings) as site:
             site.start()
             mira, omar = site.sign_up("mira"), site.sign_up("omar")
             site.api("POST", "communities", mira, name="tea")
@@ -18,6 +19,8 @@ def test_reads_go_on_and_writes_resume_with_no_restart(everything, tmp_path):
             with closing(site.log_in("omar")) as browser:
                 site.api("POST", thread, omar, body="Before")
                 eventually(lambda: site.api("GET", "search?q=oolong")["results"])
+                metrics = partial(site.http.get, "/metrics", headers={"Authorization": "Bearer sesame"})
+                eventually(lambda: 'replica="replica-1"} 1.0' in metrics().text)
                 first.kill()
 
                 for path in ["/", "/r/tea/top/", post["permalink"], "/u/mira/", "/search/?q=oolong"] * 4:
@@ -35,7 +38,10 @@ def test_reads_go_on_and_writes_resume_with_no_restart(everything, tmp_path):
                 )
 
             assert second.ask("SELECT pg_promote(wait_seconds => 120)") == [(True,)]
-            site.api("POST", thread, omar, body="After")
+            once = omar | {"Idempotency-Key": "after"}
+            eventually(
+                lambda: site.http.post(f"/v1/{thread}", headers=once, json={"body": "After"}).is_success
+            )
             eventually(lambda: site.api("GET", "me", mira)["unread"] == 2)
             assert [one["body"] for one in site.api("GET", f"{thread}?sort=old")["tree"]] == [
                 "Before",

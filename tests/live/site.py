@@ -42,7 +42,7 @@ class Site:
         self.url = f"http://127.0.0.1:{self.port}"
         self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=PATIENCE)
         ours = ("DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE", "PYTHONPATH", "UPTHREAD_DATA_DIR")
-        ours += ("UPTHREAD_POOLED",)
+        ours += ("UPTHREAD_SERVING",)
         self.env = {name: value for name, value in os.environ.items() if name not in ours}
         self.env |= {"UPTHREAD_LINK_PREVIEWS": "off"} | settings
         self.launcher = None

@@ -2,11 +2,13 @@ import errno
 import gzip
 import html
 import re
+import socket
 import time
+from contextlib import closing
 
 import pytest
 from django.core.files.storage import FileSystemStorage, InMemoryStorage
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 
 from comments.models import Comment
 from core import breakers, events, spare_pages
@@ -71,6 +73,14 @@ def test_a_password_is_never_put_into_the_page(author, postgres_is_down):
     with postgres_is_down():
         answer = Caller().post("/accounts/login/", {"username": "author", "password": PASSWORD})
     assert (answer.status_code, PASSWORD in answer.text) == (503, False)
+
+
+def test_a_server_that_does_not_answer_is_waited_for_once(db):
+    with socket.create_server(("127.0.0.1", 0)) as silent, closing(connection.copy()) as other:
+        other.settings_dict["OPTIONS"] |= {"host": "127.0.0.1", "port": silent.getsockname()[1]}
+        for cause in ("timeout expired", "has just failed"):
+            with pytest.raises(OperationalError, match=cause):
+                other.ensure_connection()
 
 
 def test_a_server_that_has_become_read_only_is_an_outage(post_id, author):

@@ -1,0 +1,1 @@
+"""Django's PostgreSQL back end, which Django expects to find in `base`."""
