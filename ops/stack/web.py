@@ -33,6 +33,7 @@ def service(path: Path) -> Service:
     listener.bind(str(path))
     listener.listen(4096)
     options = [f"--workers={workers()}", "--worker-class=ops.stack.web_worker.Worker", "--preload"]
+    options += ["--logger-class=ops.stack.web_worker.Log"]
     options += [f"--pid={pid_file}", "--timeout=60", "--graceful-timeout=10", "--backlog=4096"]
     options += ["--no-control-socket", "--limit-request-line=0"]  # nginx limits it
     return Service(

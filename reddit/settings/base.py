@@ -157,6 +157,6 @@ LOGGING = {
     "loggers": {
         "django.request": {"level": "ERROR"},
         # They come with handlers of their own.
-        **{name: {"handlers": [], "propagate": True} for name in ("django", "gunicorn.error", "uvicorn")},
+        **{name: {"handlers": [], "propagate": True} for name in ("django", "uvicorn")},
     },
 }
