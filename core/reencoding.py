@@ -30,6 +30,7 @@ from PIL import (
 
 from core.gifs import without_metadata
 from core.image_limits import MAX_BYTES, MAX_FRAMES, MAX_MEMORY, MAX_PIXELS, MAX_SECONDS, MAX_SIDE, Problem
+from core.process_limits import limit
 
 # Several times what real files take, since a slow machine must not refuse them.
 SECONDS_FOR_HEADERS, SECONDS_FOR_ANY, PIXELS_A_SECOND = 1, 4, 1_000_000
@@ -68,8 +69,8 @@ def main() -> None:
     sent = sys.stdin.buffer.read()
     files: list[bytes] = []
     formats = _formats_for(sent)
-    _limit(resource.RLIMIT_CPU, math.ceil(time.process_time()) + SECONDS_FOR_HEADERS)
-    _limit(resource.RLIMIT_DATA, MAX_MEMORY)  # opening a WebP reserves room for all of it
+    limit(resource.RLIMIT_CPU, math.ceil(time.process_time()) + SECONDS_FOR_HEADERS)
+    limit(resource.RLIMIT_DATA, MAX_MEMORY)  # opening a WebP reserves room for all of it
     try:
         if _webp_pixels(sent) > MAX_PIXELS:
             raise Unfit(Problem.TOO_MANY_PIXELS)
@@ -114,14 +115,8 @@ def _admit(pixels: int) -> None:
     """Before that many are decoded, counting every frame."""
     if pixels > MAX_PIXELS:
         raise Unfit(Problem.TOO_MANY_PIXELS)
-    _limit(resource.RLIMIT_CPU, min(SECONDS_FOR_ANY + pixels // PIXELS_A_SECOND, MAX_SECONDS))
-    _limit(resource.RLIMIT_DATA, min(MEMORY_FOR_ANY + pixels * BYTES_A_PIXEL, MAX_MEMORY))
-
-
-def _limit(kind: int, most: int) -> None:
-    """Within any limit that the operator has set."""
-    hard = resource.getrlimit(kind)[1]
-    resource.setrlimit(kind, (most if hard == resource.RLIM_INFINITY else min(most, hard), hard))
+    limit(resource.RLIMIT_CPU, min(SECONDS_FOR_ANY + pixels // PIXELS_A_SECOND, MAX_SECONDS))
+    limit(resource.RLIMIT_DATA, min(MEMORY_FOR_ANY + pixels * BYTES_A_PIXEL, MAX_MEMORY))
 
 
 def _reencode(image: Image.Image, sent: bytes) -> tuple[dict[str, Any], list[bytes]]:

@@ -1,10 +1,12 @@
 """Converts a video to H.264 and AAC in MP4, upright and without metadata, and takes a poster from it.
 
 It runs as a program, so that a file which crashes a decoder takes nothing else with it:
-`python -m core.transcoding SOURCE VIDEO POSTER MAX_SECONDS` prints the length in seconds, or a `Problem`.
+`python -m core.transcoding SOURCE VIDEO POSTER MAX_SECONDS MAX_MEMORY` prints the length in seconds, or a
+`Problem`.
 """
 
 import os
+import resource
 import sys
 from collections.abc import Iterator
 from fractions import Fraction
@@ -14,10 +16,12 @@ import av
 from av.container import InputContainer, OutputContainer
 from av.filter import Graph
 
+from core.process_limits import limit
 from core.video_problems import Problem
 
 LONG_SIDE, SHORT_SIDE, MAX_RATE = 1920, 1080, 60
 MAX_PIXELS = 8192 * 4352
+THREADS = 4  # in each stage, however large the machine: each holds frames of its own
 POSTER_AT = 1  # seconds; the very first frame is often black
 HDR_TRANSFERS = {16, 18}  # PQ and HLG, in which phones record
 # Other formats, such as playlists, can name further files to read.
@@ -100,8 +104,8 @@ def _frames(container: InputContainer, streams: list[Any]) -> Iterator[tuple[Any
     for count, packet in enumerate(container.demux(streams)):
         try:
             yield from ((packet.stream, frame) for frame in packet.decode())
-        except av.FFmpegError:
-            if (bad := bad + 1) > 3 + count / 50:
+        except av.FFmpegError as error:
+            if isinstance(error, MemoryError) or (bad := bad + 1) > 3 + count / 50:
                 raise
 
 
@@ -121,7 +125,7 @@ def _picture(container: InputContainer) -> Any:
         raise Unfit(Problem.NO_PICTURE)
     if streams[0].width * streams[0].height > MAX_PIXELS:
         raise Unfit(Problem.TOO_WIDE)
-    streams[0].thread_type = "AUTO"
+    streams[0].thread_type, streams[0].thread_count = "AUTO", THREADS
     streams[0].codec_context.options = {"max_pixels": str(MAX_PIXELS)}
     return streams[0]
 
@@ -154,8 +158,9 @@ def _picture_track(stream: Any, first: av.VideoFrame, output: OutputContainer) -
     encoder = output.add_stream("libx264", rate, options)
     encoder.width, encoder.height = (height, width) if turn % 180 else (width, height)
     context = encoder.codec_context
+    context.thread_count = THREADS
     context.colorspace = context.color_primaries = context.color_trc = context.color_range = 1  # BT.709, TV
-    source = (graph := Graph()).add(
+    source = (graph := _graph()).add(
         "buffer",
         f"video_size={first.width}x{first.height}:pix_fmt={first.format.name}:time_base={stream.time_base}"
         f":colorspace={first.colorspace}:range={first.color_range}",
@@ -166,15 +171,24 @@ def _picture_track(stream: Any, first: av.VideoFrame, output: OutputContainer) -
 def _sound_track(stream: Any, output: OutputContainer) -> Track:
     encoder = output.add_stream("aac", 48_000, layout="stereo", bit_rate=128_000)
     filters = ["aresample=48000:async=1:first_pts=0", "aformat=fltp:48000:stereo", "abuffersink"]
-    return Track(graph := Graph(), graph.add_abuffer(template=stream), filters, encoder)
+    return Track(graph := _graph(), graph.add_abuffer(template=stream), filters, encoder)
+
+
+def _graph() -> Graph:
+    graph = Graph()
+    graph.threads = THREADS
+    return graph
 
 
 if __name__ == "__main__":
     os.nice(10)  # readers come first
+    limit(resource.RLIMIT_DATA, int(sys.argv[5]))
     try:
         print(convert(sys.argv[1], sys.argv[2], sys.argv[3], float(sys.argv[4])))
     except Unfit as unfit:
         print(unfit.args[0])
+    except MemoryError:
+        print(Problem.TOO_COSTLY)
     except av.FFmpegError as error:
         if isinstance(error, OSError):  # such as a full disk, which says nothing about the video
             raise

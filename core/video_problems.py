@@ -8,3 +8,4 @@ class Problem(StrEnum):
     NO_PICTURE = "no picture"
     TOO_LONG = "too long"
     TOO_WIDE = "too wide"
+    TOO_COSTLY = "too costly"

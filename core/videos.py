@@ -18,6 +18,7 @@ from core.video_problems import Problem
 
 MAX_BYTES = 500 * 2**20
 MAX_SECONDS = 15 * 60
+MAX_MEMORY = 4 * 2**30  # HDR in 8K takes over half of it
 PATIENCE = 2 * 3600  # seconds for one conversion
 HEARTBEAT = 10  # seconds
 
@@ -29,6 +30,7 @@ REASONS = {
     Problem.NO_PICTURE: _("This file has no picture that can be read. It may be sound alone."),
     Problem.TOO_LONG: _("Videos can be up to 15 minutes long, and this one is longer."),
     Problem.TOO_WIDE: _("Videos can be up to 8K, and this one is larger."),
+    Problem.TOO_COSTLY: _("This video needs too much memory to convert. Try a smaller one."),
 }
 
 
@@ -62,7 +64,7 @@ def convert(file: "File[Any]", folder: Path, *, heartbeat: Callable[[], object])
         "-P",
         "-m",
         "core.transcoding",
-        *map(str, (source, video, poster, MAX_SECONDS)),
+        *map(str, (source, video, poster, MAX_SECONDS, MAX_MEMORY)),
     ]
     deadline = time.monotonic() + PATIENCE
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:

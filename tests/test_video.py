@@ -1,4 +1,5 @@
 import io
+import re
 from datetime import timedelta
 from fractions import Fraction
 
@@ -151,6 +152,16 @@ def test_a_video_that_is_too_large_or_not_alone_is_refused(tea, author, monkeypa
     assert "only file" in refused["errors"]["mediaIds"][0]
     monkeypatch.setattr(videos, "MAX_BYTES", 1000)
     assert "500 MB" in author.upload(clip()).json()["errors"]["file"][0]
+
+
+def test_the_converter_is_held_to_its_memory(author, monkeypatch):
+    large = clip("mp4", seconds=1, size=(5120, 2880))
+    assert processed(author, large)["state"] == "ready"
+    monkeypatch.setattr(videos, "MAX_MEMORY", 400 * 2**20)
+    assert processed(author, clip("mp4", seconds=1))["state"] == "ready"
+    large.seek(0)
+    # Some codecs report a lack of memory as damage.
+    assert re.search("too much memory|could not be read", processed(author, large)["error"])
 
 
 def test_a_converter_that_dies_is_tried_again_three_times(author, monkeypatch):
