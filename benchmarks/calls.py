@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import secrets
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from typing import Any, Self
@@ -52,6 +53,7 @@ class Call:
     text: str = ""
     items: int = 0  # the fewest posts and comments that the answer may hold
     by_cookie: bool = False  # as the site's own scripts call /v1
+    named: bool = False  # as they name each reply, so that a repeat is not stored
 
     @property
     def is_api(self) -> bool:
@@ -59,9 +61,10 @@ class Call:
 
     @property
     def body(self) -> bytes:
-        return (
-            b"" if self.fields is None else (json.dumps if self.is_api else urlencode)(self.fields).encode()
-        )
+        if self.fields is None:
+            return b""
+        fields = self.fields | {"sending": secrets.token_hex(16)} if self.named else self.fields
+        return (json.dumps if self.is_api else urlencode)(fields).encode()
 
     @property
     def headers(self) -> dict[str, str]:

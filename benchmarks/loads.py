@@ -79,5 +79,7 @@ class Loads:
             parent = post_id if self.random.random() < 1 / 3 else self.random.choice(self.best_comments)
             fields = {"body": self.data.prose.body()["body"], "parentId": str(parent)}
             path = f"/v1/posts/{post_id}/comments" if api else f"/things/{parent}/reply/"
-            calls.append(Call(path, person, "POST", fields, status=201, text=person.name, items=1))
+            calls.append(
+                Call(path, person, "POST", fields, status=201, text=person.name, items=1, named=not api)
+            )
         return calls

@@ -5,7 +5,7 @@ ffi.cdef([[
   int clock_gettime(int clock, moment *now);
 ]])
 
-local requests, sent, scheduled, started = {}, -1, 0, nil
+local requests, named, sent, scheduled, started = {}, false, -1, 0, nil
 
 local function milliseconds()
   local now = ffi.new("moment")
@@ -17,6 +17,7 @@ function init(arguments)
   for request in io.open(arguments[1], "rb"):read("*a"):gmatch("%Z+") do
     requests[#requests + 1] = request
   end
+  named = requests[1]:find("&sending=%x+$")
   local rate, count = tonumber(arguments[2]), tonumber(arguments[3])
   if rate > 0 then
     function delay()
@@ -31,7 +32,9 @@ end
 -- wrk asks for one request before it starts, and does not send that one.
 function request()
   sent = sent + 1
-  return requests[(sent - 1) % #requests + 1]
+  local request = requests[(sent - 1) % #requests + 1]
+  -- A reply needs a new name each time round, or the site would rightly not store it.
+  return named and request:sub(1, -9) .. string.format("%08x", sent) or request
 end
 
 function done(summary, latency)

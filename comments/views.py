@@ -12,7 +12,7 @@ from accounts.preferences import CommentSort, names_of
 from accounts.selectors import actor_of, viewer_of
 from comments.markup import HTML
 from comments.models import Comment, thread_tag
-from comments.selectors import shown_when_written
+from comments.selectors import shown_comment, shown_when_written
 from comments.serializers import ThreadQuery
 from comments.services import create_comment
 from comments.things import find_thing, shown_thing
@@ -23,7 +23,7 @@ from communities.standing import standing_of
 from core.http_caching import tagged
 from core.ids import ThingId
 from core.pages import render_around, wants_fragment
-from core.resubmission import once
+from core.resubmission import made_once, once
 from core.unsent import take_unsent_comment
 from posts.cards import head_of_thread
 from posts.forms import BodyForm
@@ -77,7 +77,11 @@ def reply(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
                 create_comment, actor=actor, post_id=post_id, parent_id=thing_id, **form.cleaned_data
             )
             if wants_fragment(request):
-                return HttpResponse(HTML.around(b"", shown_when_written(actor, write()), Part()), status=201)
+                made = made_once(request, write)
+                shown = (
+                    shown_comment(actor, made) if isinstance(made, int) else shown_when_written(actor, made)
+                )
+                return HttpResponse(HTML.around(b"", shown, Part()), status=201)
             written = ThingId.parse(once(request, lambda: write().thing_id))
             return redirect(shown_thing(actor, written).in_context)
     return form.respond(request, "comments/reply.html", item=shown_thing(actor, thing_id))

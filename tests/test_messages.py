@@ -96,6 +96,10 @@ def test_a_message_that_is_sent_twice_arrives_once(author, stranger):
     form = stranger.form_at("/message/compose/") | {"to": "author", "body": "By page"}
     assert len({stranger.post("/message/compose/", form).url for _ in range(2)}) == 1
     assert said(author) == [("stranger", "By page"), ("stranger", "By API")]
+    reply = f"/inbox/messages/{latest(stranger)}/", {"body": "By script", "sending": "one"}
+    [answer] = {stranger.post(*reply, headers={"X-Fragment": "1"}).text for _ in range(2)}
+    assert "By script" in answer
+    assert [body for _, body in said(author)] == ["By script", "By page", "By API"]
     stranger.api("DELETE", f"conversations/{latest(stranger)}")
     stranger.write_to("author", "By API", expect=410, **key)
 

@@ -1,6 +1,7 @@
 import html
 import re
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.utils import timezone
@@ -180,6 +181,19 @@ def test_a_form_that_is_sent_twice_writes_once(post_id, author):
         assert len(set(targets)) == 1
         changed = form | {"body": "Another", "repost": "example.org"}
         assert author.post(address, changed).url != targets[0]
+    assert len(author.read("users/author/activity")["items"]) == 5
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_reply_that_a_script_sends_again_under_one_name_is_stored_once(post_id, author):
+    def send(caller, **name):
+        fields = {"body": "Twice", "csrfmiddlewaretoken": "the page's", **name}
+        answer = caller.post(f"/things/{post_id}/reply/", fields, headers={"X-Fragment": "1"})
+        assert (answer.status_code, "Twice" in answer.text, "/edit/" in answer.text) == (201, True, True)
+        return re.search(r'id="(t1_\w+)"', answer.text)[1]
+
+    [first] = set(in_threads(partial(send, sending="one"), [Caller(author.user) for _ in range(4)]))
+    assert len({first, send(author, sending="two"), send(author), send(author)}) == 4
     assert len(author.read("users/author/activity")["items"]) == 5
 
 

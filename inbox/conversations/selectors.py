@@ -52,6 +52,12 @@ def messages_in(conversation: Conversation, *, after: str | None, limit: int) ->
     return Page([ShownMessage.of(message, conversation) for message in page.items], page.after)
 
 
+def shown_message(conversation: Conversation, message_id: int) -> ShownMessage:
+    if message := conversation.messages.filter(pk=message_id).first():
+        return ShownMessage.of(message, conversation)
+    raise NotFound(_("You have no such message."))
+
+
 def messages_of(user: User) -> QuerySet[Message]:
     return Message.objects.filter(conversation__in=conversations_for(user))
 

@@ -12,9 +12,15 @@ from accounts.selectors import actor_of, bare_username
 from core.api.parsing import PageQuery
 from core.jinja import macros
 from core.pages import wants_fragment
-from core.resubmission import once
+from core.resubmission import made_once, once
 from inbox.conversations import services
-from inbox.conversations.selectors import conversation_with, conversations_of, find_conversation, messages_in
+from inbox.conversations.selectors import (
+    conversation_with,
+    conversations_of,
+    find_conversation,
+    messages_in,
+    shown_message,
+)
 from inbox.forms import ComposeForm, MessageForm
 from posts.views import rehearsed
 
@@ -49,7 +55,9 @@ def conversation(request: HttpRequest, conversation_id: int) -> HttpResponse:
         with form.catching_errors():
             write = partial(services.write_in, actor=actor, conversation_id=found.pk, **form.cleaned_data)
             if wants_fragment(request):
-                return HttpResponse(macros("inbox/_macros.html").message(write()), status=201)
+                made = made_once(request, write)
+                shown = shown_message(found, made) if isinstance(made, int) else made
+                return HttpResponse(macros("inbox/_macros.html").message(shown), status=201)
             return redirect(once(request, lambda: write().in_context))
     page = messages_in(found, **PageQuery.parse(request.GET))
     if page.items and not wants_fragment(request):

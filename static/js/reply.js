@@ -1,3 +1,4 @@
+import { randomName } from "./api.js";
 import { confirmDiscard, discardDraft, draftNames, restoreDraft, wasTypedInThisThread } from "./drafts.js";
 import { announceInserted, fetchFragment, onContent } from "./fragments.js";
 
@@ -42,8 +43,12 @@ async function send(form) {
   const [button, error] = [form.querySelector(".primary"), form.querySelector("[data-js-error]")];
   const parent = form.closest(".comment, .note");
   button.disabled = form.elements.body.readOnly = true;
+  // The name lasts until an answer comes, so a reply whose answer was lost is not stored again.
+  const fields = new FormData(form);
+  fields.set("sending", (form.dataset.sending ??= randomName()));
   try {
-    const comment = (await fetchFragment(form.action, new FormData(form))).firstElementChild;
+    const comment = (await fetchFragment(form.action, fields)).firstElementChild;
+    delete form.dataset.sending;
     document.getElementById(comment.id)?.remove(); // the live stream can be first
     (parent ?? form.parentElement).querySelector(".replies").prepend(comment);
     document.querySelector("[data-js-empty]")?.remove();

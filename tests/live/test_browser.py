@@ -127,6 +127,21 @@ def test_a_typed_reply_survives_voting_sorting_reloading_and_failing(site, join,
     expect(page.get_by_label("Your reply")).to_have_count(0)
 
 
+def test_a_comment_whose_answer_is_lost_is_stored_once_and_can_still_be_said_again(site, join, thread):
+    page = join()
+    page.goto(thread["permalink"])
+    box, button = page.get_by_label("Your comment"), page.locator("#act .primary")
+    page.route("**/reply/", lambda route: (route.fetch(), route.abort()), times=1)
+    box.fill("Hear, hear")
+    button.click()
+    expect(page.get_by_text("could not be reached")).to_be_visible()
+    for stored in (1, 2):
+        box.fill("Hear, hear")
+        button.click()
+        expect(box).to_have_value("")
+        assert len(site.api("GET", f"users/{page.username}/activity")["items"]) == stored
+
+
 def test_a_reply_to_a_comment_that_has_gone_can_still_be_got_back(site, join, thread):
     page = join()
     page.goto(thread["permalink"])
