@@ -1,10 +1,11 @@
 """Stored files that no row names, as an upload leaves when its transaction fails or its process dies."""
 
+import logging
 import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.core.files.storage import default_storage
@@ -14,7 +15,10 @@ from core.events import publish
 from posts.events import FilesDiscarded
 from posts.models import Media, MediaKind
 
+logger = logging.getLogger(__name__)
+
 KEPT_FOR = timedelta(days=7)
+WITNESS_WITHIN = timedelta(days=1)
 TURN = 600  # seconds; each looks at one of the 256 folders of each kind
 AT_ONCE = 1000
 OURS = re.compile("[0-9a-f]{32}")
@@ -24,6 +28,7 @@ def forget_strays(number: int | None = None) -> None:
     number = int(time.time() / TURN) % 256 if number is None else number
     for kind in MediaKind.values:
         if strays := list(_strays_in(f"{kind}s/{number:02x}")):
+            logger.warning("Deleting files that no upload names: %s", ", ".join(strays))
             publish(FilesDiscarded(strays))
 
 
@@ -38,5 +43,11 @@ def _strays_in(folder: str) -> Iterator[str]:
         }
         for name in stored.keys() - named:
             with suppress(FileNotFoundError):
-                if default_storage.get_modified_time(name) < long_ago:
+                written_at = default_storage.get_modified_time(name)
+                if written_at < long_ago and _was_in_use(written_at):
                     yield name
+
+
+def _was_in_use(moment: datetime) -> bool:
+    """Whether this database was the site's then. To one that is connected by mistake, any file is a stray."""
+    return Media.objects.filter(created_at__range=(moment, moment + WITNESS_WITHIN)).exists()
