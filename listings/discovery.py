@@ -18,7 +18,7 @@ from core.hooks import hooks
 from core.http_caching import tagged
 from core.pages import absolute
 from posts.content import Status
-from posts.models import Post
+from posts.models import Post, sitemap_tag
 
 MOST_COMMUNITIES = 50_000  # the protocol's limit
 MOST_POSTS = 5000
@@ -50,7 +50,8 @@ def sitemap(request: HttpRequest, name: str) -> HttpResponse:
         post.community_name = community.name
         pages.append((post.get_absolute_url(), post.edited_at or post.created_at))
     pages += [page for pages_in in hooks("SITEMAP_PAGES") for page in pages_in(community)]
-    return tagged(_sitemap(request, "urlset", "url", pages), [community_tag(community.name)])
+    tags = [community_tag(community.name), sitemap_tag(community.name)]
+    return tagged(_sitemap(request, "urlset", "url", pages), tags)
 
 
 @require_safe

@@ -13,14 +13,13 @@ from accounts.selectors import find_user
 from accounts.site import current_site
 from comments.models import thread_tag
 from comments.selectors import comments_shown_to, whole_comments
-from comments.shown import ShownComment
 from communities.models import ACCESS_TAG
 from core.cursors import DEFAULT_PAGE_SIZE, NEWEST
 from core.http_caching import tagged
 from core.jinja import macros, url
 from core.pages import absolute
 from core.text import UNSTORABLE
-from listings.mixed import Item, activity
+from listings.mixed import Item, activity, tags_of
 from listings.scopes import named_scope
 from listings.selectors import listing
 from listings.serializers import ListingQuery
@@ -80,7 +79,5 @@ def feed_response(
             pubdate=item.created_at,
             unique_id=origin + url("thing", item.thing_id),
         )
-        tags.append(
-            thread_tag(item.post.post_id.pk) if isinstance(item, ShownComment) else str(item.thing_id)
-        )
+        tags += tags_of(item)
     return tagged(HttpResponse(feed.writeString("utf-8"), feed.content_type), [ACCESS_TAG, *tags])

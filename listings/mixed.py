@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from django.db.models import Exists, OuterRef, Q
 
 from accounts.models import User, Viewer
-from comments.models import Comment
+from comments.models import Comment, thread_tag
 from comments.selectors import comments_shown_to, profile_comments, whole_comments
 from comments.shown import ShownComment
 from core.cursors import NEWEST, Page
 from core.ids import Kind, ThingId
-from posts.models import Post
+from posts.models import Post, post_tag
 from posts.selectors import as_shown_to, profile_posts, whole_posts, with_attachments
 from posts.shown import ShownPost
 from votes.models import Bookmark, Shelf
@@ -49,3 +49,10 @@ def _shown(viewer: Viewer, rows: Sequence[object], order: list[ThingId]) -> list
     items: list[Item] = [*posts, *comments]
     by_id = {item.thing_id: item for item in items}
     return [by_id[thing_id] for thing_id in order if thing_id in by_id]
+
+
+def tags_of(item: Item) -> list[str]:
+    """The cache tags of a page that shows it. A comment is shown under its post's title."""
+    if isinstance(item, ShownComment):
+        return [post_tag(item.post.post_id.pk), thread_tag(item.post.post_id.pk)]
+    return [post_tag(item.thing_id.pk)]

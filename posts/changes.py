@@ -3,12 +3,12 @@ from core.hooks import hooks
 from core.invalidation import invalidate
 from posts.crossposts import follow
 from posts.events import PostsChanged
-from posts.models import Post, PostKind, post_tag
+from posts.models import Post, PostKind, post_tag, sitemap_tag
 
 
 def announce_change(post: Post) -> None:
     """Every write to a post that readers can see ends here, after the row has been written."""
-    invalidate(post_tag(post.pk))
+    invalidate(post_tag(post.pk), sitemap_tag(post.community_name))
     publish(PostsChanged([post.pk]))
     if post.kind != PostKind.CROSSPOST:
         follow(Post.objects.filter(pk=post.pk))

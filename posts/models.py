@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.preferences import CommentSort
-from communities.models import FlairTemplate
+from communities.models import FlairTemplate, community_tag
 from core.ids import Kind, ThingId
 from core.jinja import url
 from posts.content import HIDDEN, Content, Status
@@ -36,6 +36,10 @@ TEXT_KINDS = (PostKind.TEXT, PostKind.POLL, PostKind.ARTICLE)  # what Reddit cal
 
 
 @lru_cache(maxsize=8192)
+def sitemap_tag(community_name: str) -> str:
+    return f"{community_tag(community_name)}/sitemap"
+
+
 def post_tag(post_id: int) -> str:
     return str(ThingId(Kind.POST, post_id))
 

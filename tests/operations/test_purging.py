@@ -46,7 +46,7 @@ ACTS = {
     "go private": lambda c: c.moderator.api("PATCH", "communities/tea", {"access": "private"}),
     "delete the account": lambda c: c.author.api("DELETE", "me", {"password": PASSWORD}),
 }
-WORDS = ("Titleword", "Bodyword", "Commentword", "Articleword", "/u/author/")
+WORDS = ("Titleword", "Bodyword", "Commentword", "Articleword", "/u/author/", "titleword", "articleword")
 
 
 @pytest.mark.parametrize("act", ACTS)
@@ -56,12 +56,14 @@ def test_every_page_that_loses_a_word_is_purged(tea, author, moderator, stranger
     stranger.comment(post["postId"], parent=comment["commentId"])
     stranger.api("POST", "communities", {"name": "other"})
     copy = stranger.submit("other", crosspostOf=post["postId"])
+    moderator.comment(post["postId"])  # whose pages show the post in no other way
     article = write(author, "Articleword", community="tea")
     work()
     paths = ["/", "/r/all/", "/r/tea/", "/r/other/", "/r/tea+other/", "/r/tea/.rss", "/r/other/.rss"]
+    paths += ["/r/tea/sitemap.xml", "/r/other/sitemap.xml"]
     paths += [
         f"/u/{name}/{tab}"
-        for name in ("author", "stranger")
+        for name in ("author", "stranger", moderator.user.username)
         for tab in ("", "comments/", ".rss", "articles/")
     ]
     paths += [
