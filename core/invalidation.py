@@ -6,7 +6,6 @@ into a short log, for the processes that hold values in their own memory.
 """
 
 import secrets
-import time
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -33,7 +32,6 @@ generations_ended = Signal()  # by this process
 @dataclass(frozen=True)
 class Invalidated(Event):
     tags: list[str]
-    at: float = 0
 
 
 @dataclass(frozen=True)
@@ -45,11 +43,11 @@ def invalidate(*tags: str) -> None:
     """Nothing built before this transaction is served after it. The event repeats that, in case we die."""
 
     def attempt() -> None:
-        if not breaker.insist(repeat_invalidations, [event := Invalidated(list(tags), time.time())]):
-            publish(Missed(event.tags, event.at))
+        if not breaker.insist(repeat_invalidations, [Invalidated(list(tags))]):
+            publish(Missed(list(tags)))
 
     if tags:
-        publish(Invalidated(list(tags), time.time()))
+        publish(Invalidated(list(tags)))
         if on_pages := _on_pages(tags):
             publish(PurgeWanted(on_pages))
         transaction.on_commit(attempt, robust=True)
@@ -62,9 +60,8 @@ def expire(*tags: str) -> None:
 
 
 def repeat_invalidations(events: Collection[Invalidated]) -> bool:
-    atomically = _end_generations({tag for event in events for tag in event.tags})
-    in_order = sorted(events, key=lambda event: event.at)
-    spare_pages.end(atomically, {tag: event.at for event in in_order for tag in _on_pages(event.tags)})
+    atomically = _end_generations(tags := {tag for event in events for tag in event.tags})
+    spare_pages.end(atomically, _on_pages(tags))
     return bool(atomically.execute())
 
 

@@ -66,9 +66,10 @@ def find(request: HttpRequest) -> HttpResponse | None:
     return HttpResponse(spare.gzipped, headers=spare.headers | UNCACHED | {"Content-Encoding": "gzip"})
 
 
-def end(pipeline: Pipeline, endings: dict[str, float]) -> None:
-    if endings:
-        pipeline.zadd(ENDED, endings, gt=True)
+def end(pipeline: Pipeline, tags: list[str]) -> None:
+    """As of now, not of the write: until the caches are told, pages are still drawn from them."""
+    if tags:
+        pipeline.zadd(ENDED, dict.fromkeys(tags, time.time()), gt=True)
         pipeline.zremrangebyscore(ENDED, 0, time.time() - OLDEST)
 
 

@@ -11,7 +11,7 @@ from django.core.files.storage import FileSystemStorage, InMemoryStorage
 from django.db import OperationalError, connection, transaction
 
 from comments.models import Comment
-from core import breakers, events, spare_pages
+from core import breakers, events, invalidation, spare_pages
 from core.events import drain
 from core.models import OutboxEvent
 from core.outages import StorageIsDown
@@ -91,6 +91,7 @@ def test_a_server_that_has_become_read_only_is_an_outage(post_id, author):
 
 
 def test_visitors_get_the_pages_that_they_last_saw(post_id, visitor, author, stranger, postgres_is_down):
+    work()
     pages = {
         path: visitor.page(path) for path in ("/", "/r/tea/new/", thread_of(visitor, post_id), "/r/tea/.rss")
     }
@@ -126,6 +127,19 @@ def test_but_never_one_with_something_that_has_gone(
     with postgres_is_down():
         assert [path for path in paths if "Too hot?" in visitor.get(path).text] == []
         visitor.page(paths[0], expect=503)
+
+
+def test_nor_one_that_was_drawn_before_the_caches_heard_of_a_write(
+    post_id, visitor, moderator, postgres_is_down, monkeypatch
+):
+    visitor.page(path := thread_of(visitor, post_id))
+    with monkeypatch.context() as dying:  # the web process, just after its commit
+        dying.setattr(invalidation, "repeat_invalidations", lambda events: True)
+        moderator.api("PATCH", "communities/tea", {"access": "private"})
+    assert "Too hot?" in visitor.page(path)
+    work()
+    with postgres_is_down():
+        visitor.page(path, expect=503)
 
 
 def test_a_worker_that_freezes_in_the_tally_gives_its_locks_up(
