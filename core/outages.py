@@ -1,6 +1,8 @@
 """Failures that say nothing about the request or the event that met them, and that pass."""
 
 import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import redis
 from django.db import InterfaceError, OperationalError
@@ -25,6 +27,16 @@ def is_outage(error: BaseException) -> bool:
     if isinstance(error, OUTAGES):
         return not isinstance(error.__cause__, ProgramLimitExceeded)
     return _is_of_files(error) or isinstance(error.__cause__, ReadOnlySqlTransaction)
+
+
+@contextmanager
+def if_possible() -> Iterator[None]:
+    """Around a write that a page can be read without."""
+    try:
+        yield
+    except Exception as error:
+        if not is_outage(error):
+            raise
 
 
 def apology(error: BaseException, *, is_write: bool) -> Unavailable:

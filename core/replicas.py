@@ -128,7 +128,7 @@ def _choose() -> str:
 
 def _best_without_primary(aliases: list[str]) -> str:
     states = last_states()
-    trusted = [alias for alias in aliases if states.get(alias, State.IN_STEP) == State.IN_STEP]
+    trusted = [alias for alias in aliases if states.get(alias) == State.IN_STEP]
     if not (replayed := {alias: at for alias in trusted if (at := wal_positions.replayed(alias))}):
         return DEFAULT_DB_ALIAS
     _reading.may_be_stale = True

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from accounts.selectors import actor_of, bare_username
 from core.api.parsing import PageQuery
 from core.jinja import macros
+from core.outages import if_possible
 from core.pages import wants_fragment
 from core.resubmission import made_once, once
 from inbox.conversations import services
@@ -61,7 +62,8 @@ def conversation(request: HttpRequest, conversation_id: int) -> HttpResponse:
             return redirect(once(request, lambda: write().in_context))
     page = messages_in(found, **PageQuery.parse(request.GET))
     if page.items and not wants_fragment(request):
-        services.mark_conversation_read(actor=actor, conversation_id=found.pk, up_to=page.items[0].pk)
+        with if_possible():
+            services.mark_conversation_read(actor=actor, conversation_id=found.pk, up_to=page.items[0].pk)
     return form.respond(request, "inbox/conversation.html", conversation=found, page=page)
 
 

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 from accounts.selectors import actor_of
 from communities.selectors import community_named
 from core.api.parsing import PageQuery
+from core.outages import if_possible
 from core.resubmission import once
 from inbox.letters import mark_letters_read
 from moderation.modmail import selectors, services
@@ -43,6 +44,7 @@ def thread(request: HttpRequest, thread_id: int) -> HttpResponse:
         with form.catching_errors():
             once(request, lambda: services.answer(actor=actor, thread_id=thread_id, **form.cleaned_data).pk)
             return redirect(f"{request.path}#answer")
-    mark_letters_read(actor, found.get_absolute_url())
+    with if_possible():
+        mark_letters_read(actor, found.get_absolute_url())
     page = selectors.mails_of(found, for_team=False, **PageQuery.parse(request.GET))
     return form.respond(request, "moderation/modmail_thread.html", thread=found, page=page)

@@ -3,7 +3,10 @@
 from contextlib import closing
 from functools import partial
 
+import redis
+
 from benchmarks.servers.databases import primary, replica_of, url_of
+from core.replicas import STATES
 from tests.live.site import Site, eventually
 
 
@@ -18,6 +21,12 @@ def test_reads_go_on_and_writes_resume_with_no_restart(everything, tmp_path):
             thread, processes = f"posts/{post['postId']}/comments", (site.data / "run/sessions").read_text()
             with closing(site.log_in("omar")) as browser:
                 site.api("POST", thread, omar, body="Before")
+                letters = [
+                    browser.post(path, data={"to": "mira", "subject": "Hi", "body": "Sent"}).headers[
+                        "Location"
+                    ]
+                    for path in ("/message/compose/", "/r/tea/about/message/")
+                ]
                 eventually(lambda: site.api("GET", "search?q=oolong")["results"])
                 metrics = partial(site.http.get, "/metrics", headers={"Authorization": "Bearer sesame"})
                 eventually(lambda: 'replica="replica-1"} 1.0' in metrics().text)
@@ -27,6 +36,7 @@ def test_reads_go_on_and_writes_resume_with_no_restart(everything, tmp_path):
                     page = browser.get(path).raise_for_status().text
                     assert "Oolong" in page
                     assert 'data-js-user="omar"' in page
+                assert ["Sent" in browser.get(path).raise_for_status().text for path in letters] == [True] * 2
                 # Nothing could vouch for it, so no cache may keep it.
                 unproven = site.http.get("/u/omar/")
                 assert ("Before" in unproven.text, unproven.headers["Cache-Control"]) == (
@@ -36,6 +46,10 @@ def test_reads_go_on_and_writes_resume_with_no_restart(everything, tmp_path):
                 assert (
                     site.http.post(f"/v1/{thread}", headers=omar, json={"body": "During"}).status_code == 503
                 )
+                # With the workers' note gone, it might be hours behind.
+                with redis.from_url(site.store("REDIS_URL")) as cache:
+                    cache.delete(STATES)
+                assert browser.get("/u/mira/comments/").status_code == 503
 
             assert second.ask("SELECT pg_promote(wait_seconds => 120)") == [(True,)]
             once = omar | {"Idempotency-Key": "after"}
