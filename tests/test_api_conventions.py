@@ -138,3 +138,9 @@ def test_health_checks(visitor, author, django_assert_num_queries):
     with django_assert_num_queries(0):
         assert author.page("/healthz") == "ok\n"
     assert visitor.get("/readyz").json() == {"postgres": "ok", "redis": "ok"}
+
+
+def test_only_health_checks_answer_under_any_host_name(visitor, settings):
+    settings.ALLOWED_HOSTS = ["forum.example.org"]
+    answers = [visitor.get(path, headers={"Host": "10.0.0.11"}) for path in ("/healthz", "/readyz", "/")]
+    assert [answer.status_code for answer in answers] == [200, 200, 400]

@@ -2,7 +2,8 @@ import secrets
 import time
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.middleware.common import CommonMiddleware
 
 from core import metrics
 from core.logs import request_id
@@ -34,3 +35,10 @@ class Observed(Middleware):
         if from_nginx:
             response["X-Route"] = route  # for its access log
         return response
+
+
+class CommonButForProbes(CommonMiddleware):
+    """Django's, which also checks the host's name. A load balancer knows only the machine's address."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponsePermanentRedirect | None:
+        return None if request.path_info in {"/healthz", "/readyz"} else super().process_request(request)

@@ -70,7 +70,7 @@ MIDDLEWARE = [
     "core.http_caching.CacheHeaders",
     "interop.reddit_api.middleware.RedditApi",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "ops.monitoring.middleware.CommonButForProbes",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
