@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 import limits
 from environ import Env
@@ -56,6 +56,19 @@ def json_object(name: str) -> dict[str, Any]:
     return _read(name, "{}", lambda text: {**json.loads(text)}, "a JSON object")
 
 
+def headers(name: str) -> dict[str, str]:
+    """Checked here, since the error of a request with a bad one would put its secret into a log."""
+
+    def checked(text: str) -> dict[str, str]:
+        given = {**json.loads(text, parse_int=str)}
+        found = {str.strip(header): str.strip(value) for header, value in given.items()}
+        if not all(re.fullmatch(r"[\w-]+\n[ -~]*", "\n".join(pair), re.ASCII) for pair in found.items()):
+            raise ValueError(text)
+        return found
+
+    return _read(name, "{}", checked, 'written like {"X-Purge-Key": "a secret"}, in ASCII')
+
+
 def site_address(name: str) -> str:
     def checked(text: str) -> str:
         if text and not re.fullmatch(r"https?://[\w.:\[\]-]+/?", text, re.IGNORECASE):
@@ -67,7 +80,7 @@ def site_address(name: str) -> str:
 
 def server_address(name: str) -> str:
     def checked(text: str) -> str:
-        parts = urlsplit(text)
+        parts = _split(text)
         if text and not (parts.scheme in ("http", "https") and parts.hostname and parts.port != 0):
             raise ValueError(text)
         return text
@@ -99,16 +112,22 @@ def databases(name: str) -> list[dict[str, Any]]:
         addresses = re.split(r"[\s,]+(?=\w+://)", text.rstrip(", ")) if text else []
         if not all(re.match("postgres(ql)?://", address) for address in addresses):
             raise ValueError(text)
-        return [Env.db_url_config(address) for address in addresses]
+        found = [Env.db_url_config(address) for address in addresses]
+        if not all(re.fullmatch("[^@/]+/?", database["NAME"]) for database in found):
+            raise ValueError(text)
+        return found
 
     return _read(name, "", checked, "written like postgres://user:password@db.example.org:5432/upthread")
 
 
 def redis_address(name: str, default: str) -> str:
     def checked(text: str) -> str:
-        if not (re.match("(rediss?|unix)://.", text) and urlsplit(text).port != 0):
+        if re.match("unix://.", text):
+            return text
+        parts = _split(text)
+        if not (re.match("rediss?://.", text) and parts.port != 0 and re.fullmatch(r"/?\d*/?", parts.path)):
             raise ValueError(text)
-        return text
+        return parts._replace(path=parts.path.rstrip("/")).geturl()
 
     return _read(name, default, checked, "written like redis://:password@redis.example.org:6379/0")
 
@@ -119,7 +138,7 @@ def bucket(name: str) -> dict[str, str]:
     def checked(text: str) -> dict[str, str]:
         if not text:
             return {}
-        parts = urlsplit(text)
+        parts = _split(text)
         (name, _, folder), query = parts.path.strip("/").partition("/"), dict(parse_qsl(parts.query))
         if not (parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and name):
             raise ValueError(text)
@@ -141,7 +160,7 @@ def bucket(name: str) -> dict[str, str]:
 
 def mail_server(name: str) -> dict[str, Any]:
     def checked(text: str) -> dict[str, Any]:
-        if text and not re.match(r"smtp(\+tls|\+ssl)?://[^/]", text):
+        if text and not (re.match(r"smtp(\+tls|\+ssl)?://", text) and _split(text).netloc):
             raise ValueError(text)
         return {key: value for key, value in Env.email_url_config(text).items() if value} if text else {}
 
@@ -153,6 +172,12 @@ def networks(name: str) -> list[IPv4Network | IPv6Network]:
         return [ip_network(network) for network in text.replace(",", " ").split()]
 
     return _read(name, "", checked, "a list of networks such as 10.1.0.0/16")
+
+
+def _split(address: str) -> SplitResult:
+    if "@" in (parts := urlsplit(address)).path:  # a password with a bare slash, which would be misread
+        raise ValueError(address)
+    return parts
 
 
 def _read(name: str, default: str, parse: Callable[[str], T], expected: str) -> T:

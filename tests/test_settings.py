@@ -25,6 +25,16 @@ def test_replicas_are_listed_in_any_usual_way(between):
     )
 
 
+def test_a_slash_or_a_space_at_the_end_makes_no_difference():
+    loaded = load_settings(
+        "s.DATABASES['replica-1']['NAME'], s.CELERY_BROKER_URL, s.PURGE_HEADERS",
+        REPLICA_URLS="postgres://u:p@one/forum/",
+        BROKER_REDIS_URL="redis://:p@two:6379/1/",
+        PURGE_HEADERS='{"X-Key ": " secret\\n", "X-Zone": 12}',
+    )
+    assert loaded.stdout == "forum redis://:p@two:6379/1 {'X-Key': 'secret', 'X-Zone': '12'}\n"
+
+
 def test_a_secret_can_begin_with_any_character():
     assert (
         load_settings("s.SECRET_KEY, s.METRICS_TOKEN", SECRET_KEY="$HOME", METRICS_TOKEN="$x").stdout
@@ -74,6 +84,16 @@ def test_https_is_insisted_on_only_behind_a_named_proxy(address, proxies, is_on)
         ("LISTINGS_REDIS_URL", "redis://listings:port"),
         ("S3_URL", "https://s3.example.org"),
         ("S3_URL", "s3://bucket"),
+        ("S3_URL", "https://key:123/def@s3.example.org/bucket"),
+        ("SEARCH_URL", "https://user:123/def@search.example.org"),
+        ("EMAIL_URL", "smtp://user:123/def@mail.example.org"),
+        ("REPLICA_URLS", "postgres://user:123/def@replica.example.org/forum"),
+        ("PGBOUNCER_URL", "postgres://u:p@pooler:6432"),
+        ("BROKER_REDIS_URL", "redis://broker:6379/celery"),
+        ("PURGE_HEADERS", '{"X-Key": "two\\nlines"}'),
+        ("PURGE_HEADERS", '{"X-Key": "clé"}'),
+        ("PURGE_HEADERS", '{"X-Key": null}'),
+        ("PURGE_HEADERS", '{"X-Key:": "secret"}'),
         ("S3_URL", "https://key:sec/ret@s3.example.org/bucket"),
         ("S3_URL", "https://s3.example.org/bucket?regoin=eu"),
     ],

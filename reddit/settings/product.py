@@ -19,7 +19,7 @@ FAN_OUT_LIMIT = environment.whole_number("UPTHREAD_FAN_OUT_LIMIT", default=10_00
 FREE_ARTICLES = environment.whole_number("UPTHREAD_FREE_ARTICLES", default=3, most=1000)
 SUBSCRIBE_URL = environment.link("UPTHREAD_SUBSCRIBE_URL")
 PURGE_URL = environment.site_address("UPTHREAD_PURGE_URL")
-PURGE_HEADERS = environment.json_object("UPTHREAD_PURGE_HEADERS")
+PURGE_HEADERS = environment.headers("UPTHREAD_PURGE_HEADERS")
 RATE_LIMITS_ON = environment.switch("UPTHREAD_RATE_LIMITS", "on")
 RATE_LIMITS = {
     action: environment.allowance(f"UPTHREAD_RATE_LIMIT_{action.upper()}", default)

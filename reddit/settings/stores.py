@@ -30,6 +30,7 @@ def _database(address: dict[str, Any]) -> dict[str, Any]:
         options["target_session_attrs"] = "read-write"
     return address | {
         "ENGINE": "core.postgres",
+        "NAME": address["NAME"].removesuffix("/"),
         "OPTIONS": options | address.get("OPTIONS", {}),
         "CONN_MAX_AGE": 300,
         "CONN_HEALTH_CHECKS": True,
@@ -44,7 +45,7 @@ for _number, _address in enumerate(environment.databases("UPTHREAD_REPLICA_URLS"
 REPLICAS = [alias for alias in DATABASES if alias != "default"]
 DATABASE_ROUTERS = ["core.replicas.Router"]
 
-REDIS_URL = env.str("REDIS_URL", "") or f"unix://{NOT_RUNNING}"
+REDIS_URL = environment.redis_address("REDIS_URL", f"unix://{NOT_RUNNING}")
 BROKER_REDIS_URL = environment.redis_address("UPTHREAD_BROKER_REDIS_URL", REDIS_URL)
 CACHES = {
     alias: {
