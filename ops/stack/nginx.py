@@ -10,7 +10,7 @@ from string import Template
 
 import certifi
 
-from core import environment
+from core import environment, https
 from ops.stack.folder import DataFolder
 from ops.stack.live import allow_many_connections
 from ops.stack.programs import programs_for
@@ -20,6 +20,7 @@ from ops.stack.supervisor import Service
 from ops.stack.web import cores, queue_length
 
 PAGES_ELSEWHERE = ("UPTHREAD_S3_URL", "UPTHREAD_ARTICLE_STORAGE")
+NO_FILES = "run/no-pages"
 
 
 def authority(host: str, port: int) -> str:
@@ -43,6 +44,8 @@ def service(folder: DataFolder, *, host: str, port: int, web: Path | None, live:
     template = Template(Path(__file__).with_name("nginx.conf").read_text())
     pages = f"server unix:{web} max_fails=0 max_conns={queue_length()};" if web else ""
     streams = " ".join(f"server unix:{path} max_fails=0;" for path in live)
+    # Files from before the pages moved elsewhere are no longer kept up to date.
+    articles = NO_FILES if any(map(is_set, PAGES_ELSEWHERE)) else "pages"
     # Substitution is "safe" so that nginx's own $variables pass through.
     config = template.safe_substitute(
         USER="user root;" if os.geteuid() == 0 else "",
@@ -55,8 +58,9 @@ def service(folder: DataFolder, *, host: str, port: int, web: Path | None, live:
         TRUSTED=" ".join(f"{network} 1;" for network in proxies),
         WEB_SERVERS=pages or streams,
         LIVE_SERVERS=streams or pages,
-        # Files from before the pages moved elsewhere are no longer kept up to date.
-        PAGES="run/no-pages" if any(map(is_set, PAGES_ELSEWHERE)) else "pages",
+        ARTICLES=articles,
+        ARTICLES_OVER_HTTP=NO_FILES if https.is_required() else articles,  # Django then redirects
+        HSTS=https.hsts_header(),
         AUTHORITIES=os.environ.get("AWS_CA_BUNDLE") or certifi.where(),
     )
     (folder.run / "nginx.conf").write_text(config)

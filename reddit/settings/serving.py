@@ -3,7 +3,7 @@
 import os
 from urllib.parse import urlsplit
 
-from core import environment
+from core import environment, https
 from reddit.settings.base import SITE_URL, env
 
 ALLOWED_HOSTS = [
@@ -16,12 +16,11 @@ BEHIND_NGINX = environment.switch("UPTHREAD_BEHIND_NGINX", "off")
 TRUSTED_PROXIES = environment.networks("UPTHREAD_TRUSTED_PROXIES")
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if BEHIND_NGINX else None
 
-# With no proxy to believe, every request looks like plain HTTP, and a redirect would never end.
-HTTPS_ONLY = SITE_URL.startswith("https:") and bool(TRUSTED_PROXIES)
+HTTPS_ONLY = https.is_required()
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS_ONLY
 SECURE_SSL_HOST = urlsplit(SITE_URL).netloc or None
 SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$"]
-SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS_ONLY else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = environment.switch("UPTHREAD_HSTS_SUBDOMAINS", "off")
+SECURE_HSTS_SECONDS = https.HSTS_SECONDS if HTTPS_ONLY else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = https.covers_subdomains()
 
 METRICS_TOKEN = os.environ.get("UPTHREAD_METRICS_TOKEN", "").strip()

@@ -13,7 +13,7 @@ import pytest
 
 from ops.stack.programs import installed
 from ops.stack.sockets import free_port
-from tests.factories import PASSWORD
+from tests.factories import PASSWORD, image_file
 from tests.live.site import CHECKOUT, PATIENCE, Site, eventually
 from tests.streams import Reader, gist
 
@@ -117,6 +117,19 @@ def test_the_link_for_the_first_administrator_works_at_the_public_address(site):
 
 def test_a_request_that_did_not_come_over_https_is_sent_there(site):
     assert site.plain.get("/r/tea/").headers["Location"] == "https://forum.example.org/r/tea/"
+
+
+def test_what_nginx_serves_itself_is_treated_like_any_page(site):
+    draft = site.api("POST", "drafts", site.mira, title="On kettles", body="Copper is best.")
+    article = httpx.URL(site.api("POST", f"drafts/{draft['draftId']}/publish", site.mira)["url"]).path
+    eventually((site.data / f"pages{article}index.html").exists)
+    assert site.plain.get(article).headers["Location"] == f"https://forum.example.org{article}"
+    page, front = site.http.get(article), site.http.get("/")
+    assert "Last-Modified" in page.headers  # so it came from the file
+    assert page.headers["Strict-Transport-Security"] == front.headers["Strict-Transport-Security"]
+    sent = site.http.post("/v1/media", headers=site.mira, files={"file": ("a.png", image_file())}).json()
+    image = site.http.get(f"/media/{sent['mediaId']}/preview", headers=site.mira).raise_for_status()
+    assert ["X-Request-ID" in answer.headers for answer in (page, image)] == [True, True]
 
 
 def test_a_live_stream_is_passed_on_as_it_comes(site):

@@ -128,6 +128,7 @@ def test_past_a_full_queue_requests_are_refused_at_once_and_the_rest_are_answere
     assert {(one.status_code, one.headers["Retry-After"], one.json()["status"]) for one in refusals} == {
         (503, "5", 503)
     }
+    assert len({one.headers["X-Request-ID"] for one in refusals}) == len(refusals)
     assert [future.result().status_code for future in finished] == [200] * QUEUE
 
 
