@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from benchmarks import wrk
 from benchmarks.bulk import add_posts
-from benchmarks.calls import Call
+from benchmarks.calls import Answer, Call
 from benchmarks.loads import Loads
 from benchmarks.report import Row, Target
 from benchmarks.stack import Site
@@ -37,13 +37,28 @@ TARGETS = [
 Totals = Counter[tuple[ThingId, str]]
 
 
+class Probes:
+    """Sends the checks that run beside the load. One that is turned away has failed, and is sent again."""
+
+    def __init__(self, port: int) -> None:
+        self.port, self.refused = port, 0
+
+    def send(self, call: Call) -> Answer:
+        deadline = time.monotonic() + PATIENCE
+        while (answer := call.send(self.port)).status == 503 and time.monotonic() < deadline:
+            self.refused += 1
+            time.sleep(0.2)
+        return answer
+
+
 class BreakingNews:
     def __init__(self, site: Site, loads: Loads, seconds: int) -> None:
         self.port, self.loads, self.seconds = site.port, loads, seconds
+        self.probes = Probes(site.port)
         self.things = [loads.busiest.thing_id, *loads.best_comments]
 
     def rows(self) -> Iterator[Row]:
-        race = Race(self.port, self.loads)
+        race = Race(self.probes, self.loads)
         yield self._run("Breaking news", 1, race)
         yield self._run("Breaking news, twice the load", 2, race)
 
@@ -58,7 +73,7 @@ class BreakingNews:
             "logged_in": readers,
             "logged_out": [self.loads.thread()],
         }
-        lags = []
+        lags, self.probes.refused = [], 0
         psutil.cpu_percent()  # the next call measures from here
         with ExitStack() as stack:
             runs = {
@@ -77,8 +92,8 @@ class BreakingNews:
                 if not any(run.is_going for run in runs.values()):
                     break
                 lags.append(race.overtake())
-                reader.send(self.port).checked(votes_at_rest=False)
-                self.loads.thread().send(self.port).checked()
+                self.probes.send(reader).checked(votes_at_rest=False)
+                self.probes.send(self.loads.thread()).checked()
             found = {kind: run.figures() for kind, run in runs.items()}
         busy = psutil.cpu_percent()
         time.sleep(5)
@@ -90,7 +105,7 @@ class BreakingNews:
             "read_p99": max(found["logged_in"].p99, found["logged_out"].p99),
             "busy": busy,
             "lag": max(lags),
-            "failed": failed,
+            "failed": failed + self.probes.refused,
             "wrong_totals": sum(totals[key] != expected[key] for key in totals | expected)
             + len(list(recount(repair=False))),
         }
@@ -125,8 +140,8 @@ class BreakingNews:
 class Race:
     """Two old posts, tied at the top of a listing, so that one vote decides which leads."""
 
-    def __init__(self, port: int, loads: Loads) -> None:
-        self.port, self.loads, self.direction = port, loads, -1
+    def __init__(self, probes: Probes, loads: Loads) -> None:
+        self.probes, self.loads, self.direction = probes, loads, -1
         community, long_ago = loads.busiest.community, timezone.now() - timedelta(days=1000)
         self.posts = [
             Post(pk=next(loads.data.ids), community=community, title="Tied", created_at=long_ago)
@@ -136,7 +151,8 @@ class Race:
             post.ups = post.base_ups = 1_000_000
         add_posts(self.posts)
         member = loads.writers[-1]
-        Call(f"/v1/communities/{community.name}/subscription", member, "PUT", status=204).send(port).checked()
+        joining = Call(f"/v1/communities/{community.name}/subscription", member, "PUT", status=204)
+        probes.send(joining).checked()
         # The two that are kept longest: a visitor's, which is behind nginx too, and a home page.
         self.listings = [Call(f"{community.get_absolute_url()}top/?t=all"), Call("/top/?t=all", member)]
         self.overtake()
@@ -146,10 +162,10 @@ class Race:
         self.direction *= -1
         started = time.monotonic()
         vote = self.loads.vote(self.loads.writers[0], self.posts[0].thing_id, self.direction)
-        vote.send(self.port).checked()
+        self.probes.send(vote).checked()
         leader = str(self.posts[0 if self.direction == 1 else 1].thing_id)
         for listing in self.listings:
-            while next(iter(listing.send(self.port).arrows), None) != leader:
+            while next(iter(self.probes.send(listing).arrows), None) != leader:
                 if time.monotonic() > started + PATIENCE:
                     break
                 time.sleep(0.2)

@@ -8,7 +8,8 @@ import pytest
 
 from articles.models import Version
 from benchmarks import articles, plans, scaling
-from benchmarks.calls import Call, Person, WrongAnswer
+from benchmarks.breaking_news import Probes
+from benchmarks.calls import Answer, Call, Person, WrongAnswer
 from benchmarks.corpus import Corpus
 from benchmarks.data import Loader, Size
 from benchmarks.loads import Loads
@@ -79,6 +80,21 @@ def test_the_search_rows_notice_a_wrong_order_and_a_wrong_result(no_rate_limits,
     Comment.objects.update(body="Something else")
     with pytest.raises(WrongAnswer, match="lacks one of its words"):
         searcher.timed("phrases", queries)
+
+
+@pytest.mark.parametrize(("statuses", "refused"), [([503, 503, 200], 2), ([200], 0), ([500], 0)])
+def test_a_probe_that_an_overloaded_site_turns_away_is_counted_and_sent_again(monkeypatch, statuses, refused):
+    answers = iter(statuses)
+    monkeypatch.setattr(Call, "send", lambda call, port: Answer(call, next(answers), b"", False))
+    probes = Probes(0)
+    assert (probes.send(Call("/")).status, probes.refused) == (statuses[-1], refused)
+
+
+def test_a_site_that_turns_every_probe_away_stops_the_benchmark(monkeypatch):
+    monkeypatch.setattr("benchmarks.breaking_news.PATIENCE", 0.1)
+    monkeypatch.setattr(Call, "send", lambda call, port: Answer(call, 503, b"", False))
+    with pytest.raises(WrongAnswer, match="status 503"):
+        Probes(0).send(Call("/")).checked()
 
 
 @pytest.mark.parametrize(("p50", "verdict"), [(10.5, "aim met"), (14, "met"), (16, "MISSED")])
