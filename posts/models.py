@@ -35,11 +35,11 @@ class PostKind(models.TextChoices):
 TEXT_KINDS = (PostKind.TEXT, PostKind.POLL, PostKind.ARTICLE)  # what Reddit calls self posts
 
 
-@lru_cache(maxsize=8192)
 def sitemap_tag(community_name: str) -> str:
     return f"{community_tag(community_name)}/sitemap"
 
 
+@lru_cache(maxsize=8192)
 def post_tag(post_id: int) -> str:
     return str(ThingId(Kind.POST, post_id))
 
