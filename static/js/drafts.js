@@ -4,7 +4,6 @@ import { toast, words } from "./toast.js";
 
 const TEXT = "textarea, input[type=text]";
 const drafts = new Shelf("draft", { most: 50 });
-const sent = new Shelf("sent", { store: "sessionStorage", most: 1 });
 const thread = document.querySelector(".post.full")?.id;
 const unsent = new Set(); // the forms that have been typed into on this page
 
@@ -68,8 +67,12 @@ document.addEventListener("click", (event) => {
 addEventListener("submit", (event) => {
   const form = event.target;
   if (!form.dataset.jsDraft || event.submitter?.hasAttribute("formaction") || event.defaultPrevented) return;
-  sent.set(form.dataset.jsDraft, location.href.split("#")[0]);
   unsent.delete(form);
+  // For accepted.js, on the next page.
+  const sent = { key: drafts.prefix + form.dataset.jsDraft, from: location.href.split("#")[0] };
+  try {
+    sessionStorage.setItem("sent", JSON.stringify(sent));
+  } catch {}
 });
 
 // Another tab may have sent or replaced the draft of the same name.
@@ -78,15 +81,8 @@ addEventListener("pagehide", () => {
   unsent.clear();
 });
 
-// A form that left the page was accepted if, and only if, it was answered with a redirect.
-function settle(wasRedirected) {
-  for (const name of sent.names()) {
-    if (wasRedirected && document.referrer === sent.get(name)) drafts.delete(name);
-    sent.delete(name);
-  }
-  document.querySelectorAll("[data-js-draft]").forEach(restoreDraft);
-}
+const restoreAll = () => document.querySelectorAll("[data-js-draft]").forEach(restoreDraft);
 
-settle(performance.getEntriesByType("navigation")[0]?.redirectCount > 0);
+restoreAll();
 // Again once the browser has put back its own, older copy of the fields.
-addEventListener("pageshow", () => setTimeout(settle));
+addEventListener("pageshow", () => setTimeout(restoreAll));

@@ -279,6 +279,18 @@ def test_a_draft_keeps_its_files_and_marks_through_an_expired_session(join):
     expect(page.get_by_label("Title")).to_have_value("")
 
 
+def test_a_posted_draft_is_forgotten_though_the_next_page_is_left_while_it_loads(join):
+    page = join()
+    start_post(page, "Text", "Sent in haste")
+    held = []
+    page.route("**/js/main*.js", lambda route: held.append(route), times=1)
+    press(page, "Post")
+    expect(page.get_by_role("heading", name="Sent in haste")).to_be_visible()
+    page.goto("/r/bread/submit/")
+    assert held
+    expect(page.get_by_label("Title")).to_have_value("")
+
+
 def test_the_newest_words_win_and_nothing_discards_them_unasked(join, thread):
     page = join()
     page.goto(thread["permalink"])
