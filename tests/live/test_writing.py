@@ -48,6 +48,12 @@ class Editor:
     def in_another_tab(self):
         return Editor(self.page.context.new_page(), self.draft)
 
+    def close(self, *, is_offline):
+        # A closing tab tries one more save, and the browser's pretence of being offline may end before it.
+        if is_offline:
+            self.page.evaluate("() => { window.fetch = () => Promise.reject(new TypeError()); }")
+        self.page.close()
+
     def choose(self, name):
         self.page.get_by_role("button", name=name).click()
 
@@ -281,7 +287,7 @@ def test_unsaved_text_is_pointed_out_and_logging_out_asks_before_it_discards_it(
     (context := editor.page.context).set_offline(True)
     editor.type("Private words")
     editor.save("Offline: kept on this device")
-    editor.page.close()
+    editor.close(is_offline=True)
     context.set_offline(False)
     page = context.new_page()
     page.goto("/drafts/")
@@ -312,7 +318,7 @@ def test_what_is_typed_just_before_closing_the_tab_is_there_next_time(join, is_o
     context = editor.page.context
     context.set_offline(is_offline)
     editor.type(" Last words.")
-    editor.page.close()
+    editor.close(is_offline=is_offline)
     context.set_offline(False)
     again = Editor(context.new_page(), editor.draft)
     expect(again.body).to_have_value("Before. Last words.")
@@ -328,7 +334,7 @@ def test_offline_text_is_offered_even_if_the_draft_has_moved_on_elsewhere(join):
     editor.type("Offline.")
     editor.save("Offline: kept on this device")
     editor.api("PATCH", f"/{editor.draft}", base=1, change={"at": 0, "insert": "Elsewhere. "})
-    editor.page.close()
+    editor.close(is_offline=True)
     context.unroute("**/v1/drafts/*")
     again = Editor(context.new_page(), editor.draft)
     expect(again.body).to_have_value(f"Elsewhere. {TEXT}")
