@@ -25,7 +25,8 @@ def test_a_reply_is_found_answered_and_muted_without_leaving_the_inbox(join, sit
     page.goto("/")
     (badge := page.locator(".inbox-link")).click()
     expect(badge).to_have_accessible_name("Inbox 2 unread")
-    mention, reply = page.locator(".note").all()
+    expect(notes := page.locator(".note")).to_have_count(2)
+    mention, reply = notes.all()
     expect(mention).to_contain_text("host mentioned you")
     expect(reply.locator("strong")).to_have_text("answer")
 

@@ -52,6 +52,7 @@ def test_a_gallery_is_described_flaired_and_blurred(join, javascript):
     press(page, "Post")
 
     images, order = page.locator(".slides img"), ["Loaf 2", "Loaf 1"] if javascript else ["Loaf 1", "Loaf 2"]
+    expect(images).to_have_count(2)
     expect(images.first).to_have_css("filter", re.compile("blur"))
     assert [image.get_attribute("alt") for image in images.all()] == order
     page.get_by_label("Show NSFW content").click()
