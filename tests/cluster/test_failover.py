@@ -56,7 +56,10 @@ def test_reads_go_on_and_writes_resume_with_no_restart(everything, tmp_path):
             eventually(
                 lambda: site.http.post(f"/v1/{thread}", headers=once, json={"body": "After"}).is_success
             )
-            eventually(lambda: site.api("GET", "me", mira)["unread"] == 2)
+            eventually(lambda: "After" in site.http.get("/v1/inbox", headers=mira).text)
+            notices = site.api("GET", "inbox", mira)["items"]
+            assert sorted(notice["body"] for notice in notices) == ["After", "Before", "Sent"]
+            eventually(lambda: site.api("GET", "me", mira)["unread"] == 3)
             assert [one["body"] for one in site.api("GET", f"{thread}?sort=old")["tree"]] == [
                 "Before",
                 "After",
