@@ -50,10 +50,7 @@ class LiveServer:
         """Sends the whole answer, or only its head if there is a watcher to stream to."""
         response = await asyncio.get_running_loop().run_in_executor(self.threads, self._ask_django, scope)
         if isinstance(response, EventStream) and self._has_too_many(response.watcher.client):
-            message = _("You are watching {most} threads at once, which is the limit. Close one first.")
-            response = problem(
-                429, message.format(most=settings.LIVE_CONNECTIONS), headers={"Retry-After": "30"}
-            )
+            response = _refusal_of(response)
         headers = [(name.encode(), value.encode("latin-1")) for name, value in response.items()]
         await send({"type": "http.response.start", "status": response.status_code, "headers": headers})
         if isinstance(response, EventStream) and scope["method"] == "GET":
@@ -102,6 +99,14 @@ class LiveServer:
                     await send({"type": "http.response.body", "body": text, "more_body": True})
                 text = await self.hub.next_for(watcher)
         return text is None
+
+
+def _refusal_of(stream: EventStream) -> HttpResponseBase:
+    message = _("You are watching {most} threads at once, which is the limit. Close one first.")
+    refusal = problem(429, message.format(most=settings.LIVE_CONNECTIONS), headers={"Retry-After": "30"})
+    for name, value in stream.items():  # what the middleware has added
+        refusal.setdefault(name, value)
+    return refusal
 
 
 async def _until_disconnected(receive: Receive) -> None:

@@ -321,6 +321,8 @@ def test_private_media_stays_private(cluster, club):
     )
     assert (answer.headers["X-Content-Type-Options"], answer.content[8:12]) == ("nosniff", b"WEBP")
     assert "Signature" not in str(answer.headers.multi_items())
+    node = cluster.nodes["web1"]
+    assert node.logged(node.http.get(picture["thumbnailUrl"]))["route"] == "/media/<uuid:media_id>/thumbnail"
 
     site.api("PATCH", f"communities/{club.name}", club.host, access="private")
     assert [site.http.get(picture["url"], headers=who).status_code for who in (None, club.host)] == [404, 200]

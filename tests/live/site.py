@@ -1,5 +1,6 @@
 """A whole site, started the way that an operator starts it."""
 
+import json
 import os
 import re
 import shutil
@@ -100,6 +101,12 @@ class Site:
             master.kill()
         eventually(lambda: not running(doomed) and all(map(self.is_up, names)))
         eventually(lambda: self.http.get("/readyz").status_code == 200)
+
+    def logged(self, answer):
+        """The access log's line about a request."""
+        log, pattern = self.data / "logs/access.log", f".*{answer.headers['X-Request-ID']}.*\n"
+        [line] = eventually(lambda: re.findall(pattern, log.read_text()))
+        return json.loads(line)
 
     def store(self, name):
         return re.search(f"{name}=(.*)", (self.data / "run/stores.env").read_text())[1]

@@ -1,6 +1,5 @@
 """Faults of a whole site. How quickly it answers through them is for `./run drill` to measure."""
 
-import json
 import re
 import shutil
 import signal
@@ -17,6 +16,7 @@ from core.caching import LONG_SILENCE
 from ops.stack import logs
 from ops.stack.sockets import free_port
 from ops.stack.supervisor import Service
+from tests.factories import image_file
 from tests.live.site import CHECKOUT, Site, eventually, running, system_program
 
 QUEUE = 6
@@ -132,14 +132,15 @@ def test_past_a_full_queue_requests_are_refused_at_once_and_the_rest_are_answere
     assert [future.result().status_code for future in finished] == [200] * QUEUE
 
 
+def test_a_file_is_logged_under_its_route(site):
+    picture = site.http.post("/v1/media", headers=site.mira, files={"file": image_file().read()}).json()
+    answer = site.http.get(picture["thumbnailUrl"], headers=site.mira).raise_for_status()
+    assert site.logged(answer)["route"] == "/media/<uuid:media_id>/thumbnail"
+
+
 def test_logs_are_json_with_the_id_that_the_client_got_and_no_secret(site):
     answer = site.http.get(f"{site.setup_link}?code=hunter2", headers={"X-Request-ID": "forged", **site.mira})
-    [line] = eventually(
-        lambda: re.findall(
-            f".*{answer.headers['X-Request-ID']}.*\n", (site.data / "logs/access.log").read_text()
-        )
-    )
-    assert json.loads(line).items() >= {"route": "/accounts/setup/<slug:secret>/", "status": "200"}.items()
+    assert site.logged(answer).items() >= {"route": "/accounts/setup/<slug:secret>/", "status": "200"}.items()
     assert "X-Route" not in answer.headers
     secrets = ["hunter2", "forged", site.setup_link.split("/")[3], site.mira["Authorization"].split()[1]]
     for log in (site.data / "logs").glob("*.log"):

@@ -96,5 +96,8 @@ def test_forged_addresses_do_not_lift_the_cap_on_connections(site):
         answers = [
             stack.enter_context(site.http.stream("GET", thread.path, headers=one)) for one in forgeries
         ]
-        assert (answers[0].status_code, answers[-1].status_code) == (200, 429)
+        # Each process takes three. Which requests it gets is up to nginx, which avoids one that has crashed.
+        statuses = [answer.status_code for answer in answers]
+        assert (statuses[0], set(statuses)) == (200, {200, 429})
         assert "Content-Encoding" not in answers[0].headers
+        assert site.logged(answers[statuses.index(429)])["route"].endswith("/comments/subscribe")
