@@ -109,5 +109,12 @@ def cluster(everything, tmp_path_factory):
         cdn = varnish(supervisor, front, nodes)
         site = stack.enter_context(Site(tmp_path_factory.mktemp("front"), port=front))
         yield SimpleNamespace(
-            site=site, nodes=nodes, primary=first, replica=second, bucket=bucket, redis=stores, cdn=cdn
+            site=site,
+            nodes=nodes,
+            primary=first,
+            replica=second,
+            pooler=pooler,
+            bucket=bucket,
+            redis=stores,
+            cdn=cdn,
         )

@@ -4,10 +4,11 @@ import itertools
 import json
 import re
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from types import SimpleNamespace
 
 import httpx
+import psutil
 import pytest
 import redis
 
@@ -105,7 +106,7 @@ def test_the_main_journey(cluster, club):
     [notice] = eventually(lambda: site.api("GET", "inbox", club.author)["items"])
     assert (notice["type"], notice["author"]) == ("reply", reader)
     [found] = eventually(lambda: site.api("GET", f"search?type=comments&q=quokka{club.name}")["results"])
-    assert club.post["title"] in eventually(lambda: site.http.get(f"/r/{club.name}/").text)
+    eventually(lambda: club.post["title"] in site.http.get(f"/r/{club.name}/").text)
 
     picture = upload(site, club.author, image_file()).json()
     site.api(
@@ -279,20 +280,12 @@ def test_a_dead_or_frozen_replica_is_bypassed_and_used_again_afterwards(cluster,
 
 
 def test_servers_go_through_pgbouncer_and_what_needs_a_session_goes_past_it(cluster, club, tmp_path):
-    ports = {
-        port
-        for (port,) in cluster.primary.ask(
-            "SELECT client_port FROM pg_stat_activity WHERE datname = 'upthread' AND client_port > 0"
-        )
-    }
-    ours = {
-        c.laddr.port
-        for node in cluster.nodes.values()
-        for p in node.processes()
-        for c in p.net_connections("tcp")
-    }
-    assert ports
-    assert not ports & ours
+    reached = set()
+    for process in (process for node in cluster.nodes.values() for process in node.processes()):
+        with suppress(psutil.NoSuchProcess):
+            reached |= {one.raddr.port for one in process.net_connections("tcp") if one.raddr}
+    servers = (cluster.pooler, cluster.primary, cluster.replica)
+    assert [server.port in reached for server in servers] == [True, False, False]
     with closing(cluster.site.log_in(f"{club.name}_author")) as browser:
         assert browser.get("/v1/me/export").content.startswith(b"PK")  # which reads by iterators
     row = {"id": f"p{club.name}", "subreddit": club.name, "title": "From afar", "created_utc": 1_400_000_000}

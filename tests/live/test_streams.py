@@ -96,7 +96,7 @@ def test_forged_addresses_do_not_lift_the_cap_on_connections(site):
         answers = [
             stack.enter_context(site.http.stream("GET", thread.path, headers=one)) for one in forgeries
         ]
-        # Each process takes three. Which requests it gets is up to nginx, which avoids one that has crashed.
+        # Each process takes three. One that is still starting after a crash gets only the last requests.
         statuses = [answer.status_code for answer in answers]
         assert (statuses[0], set(statuses)) == (200, {200, 429})
         assert "Content-Encoding" not in answers[0].headers
