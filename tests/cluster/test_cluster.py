@@ -106,7 +106,7 @@ def test_the_main_journey(cluster, club):
     [notice] = eventually(lambda: site.api("GET", "inbox", club.author)["items"])
     assert (notice["type"], notice["author"]) == ("reply", reader)
     [found] = eventually(lambda: site.api("GET", f"search?type=comments&q=quokka{club.name}")["results"])
-    eventually(lambda: club.post["title"] in site.http.get(f"/r/{club.name}/").text)
+    assert club.post["title"] in site.http.get(f"/r/{club.name}/").text
 
     picture = upload(site, club.author, image_file()).json()
     site.api(
