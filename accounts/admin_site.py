@@ -13,8 +13,8 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver, reverse
 from django.utils.translation import gettext_lazy as _
 
-from core.pages import redirect_back
 from core.refusals import NotAllowed
+from core.web.pages import redirect_back
 
 
 class StaffSite(admin.AdminSite):

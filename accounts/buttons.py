@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 
-from core.pages import redirect_back
+from core.web.pages import redirect_back
 
 
 def shared_button(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:

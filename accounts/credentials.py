@@ -8,7 +8,7 @@ from rest_framework.request import Request
 
 from accounts.models import ApiToken, User, token_tag, user_tag
 from accounts.viewers import find_token_by_digest, find_viewer
-from core.sessions import SessionStore, session_tag
+from core.web.sessions import SessionStore, session_tag
 
 
 class Credentials(NamedTuple):

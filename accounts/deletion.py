@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 from accounts.models import Block, SecondFactor, User, erased_name
 from accounts.services import replace_password
 from accounts.two_factor import require_both
-from core import sql
 from core.events import Event, publish
 from core.hooks import hooks
 from core.models import IdempotentRequest
+from core.postgres import sql
 from core.refusals import NotAllowed
 
 # The recount holds these equal to rows that stay.

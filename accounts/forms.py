@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from accounts.preferences import CommentSort, Nsfw, PostSort, Theme, View
-from core.forms import ServiceForm, TypedField
+from core.web.forms import ServiceForm, TypedField
 
 
 def _current_password(label: StrOrPromise = _("Your password")) -> TypedField:

@@ -12,7 +12,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from accounts.preferences import CommentSort, Nsfw, PostSort, Theme, View
-from core.invalidation import invalidate
+from core.caches.invalidation import invalidate
 
 # A registered name cannot hold a colon, so nobody can take or be blocked by an imported one.
 IMPORTED_PREFIX = "reddit:"

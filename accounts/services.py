@@ -13,10 +13,10 @@ from accounts.mail import ConfirmationAsked
 from accounts.models import ApiToken, SetupLink, User, token_tag
 from accounts.selectors import bare_username, digest_of, find_user, has_administrator, require_setup_link
 from accounts.two_factor import forgive_codes, require_code
-from core import sql
+from core.caches.invalidation import invalidate
 from core.events import publish
 from core.hooks import hooks
-from core.invalidation import invalidate
+from core.postgres import sql
 from core.ratelimits import throttle
 from core.refusals import LoginRequired, NotAllowed, NotFound
 from core.text import checked, tidy_line

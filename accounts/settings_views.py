@@ -14,7 +14,7 @@ from accounts import forms, recovery, serializers, services, two_factor
 from accounts.deletion import delete_account
 from accounts.export import export_account
 from accounts.selectors import actor_of, digest_of, tokens_of
-from core.pages import redirect_back
+from core.web.pages import redirect_back
 
 
 def preferences(request: HttpRequest) -> HttpResponse:

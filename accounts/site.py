@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import SITE_TAG, Invitation, SignUpMode, Site, User
 from accounts.selectors import digest_of
-from core.caching import Cache
+from core.caches.caching import Cache
 from core.refusals import NotAllowed
 from core.text import tidy_line
 

@@ -8,8 +8,8 @@ from django.utils.module_loading import import_string
 
 from accounts.models import ApiToken, User, token_tag, user_tag
 from accounts.selectors import digest_of
-from core.caching import Cache
-from core.lookups import Lookup
+from core.caches.caching import Cache
+from core.postgres.lookups import Lookup
 
 VIEWERS: Cache[User | None] = Cache("viewer", seconds=300)
 TOKENS: Cache[ApiToken | None] = Cache("token", seconds=300)

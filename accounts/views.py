@@ -15,10 +15,10 @@ from accounts.models import SignUpMode
 from accounts.selectors import require_setup_link
 from accounts.site import current_site, require_sign_ups
 from accounts.viewers import find_viewer
-from core.forms import ServiceForm
-from core.jinja import query
-from core.pages import redirect_back
 from core.ratelimits import client_address
+from core.web.forms import ServiceForm
+from core.web.jinja import query
+from core.web.pages import redirect_back
 
 HALFWAY = "awaiting_code"
 TIME_FOR_A_CODE = 600  # seconds

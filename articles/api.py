@@ -11,7 +11,7 @@ from articles.publishing import Choices, publish_draft, unpublish
 from articles.selectors import articles_by, find_article
 from core.api.idempotency import created_response, idempotent
 from core.api.parsing import PageQuery
-from core.pages import absolute
+from core.web.pages import absolute
 from posts.selectors import as_shown_to
 
 

@@ -11,8 +11,8 @@ from articles.models import MOST_CLAPS
 from articles.selectors import find_article
 from comments.services import require_unarchived
 from communities.restrictions import require_unbanned
-from core import sql
 from core.ids import Kind
+from core.postgres import sql
 from core.ratelimits import throttle
 from core.recount import Difference
 from posts.models import Post, post_tag

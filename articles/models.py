@@ -4,7 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from core.jinja import url
+from core.web.jinja import url
 from posts.models import Media, Post, post_tag
 
 MOST_CHARACTERS = 300_000

@@ -15,8 +15,8 @@ from articles.models import Article, Clap, Draft, Follow, Member, Meter, Version
 from articles.pages import upkeep
 from articles.paywall.readers import account_key
 from communities.profiles import disown_profile
+from core.caches.invalidation import invalidate
 from core.events import publish
-from core.invalidation import invalidate
 from inbox.models import Letter
 from posts.content import Status
 from posts.models import Post, post_tag

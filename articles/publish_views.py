@@ -17,8 +17,8 @@ from articles.rendering import count_words
 from communities.flair import on_offer
 from communities.models import FlairKind, PostKinds
 from communities.selectors import find_community, places_to_post
-from core.pages import absolute
 from core.refusals import NotFound, Refusal
+from core.web.pages import absolute
 
 
 def publish(request: HttpRequest, draft_id: int) -> HttpResponse:

@@ -11,8 +11,8 @@ from articles.rendering import minutes_to_read
 from communities.models import Community
 from communities.standing import standing_of
 from core.cursors import Order, Page
-from core.jinja import url
 from core.refusals import NotFound
+from core.web.jinja import url
 from posts.attachments import ShownArticle, ShownMedia
 from posts.content import Content, Status
 from posts.models import Post, PostKind

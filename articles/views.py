@@ -21,10 +21,10 @@ from articles.selectors import articles_by, find_article
 from communities.models import ACCESS_TAG, community_tag
 from communities.standing import standing_of
 from core.api.parsing import PageQuery
+from core.caches.http_caching import tagged
 from core.cursors import DEFAULT_PAGE_SIZE
-from core.http_caching import tagged
-from core.jinja import url
 from core.refusals import PaymentRequired
+from core.web.jinja import url
 from listings.feeds import feed_response
 from posts.models import Post, post_tag
 from posts.shown import ShownPost, show_post

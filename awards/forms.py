@@ -1,6 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
-from core.forms import ServiceForm, TypedField
+from core.web.forms import ServiceForm, TypedField
 
 
 class GiftForm(ServiceForm):

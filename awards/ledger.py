@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User, user_tag
 from awards.models import LedgerEntry
-from core.invalidation import invalidate
+from core.caches.invalidation import invalidate
 from core.refusals import PaymentRequired
 
 

@@ -4,9 +4,9 @@ from django.db.models import F
 
 from accounts.models import User, user_tag
 from comments.models import Comment
-from core import sql
+from core.caches.invalidation import expire
 from core.ids import ThingId
-from core.invalidation import expire
+from core.postgres import sql
 from core.recount import Difference
 from posts.models import Post
 

@@ -13,9 +13,9 @@ from comments.services import require_unarchived
 from comments.things import find_thing
 from communities.models import ModAction, ModLogEntry
 from communities.restrictions import require_unbanned
+from core.caches.invalidation import expire
 from core.events import publish
 from core.ids import ThingId
-from core.invalidation import expire
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from core.text import tidy_line

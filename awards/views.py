@@ -13,7 +13,7 @@ from comments.things import shown_thing
 from core.api.parsing import PageQuery
 from core.cursors import NEWEST
 from core.ids import ThingId
-from core.resubmission import once
+from core.web.resubmission import once
 
 
 def give(request: HttpRequest, thing_id: ThingId) -> HttpResponse:

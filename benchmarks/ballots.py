@@ -5,7 +5,7 @@ from random import Random
 
 from django.db import transaction
 
-from core import sql
+from core.postgres import sql
 from votes.models import Votable
 
 BATCH_SIZE = 2000

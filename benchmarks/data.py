@@ -16,7 +16,7 @@ from benchmarks.bulk import add_comments, add_posts
 from benchmarks.prose import Prose
 from comments.models import Comment
 from communities.models import Community, Membership, Role, Rule, Subscription
-from core import sql
+from core.postgres import sql
 from core.recount import recount
 from posts.models import Post, PostKind
 from votes.tally import tally_all

@@ -16,8 +16,8 @@ from benchmarks.loads import SORTED_LISTINGS, Loads
 from benchmarks.report import Row, Target
 from comments.models import Comment
 from comments.walk import SORTS
-from core import sql
 from core.events import drain
+from core.postgres import sql
 from listings.ranked_sets import RankedSet
 from listings.rankings import KEPT_IN_REDIS
 from listings.services import sweep

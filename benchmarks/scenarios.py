@@ -12,7 +12,7 @@ from benchmarks.report import Row
 from benchmarks.stack import Site
 from benchmarks.throughput import Throughput
 from benchmarks.watching import watching
-from core import sql
+from core.postgres import sql
 from ops.stack.progress import console, step
 from search.indexing import catch_up
 

@@ -16,8 +16,8 @@ from benchmarks.loads import Loads
 from benchmarks.report import Row, Target
 from benchmarks.stack import Site
 from comments.models import Comment
-from core import sql
 from core.ids import Kind, ThingId
+from core.postgres import sql
 from ops.stack.progress import console, step
 from search.words import stems
 from votes.tally import tally_all

@@ -14,8 +14,8 @@ from benchmarks.loads import HEALTH, Loads
 from benchmarks.report import Row, Target
 from benchmarks.stack import Site, stock_twin
 from comments.models import Comment
-from core import sql
 from core.models import OutboxEvent
+from core.postgres import sql
 
 NONE_FAILING = Target("failed", "=", 0, "none failing")
 SPOT_CHECKS_A_SECOND = 4

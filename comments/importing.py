@@ -11,9 +11,9 @@ from comments.models import Audience, Comment, thread_tag
 from comments.paths import STEP
 from comments.selectors import BARE_ROWS
 from comments.services import count_comments, erase_comment, set_comment_status, settle_audience
-from core import sql
+from core.caches.invalidation import expire, invalidate
 from core.ids import Kind
-from core.invalidation import expire, invalidate
+from core.postgres import sql
 from posts.content import Status
 from posts.importing import fill_content, insert_content
 from votes.models import Delta

@@ -3,7 +3,7 @@
 from comments.drawn import Notation
 from comments.shown import ShownComment
 from comments.tree import Part
-from core.jinja import macros
+from core.web.jinja import macros
 
 
 def _opening(comment: ShownComment, part: Part) -> bytes:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from comments.models import Audience
-from core import sql
+from core.postgres import sql
 from posts.content import HIDDEN
 
 RECENT_FOR = timedelta(minutes=10)

@@ -14,7 +14,7 @@ from django.db.models.expressions import RawSQL
 from django.db.models.functions import Left
 from treebeard.mp_tree import MP_NodeManager
 
-from core import sql
+from core.postgres import sql
 
 if TYPE_CHECKING:
     from comments.models import Comment

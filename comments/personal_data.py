@@ -7,9 +7,9 @@ from accounts.export import Part
 from accounts.models import User
 from comments.models import Comment, thread_tag
 from comments.services import erase_comment
-from core import sql
+from core.caches.invalidation import invalidate
 from core.events import publish
-from core.invalidation import invalidate
+from core.postgres import sql
 from posts.content import Status
 from posts.models import Post, post_tag
 from posts.personal_data import written

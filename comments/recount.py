@@ -4,8 +4,8 @@ from django.db.models import F
 
 from comments.models import Audience, Comment
 from comments.services import count_comments, settle_audience
-from core import sql
 from core.ids import Kind, ThingId
+from core.postgres import sql
 from core.recount import Difference
 
 WRONG_COMMENT_COUNTS = """

@@ -10,7 +10,7 @@ from comments.shown import Context, ShownComment, show_comment
 from communities.models import Permission
 from communities.standing import standing_of
 from core.cursors import NEWEST, Page
-from core.lookups import Lookup
+from core.postgres.lookups import Lookup
 from core.refusals import NotFound
 from posts.content import BYLINE, Status
 from posts.overlay import Own, personalised

@@ -10,10 +10,10 @@ from comments.selectors import BARE_ROWS, find_comment
 from comments.tree import DEFAULT_LIMIT
 from communities.models import Permission
 from communities.restrictions import require_unbanned
-from core import sql
+from core.caches.invalidation import expire, invalidate
 from core.events import publish
 from core.ids import Kind, ThingId
-from core.invalidation import expire, invalidate
+from core.postgres import sql
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from posts.authorship import erase, require_author, revise

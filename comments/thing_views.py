@@ -12,9 +12,9 @@ from comments import things
 from comments.serializers import NewVote
 from comments.shown import ShownComment
 from core.ids import Kind, ThingId
-from core.jinja import macros
-from core.pages import redirect_back, wants_fragment
 from core.refusals import NotAllowed
+from core.web.jinja import macros
+from core.web.pages import redirect_back, wants_fragment
 from posts.forms import BodyForm
 from posts.shown import Shown
 from posts.views import rehearsed

@@ -17,7 +17,7 @@ from comments.tree import Part, build_tree
 from comments.walk import InTree
 from communities.standing import VISITOR, Standing
 from core.breakers import breaker
-from core.caching import GRACE, Cache
+from core.caches.caching import GRACE, Cache
 from core.ids import Kind
 from posts.models import Post
 from posts.overlay import Overlay

@@ -20,11 +20,11 @@ from comments.thread import OLDEST_COPY, read_thread
 from comments.tree import Part
 from communities.models import OPEN_TO_READ, community_tag
 from communities.standing import standing_of
-from core.http_caching import tagged
+from core.caches.http_caching import tagged
 from core.ids import ThingId
-from core.pages import render_around, wants_fragment
-from core.resubmission import made_once, once
-from core.unsent import take_unsent_comment
+from core.web.pages import render_around, wants_fragment
+from core.web.resubmission import made_once, once
+from core.web.unsent import take_unsent_comment
 from posts.cards import head_of_thread
 from posts.forms import BodyForm
 from posts.models import post_tag

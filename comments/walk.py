@@ -10,8 +10,8 @@ from datetime import datetime
 from typing import Any
 
 from comments.models import Audience
-from core import sql
 from core.cursors import NEWEST, Order, Position
+from core.postgres import sql
 
 SORTS = {
     "best": Order("best", float),

@@ -19,8 +19,8 @@ from accounts.selectors import actor_of
 from communities.models import Community, Permission
 from communities.selectors import find_moderated_community, moderated_communities
 from communities.standing import standing_of
-from core.forms import ServiceForm
 from core.refusals import Refusal
+from core.web.forms import ServiceForm
 
 M = TypeVar("M", bound=Model)
 View = Callable[..., HttpResponse]

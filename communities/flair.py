@@ -25,9 +25,9 @@ from communities.models import (
 )
 from communities.restrictions import require_unbanned
 from communities.selectors import find_community, find_moderated_community
-from core import sql
+from core.caches.invalidation import invalidate
 from core.events import publish
-from core.invalidation import invalidate
+from core.postgres import sql
 from core.ratelimits import throttle
 from core.refusals import NotAllowed, NotFound
 from core.text import checked, tidy_line

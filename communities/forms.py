@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from communities.models import MODERATORS_CHOOSE, Access, Colour, Flair, FlairKind, PostKinds, RuleKind
 from communities.rules import MAX_RULES
-from core.forms import ServiceForm, TypedField
+from core.web.forms import ServiceForm, TypedField
 
 
 class DescriptionForm(ServiceForm):

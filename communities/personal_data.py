@@ -19,8 +19,8 @@ from communities.models import (
     community_tag,
 )
 from communities.services import promote_head
+from core.caches.invalidation import invalidate
 from core.events import publish
-from core.invalidation import invalidate
 
 
 def export(user: User) -> Iterator[Part]:

@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from communities.events import CommunityChanged
 from communities.models import Access, Community, Membership, Role, community_tag
-from core import sql
+from core.caches.invalidation import invalidate
 from core.events import publish
-from core.invalidation import invalidate
+from core.postgres import sql
 from core.refusals import LoginRequired
 
 PROFILE_PREFIX = "u_"  # as on Reddit

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from django.db.models import Count, F
 
 from communities.models import Community, community_tag
-from core.invalidation import expire
+from core.caches.invalidation import expire
 from core.recount import Difference
 
 

@@ -22,10 +22,10 @@ from communities.models import (
 )
 from communities.restrictions import explained_ban
 from communities.standing import SIDEBAR_LENGTH, VISITOR, Standing, standing_of
-from core import sql
-from core.caching import Cache
+from core.caches.caching import Cache
 from core.cursors import Order, Page
-from core.lookups import Lookup
+from core.postgres import sql
+from core.postgres.lookups import Lookup
 from core.refusals import NotAllowed, NotFound
 
 BY_SIZE = Order("subscriber_count", int)

@@ -35,9 +35,9 @@ from communities.selectors import (
     members,
     require_unclosed,
 )
+from core.caches.invalidation import expire, invalidate
 from core.events import publish
 from core.hooks import hooks
-from core.invalidation import expire, invalidate
 from core.markdown import render_markdown
 from core.ratelimits import throttle
 from core.refusals import NotAllowed

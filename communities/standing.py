@@ -14,7 +14,7 @@ from accounts.models import User, Viewer
 from accounts.preferences import Nsfw
 from accounts.selectors import viewer_of
 from communities.models import IS_CLOSED, OPEN_TO_READ, Access, Community, Permission, Role, Sanction
-from core import sql
+from core.postgres import sql
 
 EVERY_ROW = Q(pk__isnull=False)
 # For posts. It reads only the few closed communities, where a join would read them all.

@@ -11,10 +11,10 @@ from communities.forms import MemberForm, NewCommunityForm, RuleFormSet, Setting
 from communities.models import ACCESS_TAG, Permission, Role, community_tag
 from communities.serializers import DirectoryQuery
 from core.api.parsing import PageQuery
+from core.caches.http_caching import tagged
 from core.cursors import NEWEST
-from core.http_caching import tagged
-from core.pages import redirect_back
 from core.refusals import NotFound
+from core.web.pages import redirect_back
 
 
 @require_safe

@@ -13,7 +13,7 @@ from accounts.models import User
 from communities.flair import HOLD, checked_choice, dress, flair_saying, wearer
 from communities.models import About, Community, Flair, FlairKind, FlairTemplate, Permission, UserFlair
 from communities.selectors import community_named
-from core import sql
+from core.postgres import sql
 from core.refusals import NotAllowed
 from core.text import checked, tidy_line
 

@@ -2,8 +2,8 @@ from django.apps import AppConfig
 from django.core.signals import request_started
 from django.utils.translation import gettext_lazy as _
 
-from core.connections import trust_quiet_connection
-from core.converters import register_converters
+from core.postgres.connections import trust_quiet_connection
+from core.web.converters import register_converters
 
 
 class CoreConfig(AppConfig):

@@ -15,9 +15,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from core import sql
 from core.models import OutboxEvent
 from core.outages import is_outage
+from core.postgres import sql
 
 logger = logging.getLogger(__name__)
 

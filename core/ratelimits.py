@@ -16,8 +16,8 @@ from django.utils.translation import gettext as _
 from django_redis import get_redis_connection
 
 from core.breakers import breaker
-from core.display import span
 from core.refusals import RateLimited
+from core.web.display import span
 
 _paid_for: ContextVar[tuple[str, object] | None] = ContextVar("paid for", default=None)
 _own_limiter = limits.strategies.FixedWindowRateLimiter(limits.storage.MemoryStorage())

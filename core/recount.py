@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from core import sql
 from core.hooks import hooks
+from core.postgres import sql
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from typing import ParamSpec
 from celery import shared_task
 from django.core.management import call_command
 
-from core import events, heartbeats, replicas
+from core import events, heartbeats
 from core.api.idempotency import forget_old_requests
+from core.postgres import replicas
 
 P = ParamSpec("P")
 

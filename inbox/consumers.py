@@ -12,8 +12,8 @@ from comments.events import Change, CommentChanged
 from comments.models import Comment
 from communities.selectors import closed_communities
 from communities.standing import load_standing
-from core import sql
 from core.ids import Kind, ThingId
+from core.postgres import sql
 from inbox.events import Awarded
 from inbox.mentions import mentioned_names
 from inbox.models import Notice, NoticeType

@@ -2,7 +2,7 @@ from django.utils.html import linebreaks
 
 from accounts.models import User
 from communities.standing import load_standing
-from core.invalidation import invalidate
+from core.caches.invalidation import invalidate
 from core.ratelimits import is_within
 from inbox.models import Letter, Notice, NoticeType, inbox_tag
 from inbox.services import deliver, set_read

@@ -8,7 +8,7 @@ from django.db.models import Exists, F, OuterRef
 from accounts.deletion import WritingDisowned
 from accounts.export import Part
 from accounts.models import Block, User
-from core.invalidation import invalidate
+from core.caches.invalidation import invalidate
 from inbox.conversations.services import lock_pair
 from inbox.mail.choices import mailed_types
 from inbox.models import Conversation, Letter, MailChoice, Message, Notice, inbox_tag

@@ -6,7 +6,7 @@ from accounts.models import User
 from comments.selectors import comments_shown_to, whole_comments
 from communities.selectors import closed_communities
 from communities.standing import standing_of
-from core.caching import Cache
+from core.caches.caching import Cache
 from core.cursors import Order, Page
 from core.ids import ThingId
 from inbox.models import Letter, Message, Notice, NoticeType, inbox_tag

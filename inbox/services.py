@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from comments.models import Comment
+from core.caches.invalidation import invalidate
 from core.events import publish
-from core.invalidation import invalidate
 from core.ratelimits import throttle
 from core.refusals import NotFound
 from inbox.events import MailWanted

@@ -4,8 +4,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.selectors import actor_of
-from core.jinja import macros
-from core.pages import redirect_back, wants_fragment
+from core.web.jinja import macros
+from core.web.pages import redirect_back, wants_fragment
 from inbox import services
 from inbox.selectors import inbox_of, latest_unread, unread_count
 from inbox.serializers import InboxQuery, Reading

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from communities.standing import Standing
-from core import sql
 from core.ids import Kind
+from core.postgres import sql
 from listings.progress import MARK
 from listings.rankings import Ranking
 from votes.models import Shelf

@@ -13,10 +13,10 @@ from accounts.models import SITE_TAG
 from accounts.site import current_site
 from communities.models import ACCESS_TAG, community_tag
 from communities.selectors import BY_SIZE, find_community, readable_communities
+from core.caches.http_caching import tagged
 from core.cursors import NEWEST
 from core.hooks import hooks
-from core.http_caching import tagged
-from core.pages import absolute
+from core.web.pages import absolute
 from posts.content import Status
 from posts.models import Post, sitemap_tag
 

@@ -14,11 +14,11 @@ from accounts.site import current_site
 from comments.models import thread_tag
 from comments.selectors import comments_shown_to, whole_comments
 from communities.models import ACCESS_TAG
+from core.caches.http_caching import tagged
 from core.cursors import DEFAULT_PAGE_SIZE, NEWEST
-from core.http_caching import tagged
-from core.jinja import macros, url
-from core.pages import absolute
 from core.text import UNSTORABLE
+from core.web.jinja import macros, url
+from core.web.pages import absolute
 from listings.mixed import Item, activity, tags_of
 from listings.scopes import named_scope
 from listings.selectors import listing

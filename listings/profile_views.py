@@ -10,8 +10,8 @@ from accounts.selectors import actor_of, find_user
 from comments.selectors import comments_by
 from communities.models import ACCESS_TAG
 from core.api.parsing import PageQuery
+from core.caches.http_caching import tagged
 from core.cursors import Page
-from core.http_caching import tagged
 from listings.mixed import activity, shelved, tags_of
 from posts.selectors import posts_by
 from votes.models import Shelf

@@ -16,9 +16,9 @@ from django.db.models import QuerySet
 from django_redis import get_redis_connection
 
 from communities.standing import IN_OPEN_COMMUNITY
-from core import sql
 from core.breakers import listings_breaker
 from core.cursors import Position
+from core.postgres import sql
 from listings.rankings import KEPT_IN_REDIS, Ranking
 from posts.models import Post
 

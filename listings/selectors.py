@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 from accounts.models import Viewer
 from communities.models import ACCESS_TAG
 from communities.standing import Standing, standing_of
-from core.caching import Cache
+from core.caches.caching import Cache
 from core.cursors import Page
 from listings.choosing import choose
 from listings.rankings import RANKINGS_TAG, Ranking

@@ -8,8 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from communities.standing import IN_OPEN_COMMUNITY
-from core import sql
-from core.invalidation import expire
+from core.caches.invalidation import expire
+from core.postgres import sql
 from listings import ranked_sets, rising
 from listings.models import Rising
 from listings.ranked_sets import WRITERS_LOCK, RankedSet

@@ -5,8 +5,8 @@ from accounts.preferences import PostSort, View, names_of
 from accounts.selectors import viewer_of
 from communities.models import ACCESS_TAG, community_tag
 from communities.selectors import largest_communities
-from core.http_caching import tagged
-from core.pages import render_around
+from core.caches.http_caching import tagged
+from core.web.pages import render_around
 from listings.rankings import WINDOWED_SORTS
 from listings.scopes import Scope, feed_scope, named_scope
 from listings.selectors import listing

@@ -14,9 +14,9 @@ from comments.services import insert_comment
 from comments.things import set_status
 from communities.log import record
 from communities.models import ModAction
-from core import sql
-from core.invalidation import invalidate
+from core.caches.invalidation import invalidate
 from core.markdown import render_markdown
+from core.postgres import sql
 from core.refusals import NotAllowed
 from moderation import cases
 from moderation.cases import Finding, Thing

@@ -8,7 +8,7 @@ from communities.log import record
 from communities.models import Access, Community, Membership, ModAction, Role
 from communities.selectors import community_named
 from communities.services import announce_access
-from core.invalidation import invalidate
+from core.caches.invalidation import invalidate
 from core.refusals import NotAllowed
 from inbox.letters import send_letter
 from moderation.services import checked_reason

@@ -4,8 +4,8 @@ from django_stubs_ext import StrOrPromise
 
 from accounts.preferences import CommentSort
 from communities.models import Community, RuleKind
-from core.forms import ServiceForm, TypedField
 from core.ids import Kind
+from core.web.forms import ServiceForm, TypedField
 
 
 class CitingForm(ServiceForm):

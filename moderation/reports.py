@@ -7,8 +7,8 @@ from comments.things import find_thing
 from communities.restrictions import require_unbanned, require_unmuted
 from communities.rules import cited_rule, rule_titled
 from communities.standing import standing_of
-from core import sql
 from core.ids import ThingId
+from core.postgres import sql
 from core.ratelimits import throttle
 from moderation import cases
 from moderation.cases import Thing

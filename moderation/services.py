@@ -12,8 +12,8 @@ from comments.things import find_thing
 from communities.models import Community, Permission
 from communities.rules import cited_rule
 from communities.selectors import require_permission
-from core import sql
 from core.ids import ThingId
+from core.postgres import sql
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from core.text import checked, tidy_line

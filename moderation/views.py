@@ -15,7 +15,7 @@ from communities.models import Permission
 from communities.selectors import require_permission
 from communities.standing import standing_of
 from core.ids import Kind, ThingId
-from core.pages import redirect_back
+from core.web.pages import redirect_back
 from moderation import cases, reports, services
 from moderation.forms import RemovalForm, ReportForm, SortForm
 from moderation.queue.reasons import reasons_of

@@ -25,7 +25,7 @@ from communities.admin_site import ReadOnlyAdmin, showing_refusals
 from communities.models import Sanction
 from communities.restrictions import in_force
 from core.models import OutboxEvent
-from core.pages import absolute
+from core.web.pages import absolute
 from moderation.people.sanctions import impose, lift
 from ops import services, settings_admin  # noqa: F401 - it registers its own models
 

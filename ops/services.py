@@ -9,7 +9,7 @@ from accounts.models import SITE_TAG, SecondFactor, User
 from articles.pages.upkeep import follow_site
 from communities.models import ModAction, ModLogEntry
 from core import events
-from core.invalidation import invalidate
+from core.caches.invalidation import invalidate
 from core.models import OutboxEvent
 from core.refusals import NotAllowed
 from core.text import tidy_line

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from core.jinja import url
+from core.web.jinja import url
 from posts.models import Media, MediaState
 
 

@@ -9,8 +9,8 @@ from typing import Any, Generic, TypeVar
 from markupsafe import Markup
 
 from communities.standing import VISITOR
-from core.caching import Cache
-from core.jinja import macros
+from core.caches.caching import Cache
+from core.web.jinja import macros
 from posts import serializers
 from posts.content import Status
 from posts.models import post_tag

@@ -1,6 +1,6 @@
+from core.caches.invalidation import invalidate
 from core.events import publish
 from core.hooks import hooks
-from core.invalidation import invalidate
 from posts.crossposts import follow
 from posts.events import PostsChanged
 from posts.models import Post, PostKind, post_tag, sitemap_tag

@@ -1,9 +1,9 @@
 from django.core.files.storage import default_storage
 
 from communities.events import FlairChanged
-from core import sql
+from core.caches.invalidation import expire
 from core.events import TryLater
-from core.invalidation import expire
+from core.postgres import sql
 from posts.events import FilesDiscarded
 from posts.models import Post, post_tag
 

@@ -17,9 +17,9 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from core import videos
 from core.events import publish
-from core.images import clean_image
+from core.media import videos
+from core.media.images import clean_image
 from core.outages import is_outage
 from posts.changes import announce_change
 from posts.events import FilesDiscarded

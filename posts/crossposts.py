@@ -6,11 +6,11 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Viewer
 from communities.models import OPEN_TO_READ, Community
-from core import sql
 from core.api.idempotency import forget_answer
+from core.caches.invalidation import invalidate
 from core.events import publish
 from core.ids import Kind, ThingId
-from core.invalidation import invalidate
+from core.postgres import sql
 from core.refusals import NotAllowed
 from posts.content import Status
 from posts.events import CrosspostsChanged

@@ -6,9 +6,9 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from communities.forms import FlairChoiceForm
-from core import images, videos
-from core.display import span
-from core.forms import ServiceForm, TypedField
+from core.media import images, videos
+from core.web.display import span
+from core.web.forms import ServiceForm, TypedField
 from posts.polls import OPTIONS, USUAL_DAYS
 
 KINDS = {"text": _("Text"), "link": _("Link"), "media": _("Images or video"), "poll": _("Poll")}

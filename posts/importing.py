@@ -13,10 +13,10 @@ from django.db.models.base import ModelState
 
 from accounts.models import user_tag
 from communities.models import OPEN_TO_READ, Community, community_tag
-from core import sql
+from core.caches.invalidation import expire, invalidate
 from core.events import publish
 from core.ids import FIRST_OWN_ID
-from core.invalidation import expire, invalidate
+from core.postgres import sql
 from posts.content import Content, Status
 from posts.crossposts import share
 from posts.events import ContentImported, PostsImported

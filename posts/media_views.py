@@ -12,8 +12,8 @@ from rest_framework.views import APIView
 
 from accounts.selectors import actor_of
 from core.api.idempotency import created_response, idempotent
-from core.jinja import macros
-from core.stored_files import send_file
+from core.media.stored_files import send_file
+from core.web.jinja import macros
 from posts import serializers, uploads
 from posts.attachments import ShownMedia
 from posts.forms import UuidList

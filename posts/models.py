@@ -14,7 +14,7 @@ from accounts.models import User
 from accounts.preferences import CommentSort
 from communities.models import FlairTemplate, community_tag
 from core.ids import Kind, ThingId
-from core.jinja import url
+from core.web.jinja import url
 from posts.content import HIDDEN, Content, Status
 from votes.ranking import HOT, ranking_column
 

@@ -7,8 +7,8 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from communities.models import Permission
 from communities.standing import Standing
-from core import sql
 from core.ids import Kind
+from core.postgres import sql
 from posts.shown import Shown, ShownPost
 from votes.selectors import own_totals
 

@@ -8,8 +8,8 @@ from django.db.models import F
 
 from accounts.export import Part
 from accounts.models import User
-from core import sql
-from core.invalidation import invalidate
+from core.caches.invalidation import invalidate
+from core.postgres import sql
 from posts.content import Content, Status
 from posts.crossposts import follow
 from posts.models import Media, PollVote, Post, PostKind, post_tag

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from communities.restrictions import require_unbanned
-from core.invalidation import expire
+from core.caches.invalidation import expire
 from core.ratelimits import throttle
 from core.recount import Difference
 from core.refusals import NotAllowed, NotFound

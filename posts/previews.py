@@ -11,7 +11,7 @@ from django.utils.text import Truncator
 from selectolax.lexbor import LexborHTMLParser
 
 from core.fetching import Fetched, NotFetched, fetch
-from core.images import CleanImage, clean_image
+from core.media.images import CleanImage, clean_image
 from core.text import tidy_line
 from posts.changes import announce_change
 from posts.content import Status

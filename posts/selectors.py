@@ -12,11 +12,11 @@ from accounts.models import User, Viewer
 from communities.models import Community, community_tag
 from communities.selectors import community_named, with_standing
 from communities.standing import IN_OPEN_COMMUNITY, standing_of
-from core.caching import Cache
+from core.caches.caching import Cache
 from core.cursors import NEWEST, Page
 from core.hooks import hooks
-from core.lookups import Lookup
 from core.markdown.excerpts import READ
+from core.postgres.lookups import Lookup
 from core.refusals import NotFound
 from posts.attachments import ShownMedia, ShownOption, ShownPoll
 from posts.content import BYLINE, FLAIR, Status, look_up

@@ -14,8 +14,8 @@ from communities.models import FlairKind, ModAction, Permission, community_tag
 from communities.restrictions import require_unbanned
 from communities.selectors import require_permission
 from communities.worn_flair import Worn, checked_words
+from core.caches.invalidation import invalidate
 from core.events import publish
-from core.invalidation import invalidate
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from posts.authorship import erase, require_author, revising

@@ -15,8 +15,8 @@ from communities.flair import on_offer
 from communities.models import Community, FlairKind
 from communities.selectors import places_to_post
 from core.ids import ThingId
-from core.resubmission import once
 from core.validation import Problems
+from core.web.resubmission import once
 from posts import uploads
 from posts.crossposts import find_original
 from posts.forms import PostForm

@@ -14,10 +14,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from core import videos
 from core.events import publish
 from core.hooks import hooks
-from core.images import CleanImage, clean_image
+from core.media import videos
+from core.media.images import CleanImage, clean_image
 from core.ratelimits import throttle
 from core.refusals import NotFound
 from core.text import checked, tidy_line

@@ -12,9 +12,9 @@ from accounts.models import User
 from accounts.selectors import actor_of
 from communities.flair import on_offer
 from communities.models import FlairKind
-from core.forms import ServiceForm
-from core.jinja import macros
-from core.pages import redirect_back, wants_fragment
+from core.web.forms import ServiceForm
+from core.web.jinja import macros
+from core.web.pages import redirect_back, wants_fragment
 from posts import authorship, services, uploads
 from posts.forms import MarksForm
 from posts.polls import vote_in_poll

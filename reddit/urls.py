@@ -31,7 +31,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
 ]
 
-handler400 = "core.error_pages.bad_request"
-handler403 = "core.error_pages.forbidden"
-handler404 = "core.error_pages.not_found"
-handler500 = "core.error_pages.server_error"
+handler400 = "core.web.error_pages.bad_request"
+handler403 = "core.web.error_pages.forbidden"
+handler404 = "core.web.error_pages.not_found"
+handler500 = "core.web.error_pages.server_error"

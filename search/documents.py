@@ -11,8 +11,8 @@ from django.db.models import Case, F, Model, Q, QuerySet, When
 from accounts.models import IMPORTED_PREFIX, ROBOT_NAME, User
 from comments.models import Comment
 from communities.models import Community
-from core import sql
 from core.markdown import plain_text
+from core.postgres import sql
 from posts.content import Status
 from posts.links import spellings_of
 from posts.models import PollOption, Post, PostKind

@@ -13,7 +13,7 @@ from comments.shown import ShownComment
 from communities.models import OPEN_TO_READ, Community
 from communities.selectors import readable_communities, with_standing
 from communities.standing import standing_of
-from core import sql
+from core.postgres import sql
 from posts.content import Status
 from posts.models import Post
 from posts.selectors import as_shown_to, whole_posts, with_attachments

@@ -8,9 +8,9 @@ from django.db import transaction
 from comments.events import CommentChanged
 from comments.models import Comment
 from communities.events import CommunityChanged
-from core import sql
 from core.events import Event, drain, publish
 from core.ids import Kind
+from core.postgres import sql
 from posts.content import Status
 from posts.events import ContentImported, CrosspostsChanged, PostsChanged
 from posts.models import Post

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from core import sql
+from core.postgres import sql
 from search.backends import backend
 from search.backends.interface import Subject
 from search.backends.postgres import MODELS, PostgresBackend

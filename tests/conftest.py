@@ -13,7 +13,8 @@ from hypothesis.internal.constants_ast import Constants
 
 from awards.models import Award
 from communities.models import Community
-from core import breakers, caching, ratelimits
+from core import breakers, ratelimits
+from core.caches import caching
 from listings import ranked_sets
 from tests.doors import Caller, cache_clock
 from tests.mailbox import Mailbox

@@ -17,7 +17,7 @@ from benchmarks.report import Row, Target
 from benchmarks.searching import Searcher, mixes
 from benchmarks.watching import percentile
 from comments.models import Comment
-from core import sql
+from core.postgres import sql
 from posts.models import Post
 from tests.doors import wrong_counters
 from tests.factories import CommunityFactory, UserFactory

@@ -9,7 +9,7 @@ from django.conf import settings as site_settings
 from accounts.services import issue_token
 from comments import thread
 from communities.services import appoint_moderator
-from core import caching, invalidation, process_memory
+from core.caches import caching, invalidation, process_memory
 from core.events import drain
 from posts.models import Post
 from tests.doors import Caller, cache_clock, flatten, in_threads, work

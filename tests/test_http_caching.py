@@ -5,7 +5,7 @@ import gzip
 import pytest
 from django.http import HttpResponse
 
-from core.http_caching import CacheHeaders, tagged
+from core.caches.http_caching import CacheHeaders, tagged
 from tests.doors import Caller, work
 
 pytestmark = pytest.mark.django_db

@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from core import events
+from core.caches.invalidation import Invalidated
 from core.events import drain, publish
-from core.invalidation import Invalidated
 from core.models import OutboxEvent
 from tests.doors import Caller, in_threads, work
 from tests.factories import PASSWORD, CommentFactory, PostFactory, UserFactory

@@ -10,7 +10,7 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import sql
+from core.postgres import sql
 from listings import progress, ranked_sets
 from listings.models import Rising
 from listings.rankings import WINDOWS

@@ -10,7 +10,7 @@ from django.db import connection
 
 from accounts.services import issue_token
 from comments.live import hub, server
-from core import sql
+from core.postgres import sql
 from tests.doors import Caller, work
 from tests.live.site import eventually
 from tests.streams import Reader, gist

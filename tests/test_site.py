@@ -8,8 +8,8 @@ from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
 from accounts.models import Invitation, Site, User
-from core.display import abbreviated
 from core.markdown import excerpt, render_markdown
+from core.web.display import abbreviated
 from tests.doors import Caller, field_errors, work
 from tests.factories import PASSWORD, image_file
 

@@ -10,7 +10,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 from PIL import Image
 
-from core import videos
+from core.media import videos
 from posts import conversion
 from posts.models import Media
 from tests.clips import clip

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from core import sql
 from core.ids import ThingId
+from core.postgres import sql
 from core.recount import Difference
 from votes.models import Delta, votable_models
 

@@ -1,8 +1,8 @@
 from collections.abc import Iterable, Mapping
 from functools import cache
 
-from core import sql
 from core.ids import Kind
+from core.postgres import sql
 from votes.models import votable_models
 
 # One statement, and so one snapshot: no change is counted both in a total and as waiting.

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from accounts.models import User
-from core import sql
 from core.ids import ThingId
+from core.postgres import sql
 from votes.models import Bookmark, Shelf, Votable
 
 # The row keeps its previous direction, so the delta is exact however requests race or repeat.

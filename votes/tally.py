@@ -7,10 +7,10 @@ from django.db import transaction
 from django.db.models import Model
 
 from accounts.models import User, user_tag
-from core import sql
+from core.caches.invalidation import expire
 from core.events import publish
 from core.ids import Kind, ThingId
-from core.invalidation import expire
+from core.postgres import sql
 from votes.events import TotalsChanged
 from votes.models import votable_models
 

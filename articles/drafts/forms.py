@@ -1,6 +1,6 @@
 from django import forms
 
-from core.forms import ServiceForm, TypedField
+from core.web.forms import ServiceForm, TypedField
 
 
 class EditorForm(ServiceForm):

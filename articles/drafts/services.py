@@ -9,8 +9,8 @@ from accounts.models import User
 from articles.drafts.changes import Change, applied, between, extent, packed
 from articles.drafts.selectors import find_draft, published_from, text_of
 from articles.models import MOST_CHARACTERS, Draft, Version
-from core import sql
 from core.api.idempotency import forget_answer
+from core.postgres import sql
 from core.ratelimits import throttle
 from core.refusals import Conflict, NotAllowed
 from core.text import checked

@@ -13,10 +13,10 @@ from articles.drafts.comparing import compare
 from articles.drafts.forms import EditorForm
 from articles.drafts.selectors import BY_SAVE, drafts_of, find_draft, history, published_from, text_of
 from articles.models import Draft
-from core import images
 from core.api.parsing import PageQuery
-from core.jinja import macros, query, url
+from core.media import images
 from core.refusals import Conflict, NotFound
+from core.web.jinja import macros, query, url
 from posts.uploads import upload
 
 

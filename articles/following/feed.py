@@ -12,9 +12,9 @@ from articles.following import lists
 from articles.models import Article, Follow
 from articles.selectors import shown_page
 from communities.standing import standing_of
-from core import sql
 from core.breakers import listings_breaker
 from core.cursors import Page
+from core.postgres import sql
 from posts.content import Status
 from posts.selectors import whole_posts
 from posts.shown import ShownPost

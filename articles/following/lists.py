@@ -11,7 +11,7 @@ from typing import NamedTuple
 from django_redis import get_redis_connection
 from redis import WatchError
 
-from core import replicas
+from core.postgres import replicas
 
 CAP = 500
 LIFETIME = 24 * 3600

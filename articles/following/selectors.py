@@ -2,7 +2,7 @@ from django.db.models import QuerySet
 
 from accounts.models import User, Viewer, user_tag
 from articles.models import Follow
-from core.caching import Cache
+from core.caches.caching import Cache
 
 FOLLOWERS: Cache[int] = Cache("followers", seconds=300, shared=True)
 

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User, user_tag
 from accounts.selectors import find_local_user, find_user
 from articles.models import Follow
-from core.invalidation import expire
+from core.caches.invalidation import expire
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 

@@ -9,8 +9,8 @@ from articles.following.selectors import follower_count, follows_of, is_followin
 from articles.following.services import set_following
 from core.api.parsing import PageQuery
 from core.cursors import NEWEST
-from core.jinja import macros
-from core.pages import redirect_back, wants_fragment
+from core.web.jinja import macros
+from core.web.pages import redirect_back, wants_fragment
 
 
 @require_safe

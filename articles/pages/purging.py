@@ -1,7 +1,7 @@
 """Tells a cache in front of the site to drop a page whose file has been replaced or deleted."""
 
 from articles.events import PageReplaced
-from core.purging import send_purge
+from core.caches.purging import send_purge
 from posts.models import post_tag
 
 

@@ -12,9 +12,9 @@ from articles.pages import storage
 from articles.pages.drawing import draw, stamp
 from communities.models import OPEN_TO_READ, Community
 from communities.standing import IN_OPEN_COMMUNITY, VISITOR
-from core import sql
+from core.caches.invalidation import expire
 from core.events import publish
-from core.invalidation import expire
+from core.postgres import sql
 from posts.content import Status
 from posts.models import Post, post_tag
 from posts.selectors import posts_to_show, with_attachments

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from articles.models import Meter
-from core import sql
+from core.postgres import sql
 
 # Racing requests take turns on the row, and each is judged by the row as the one before left it.
 SPEND = """

@@ -11,7 +11,7 @@ from benchmarks.brigades.attacks import BEYOND_REACH, BRIGADES
 from benchmarks.brigades.crowds import HONEST
 from benchmarks.brigades.world import World
 from benchmarks.report import Row, Target, print_table
-from core import sql
+from core.postgres import sql
 from ops.cli import stopping_cleanly
 from ops.stack.checks import throwaway_stores
 from ops.stack.progress import console

@@ -13,8 +13,8 @@ from benchmarks.brigades.world import DAY, Cast, Item, Person, World
 from benchmarks.bulk import add_comments, add_posts
 from comments.models import Comment
 from communities.models import Community
-from core import sql
 from core.ids import Kind
+from core.postgres import sql
 from moderation.brigades import watching
 from moderation.brigades.detector import look_at
 from moderation.brigades.models import Incident, Origin

@@ -19,9 +19,9 @@ from comments.tree import Part
 from communities.models import Permission
 from communities.standing import VISITOR, Standing
 from core.cursors import NEWEST
-from core.display import abbreviated
 from core.ids import Kind, ThingId
-from core.jinja import macros
+from core.web.display import abbreviated
+from core.web.jinja import macros
 from posts.cards import head_of_thread
 from posts.content import Status
 from posts.overlay import Own

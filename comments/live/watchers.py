@@ -9,8 +9,8 @@ from accounts.credentials import Credentials
 from comments.live.history import Place
 from communities.selectors import closed_communities
 from communities.standing import VISITOR, Standing, standing_of
-from core import replicas
-from core.invalidation import generation_key, open_generations
+from core.caches.invalidation import generation_key, open_generations
+from core.postgres import replicas
 
 LOOK_UPS = 100  # in a round. After a restart of Redis every account needs one, and the rest must not wait.
 

@@ -1,1 +1,1 @@
-"""Django's PostgreSQL back end, which Django expects to find in `base`."""
+"""Raw SQL, connections and replicas. It is also the database back end, which Django looks for in `base`."""

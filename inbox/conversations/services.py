@@ -7,10 +7,10 @@ from accounts.models import Block, User
 from accounts.selectors import find_user
 from communities.restrictions import require_unbanned
 from communities.standing import standing_of
-from core import sql
 from core.api.idempotency import forget_answer
-from core.invalidation import invalidate
+from core.caches.invalidation import invalidate
 from core.markdown import render_markdown
+from core.postgres import sql
 from core.ratelimits import throttle
 from core.refusals import NotAllowed, NotFound
 from core.text import checked, tidy_line, tidy_markdown

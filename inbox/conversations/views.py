@@ -10,10 +10,10 @@ from django.views.decorators.http import require_safe
 
 from accounts.selectors import actor_of, bare_username
 from core.api.parsing import PageQuery
-from core.jinja import macros
 from core.outages import if_possible
-from core.pages import wants_fragment
-from core.resubmission import made_once, once
+from core.web.jinja import macros
+from core.web.pages import wants_fragment
+from core.web.resubmission import made_once, once
 from inbox.conversations import services
 from inbox.conversations.selectors import (
     conversation_with,

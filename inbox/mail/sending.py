@@ -11,9 +11,9 @@ from django.utils.translation import ngettext
 from accounts.mail import send
 from accounts.models import User
 from accounts.site import current_site
-from core import sql
 from core.events import publish
 from core.markdown import excerpt
+from core.postgres import sql
 from inbox.events import MailWanted
 from inbox.mail.choices import secret_for
 from inbox.models import MailChoice, Notice

@@ -19,7 +19,7 @@ from articles.selectors import is_article
 from comments.models import Comment
 from communities.models import OPEN_TO_READ, Access, Community
 from core.ids import Kind, ThingId
-from core.jinja import url
+from core.web.jinja import url
 from interop.archives.compression import packing
 from interop.archives.rows import OWN_FIELDS, looks_taken_down, site_mark
 from interop.models import Gap

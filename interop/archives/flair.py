@@ -9,7 +9,7 @@ from django.db import transaction
 from communities.flair import flair_saying
 from communities.models import Community, FlairKind, UserFlair
 from communities.worn_flair import Worn, row_for
-from core import sql
+from core.postgres import sql
 from interop.archives.planning import ARRIVES
 from interop.archives.rows import Row
 from interop.archives.staging import streamed, unstaged

@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 
-from core import sql
+from core.postgres import sql
 from interop.archives.compression import is_bundle
 from interop.archives.loader import WRITES, Loader
 from interop.archives.parsing import Parsed, parse_piece

@@ -8,7 +8,7 @@ from typing import Any
 from django.db import connection
 
 from communities.services import imported_community
-from core import sql
+from core.postgres import sql
 from interop.archives.crossposts import link_crossposts
 from interop.archives.flair import dress_authors
 from interop.archives.planning import ARRIVES, COMMENT, POST, Verdict

@@ -8,8 +8,8 @@ from enum import StrEnum
 
 from comments.models import MAX_DEPTH
 from comments.paths import INDEXED_PREFIX, STEP
-from core import sql
 from core.ids import FIRST_OWN_ID, Kind
+from core.postgres import sql
 
 
 class Verdict(StrEnum):

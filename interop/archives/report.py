@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from comments.models import MAX_DEPTH
-from core import sql
 from core.ids import Kind
+from core.postgres import sql
 from interop.archives.parsing import Parsed
 from interop.archives.planning import Verdict
 from interop.archives.staging import streamed

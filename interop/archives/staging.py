@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 from django.db import DatabaseError, connection
 
-from core import sql
+from core.postgres import sql
 from interop.archives.rows import VISIBLE, Row
 
 COLUMNS = """

@@ -13,9 +13,9 @@ from comments.importing import fill_comment, graft_comments, take_down_comment
 from comments.models import Comment
 from communities.models import Community
 from communities.selectors import community_named
-from core import sql
 from core.ids import Kind
 from core.markdown import render_markdown
+from core.postgres import sql
 from interop.archives.flair import post_flair
 from interop.archives.planning import Verdict
 from interop.archives.rows import POST, VISIBLE, Row

@@ -12,7 +12,7 @@ from typing import ParamSpec, TypeVar
 
 from django.db import connection
 
-from core import sql
+from core.postgres import sql
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -6,7 +6,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
 from accounts.models import ERASED_PREFIX, IMPORTED_PREFIX, erased_name
-from core import sql
+from core.postgres import sql
 from interop.models import RetiredAuthor
 
 LOCK = "imported authors"

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.selectors import actor_of, bare_username
 from communities.admin_site import ReadOnlyAdmin, showing_refusals
-from core.pages import absolute
+from core.web.pages import absolute
 from interop.authors import services
 from interop.authors.selectors import imported_authors
 from interop.models import ClaimLink, ImportedAuthor

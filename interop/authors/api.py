@@ -8,7 +8,7 @@ from rest_framework.views import APIView
 from accounts.selectors import actor_of
 from core.api.parsing import Input, TextField
 from core.api.schema import Output
-from core.pages import absolute
+from core.web.pages import absolute
 from interop.authors import services
 
 

@@ -8,9 +8,9 @@ from accounts.deletion import WritingDisowned
 from accounts.models import User
 from comments.models import Comment, thread_tag
 from communities.models import UserFlair
-from core import sql
+from core.caches.invalidation import invalidate
 from core.events import Event, publish
-from core.invalidation import invalidate
+from core.postgres import sql
 from moderation.models import Case
 from posts.content import Content
 from posts.crossposts import follow

@@ -12,8 +12,8 @@ from accounts.models import User
 from accounts.selectors import digest_of
 from communities.models import ModAction, ModLogEntry
 from communities.restrictions import require_unbanned
-from core import sql
 from core.events import publish
+from core.postgres import sql
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from interop.authors.accounts import LOCK

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.selectors import digest_of
 from accounts.viewers import find_viewer
-from core.lookups import Lookup
+from core.postgres.lookups import Lookup
 from core.refusals import LoginRequired, NotFound
 from core.text import tidy_line
 from interop.oauth.models import AccessToken, App, Consent

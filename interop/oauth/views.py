@@ -6,7 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.selectors import actor_of
-from core.middleware import ContentSecurityPolicy
+from core.web.middleware import ContentSecurityPolicy
 from interop.oauth import consents, services
 from interop.oauth.forms import AppForm
 from interop.oauth.redirects import destination

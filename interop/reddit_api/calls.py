@@ -14,9 +14,9 @@ from accounts.models import User, Viewer
 from accounts.selectors import actor_of
 from core.api.parsing import JsonParser, KeywordField, TextField, ThingIdField
 from core.ids import Kind, ThingId
-from core.pages import absolute
 from core.refusals import LoginRequired, NotAllowed, NotFound
 from core.text import tidy_line
+from core.web.pages import absolute
 from interop.oauth.selectors import Grant
 
 T = TypeVar("T")

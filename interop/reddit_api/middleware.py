@@ -15,13 +15,13 @@ from rest_framework.exceptions import ParseError
 
 from accounts.authentication import bearer_token
 from accounts.viewers import find_token
-from core.error_pages import note_outage, too_much_text
 from core.metrics import ROUTE
-from core.middleware import Middleware
 from core.outages import is_outage
-from core.pages import wants_fragment
 from core.ratelimits import client_address, throttle, usage
 from core.refusals import Refusal
+from core.web.error_pages import note_outage, too_much_text
+from core.web.middleware import Middleware
+from core.web.pages import wants_fragment
 from interop.oauth.selectors import Grant, grant_for
 from interop.reddit_api import errors
 from interop.reddit_api.calls import Call, InvalidToken, parameters

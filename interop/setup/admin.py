@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.selectors import actor_of
 from communities.admin_site import moderator_site
 from communities.models import Community, Permission
-from core.forms import ServiceForm
+from core.web.forms import ServiceForm
 from interop.setup.services import load
 
 

@@ -10,7 +10,7 @@ from communities.models import Community, Permission, Sanction
 from communities.restrictions import in_force
 from core.api.parsing import KeywordField, PageQuery, TextField
 from core.cursors import NEWEST
-from core.pages import redirect_back
+from core.web.pages import redirect_back
 from moderation.log.selectors import mod_log
 from moderation.people import notes, sanctions
 from moderation.people.forms import NoteForm, SanctionForm

@@ -12,7 +12,7 @@ from comments.things import find_thing, shown_thing
 from communities.admin_site import moderator_site
 from communities.models import Community, Permission
 from core.ids import ThingId
-from core.pages import wants_fragment
+from core.web.pages import wants_fragment
 from moderation.cases import case_of
 from moderation.queue import services
 from moderation.queue.selectors import open_cases, queue

@@ -10,7 +10,7 @@ from communities.admin_site import moderator_site, showing_refusals
 from communities.forms import MemberForm
 from communities.models import Community, Permission, Role, TeamInvitation
 from communities.selectors import members
-from core.forms import ServiceForm
+from core.web.forms import ServiceForm
 from moderation.team import services
 
 

@@ -11,8 +11,8 @@ from communities.admin_site import moderator_site
 from communities.models import Community, Permission
 from core.api.parsing import PageQuery
 from core.differences import differences
-from core.forms import ServiceForm, TypedField
-from core.pages import absolute
+from core.web.forms import ServiceForm, TypedField
+from core.web.pages import absolute
 from moderation.automod import selectors, services
 from moderation.automod.language.documents import with_plain_line_ends
 

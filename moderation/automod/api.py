@@ -5,7 +5,7 @@ from rest_framework.views import APIView
 
 from accounts.selectors import actor_of
 from core.api.parsing import PageQuery
-from core.pages import absolute
+from core.web.pages import absolute
 from moderation.automod import selectors, serializers, services
 
 

@@ -11,7 +11,7 @@ from comments.models import Comment
 from communities.models import Community
 from communities.standing import Standing, load_standing
 from communities.worn_flair import Worn, worn
-from core import sql
+from core.postgres import sql
 from posts.models import Post
 
 LEAST_POST_KARMA, LEAST_COMMENT_KARMA = 0, -100

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from core.caching import Cache
+from core.caches.caching import Cache
 from moderation.automod.language.compiler import compile_config
 from moderation.automod.language.rules import Config
 from moderation.automod.models import Revision, automod_tag

@@ -18,7 +18,7 @@ from comments.models import Comment
 from communities.models import Community
 from communities.standing import IN_OPEN_COMMUNITY
 from communities.worn_flair import Worn, worn
-from core import sql
+from core.postgres import sql
 from moderation import cases
 from moderation.automod.authors import Account, AuthorFacts, Flaired
 from moderation.automod.language.rules import Target

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import ROBOT_NAME, User
 from communities.standing import standing_of
-from core import sql
+from core.postgres import sql
 from moderation import acts, cases
 from moderation.automod.actions import steps
 from moderation.automod.compiled import compiled, revision_in_force

@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from communities.log import record
 from communities.models import ModAction
-from core import sql
-from core.invalidation import invalidate
+from core.caches.invalidation import invalidate
+from core.postgres import sql
 from core.ratelimits import throttle
 from core.text import UNSTORABLE
 from moderation.automod import dry_run

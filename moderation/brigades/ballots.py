@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from comments.models import Comment
-from core import sql
 from core.ids import Kind, ThingId
+from core.postgres import sql
 from posts.models import Post
 
 REACH = timedelta(hours=48)

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from core.display import span
+from core.web.display import span
 from moderation.brigades.models import Incident, Sign
 
 REASONS = {

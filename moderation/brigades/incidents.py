@@ -10,8 +10,8 @@ from django.utils.translation import ngettext
 from accounts.models import User
 from communities.log import record
 from communities.models import ModAction
-from core import sql
 from core.ids import Kind, ThingId
+from core.postgres import sql
 from moderation import cases
 from moderation.brigades.ballots import REACH, Ballot
 from moderation.brigades.explanations import summary

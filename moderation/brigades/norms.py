@@ -7,8 +7,8 @@ from typing import NamedTuple
 from django.db.models import Count, F, Q, QuerySet
 
 from accounts.models import User
-from core import sql
 from core.ids import Kind
+from core.postgres import sql
 from moderation.brigades.models import Origin
 from posts.content import Status
 from posts.models import Post

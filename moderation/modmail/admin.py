@@ -8,7 +8,7 @@ from accounts.selectors import actor_of
 from communities.admin_site import moderator_site
 from communities.models import Community, Permission
 from core.api.parsing import PageQuery
-from core.resubmission import once
+from core.web.resubmission import once
 from moderation.modmail import selectors, services
 from moderation.modmail.forms import AnswerForm, TeamMailForm
 from moderation.modmail.models import State

@@ -8,7 +8,7 @@ from accounts.selectors import actor_of
 from communities.selectors import community_named
 from core.api.parsing import PageQuery
 from core.outages import if_possible
-from core.resubmission import once
+from core.web.resubmission import once
 from inbox.letters import mark_letters_read
 from moderation.modmail import selectors, services
 from moderation.modmail.forms import AnswerForm, ModmailForm

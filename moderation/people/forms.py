@@ -2,7 +2,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from communities.models import Sanction
-from core.forms import ServiceForm, TypedField
+from core.web.forms import ServiceForm, TypedField
 
 
 class SanctionForm(ServiceForm):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from comments.events import Change, CommentChanged
 from comments.selectors import BARE_ROWS
 from communities.selectors import community_named
-from core import sql
+from core.postgres import sql
 from moderation import acts, cases, intake
 from moderation.cases import Finding, Thing
 from moderation.models import Source

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from core.forms import ServiceForm
+from core.web.forms import ServiceForm
 from moderation.screening.models import Action, Screen, Sensitivity
 from moderation.screening.suspicions import Setting, Settings
 

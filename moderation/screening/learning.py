@@ -14,7 +14,7 @@ from django.db.models.functions import Coalesce, RowNumber
 from django.utils import timezone
 
 from comments.models import Comment
-from core.invalidation import invalidate
+from core.caches.invalidation import invalidate
 from moderation.events import Decided
 from moderation.models import Case, Decision
 from moderation.screening.classifier import PATIENCE, Example, abridged, train_apart

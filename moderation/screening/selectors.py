@@ -2,7 +2,7 @@ from functools import partial
 
 from accounts.models import User
 from communities.standing import standing_of
-from core.caching import Cache
+from core.caches.caching import Cache
 from moderation.screening.classifier import Classifier
 from moderation.screening.models import (
     CLASSIFIER_TAG,

@@ -7,8 +7,8 @@ from accounts.models import User
 from communities.log import record
 from communities.models import ModAction, Permission
 from communities.selectors import find_moderated_community
-from core import sql
-from core.invalidation import invalidate
+from core.caches.invalidation import invalidate
+from core.postgres import sql
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from moderation.screening.models import Action, Screen, Sensitivity, Tuning, tuning_tag

@@ -6,7 +6,7 @@ from rest_framework.views import APIView
 from accounts.selectors import actor_of
 from communities.selectors import find_community
 from core.api.parsing import PageQuery
-from core.pages import absolute
+from core.web.pages import absolute
 from moderation.wiki import selectors, serializers, services
 
 

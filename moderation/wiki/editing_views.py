@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.selectors import actor_of
-from core.pages import absolute
+from core.web.pages import absolute
 from moderation.automod.language.documents import with_plain_line_ends
 from moderation.wiki import forms, selectors, services
 from moderation.wiki.names import AUTOMOD, checked_name, sounds_confidential

@@ -9,7 +9,7 @@ from accounts.models import User
 from communities.log import record
 from communities.models import Community, ModAction, Permission
 from communities.selectors import find_moderated_community
-from core import sql
+from core.postgres import sql
 from core.ratelimits import throttle
 from core.refusals import Conflict, NotAllowed
 from core.text import checked, tidy_line

@@ -16,7 +16,7 @@ from django.db.backends.utils import CursorWrapper
 from django.db.models import FileField
 from psycopg.conninfo import make_conninfo
 
-from core import sql
+from core.postgres import sql
 from ops.backups.archive import CHUNK
 from ops.stack.programs import postgres_tools
 

@@ -14,7 +14,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from articles.models import Article
 from articles.pages.upkeep import delete_strays
-from core import sql
+from core.postgres import sql
 from ops.backups import database, media
 from ops.backups.archive import DUMP, LOCALE, Manifest, reading
 from ops.stack.folder import DataFolder, write_private

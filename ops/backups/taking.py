@@ -9,7 +9,7 @@ from django.core.management.base import CommandError
 from django.db import transaction
 from django.utils import timezone
 
-from core import sql
+from core.postgres import sql
 from ops.backups import database, media
 from ops.backups.archive import DUMP, LOCALE, Manifest, add_file, add_manifest, new_entry, writing
 from ops.stack.progress import console, step

@@ -27,8 +27,8 @@ from communities.flair import save_template, set_user_flair
 from communities.models import FlairKind
 from communities.services import create_community, subscribe, update_community
 from core.ids import ThingId
-from core.images import clean_image
-from core.jinja import url
+from core.media.images import clean_image
+from core.web.jinja import url
 from moderation.modmail.services import write_to_team
 from moderation.reports import report
 from ops.demo import pictures

@@ -11,7 +11,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from accounts.authentication import bearer_token
-from core.replicas import State
+from core.postgres.replicas import State
 from ops.monitoring.health import health
 from ops.monitoring.traffic import counted
 

@@ -14,8 +14,9 @@ from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Count, Min, Q
 from django.utils import timezone
 
-from core import events, heartbeats, replicas, sql
+from core import events, heartbeats
 from core.outages import is_outage
+from core.postgres import replicas, sql
 from votes.models import Delta
 
 LONG_LAG = 60  # seconds, as in the alert rules

@@ -7,8 +7,8 @@ from django.middleware.common import CommonMiddleware
 
 from core import metrics
 from core.logs import request_id
-from core.middleware import Middleware
-from core.overload import queued_at
+from core.web.middleware import Middleware
+from core.web.overload import queued_at
 from ops.monitoring.exposition import scrape
 
 

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from core.replicas import State
+from core.postgres.replicas import State
 from ops.monitoring.health import LONG_LAG, Health, health
 from ops.monitoring.traffic import traffic
 

@@ -10,7 +10,8 @@ from string import Template
 
 import certifi
 
-from core import environment, https
+from core import environment
+from core.web import https
 from ops.stack.folder import DataFolder
 from ops.stack.live import allow_many_connections
 from ops.stack.programs import programs_for

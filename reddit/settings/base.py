@@ -62,12 +62,12 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "ops.monitoring.middleware.Observed",
     "django.middleware.security.SecurityMiddleware",
-    "core.fallbacks.SparePages",
-    "core.middleware.ContentSecurityPolicy",
-    "core.middleware.Compression",
-    "core.overload.RefusesLateRequests",
-    "core.fallbacks.ReadFromReplicas",
-    "core.http_caching.CacheHeaders",
+    "core.web.fallbacks.SparePages",
+    "core.web.middleware.ContentSecurityPolicy",
+    "core.web.middleware.Compression",
+    "core.web.overload.RefusesLateRequests",
+    "core.web.fallbacks.ReadFromReplicas",
+    "core.caches.http_caching.CacheHeaders",
     "interop.reddit_api.middleware.RedditApi",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "ops.monitoring.middleware.CommonButForProbes",
@@ -75,12 +75,12 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "core.middleware.RefusalPages",
+    "core.web.middleware.RefusalPages",
 ]
 
 ROOT_URLCONF = "reddit.urls"
 WSGI_APPLICATION = "reddit.wsgi.application"
-CSRF_FAILURE_VIEW = "core.error_pages.csrf_failure"
+CSRF_FAILURE_VIEW = "core.web.error_pages.csrf_failure"
 TIME_ZONE = "UTC"
 # One language for the whole site, since readers share what is drawn.
 LANGUAGE_CODE = env.str("UPTHREAD_LANGUAGE", "").strip().lower().replace("_", "-") or "en"
@@ -92,7 +92,7 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [ASSETS / "templates"],
         "OPTIONS": {
-            "environment": "core.jinja.environment",
+            "environment": "core.web.jinja.environment",
             "context_processors": [
                 "django.contrib.messages.context_processors.messages",
                 "accounts.site.template_context",
@@ -108,7 +108,7 @@ TEMPLATES = [
         "DIRS": [ASSETS / "templates/django"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["core.admin_filters"],
+            "builtins": ["core.web.admin_filters"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -129,7 +129,7 @@ AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["accounts.viewers.ViewerBackend"]
 LOGIN_URL = "login"
 LOGOUT_REDIRECT_URL = "/"
-SESSION_ENGINE = "core.sessions"
+SESSION_ENGINE = "core.web.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]

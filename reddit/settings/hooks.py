@@ -61,17 +61,17 @@ RECOUNTERS = [
 ]
 EVENT_CONSUMERS: dict[str, dict[str, Any]] = {
     "caches": {
-        "handler": "core.invalidation.repeat_invalidations",
+        "handler": "core.caches.invalidation.repeat_invalidations",
         "events": ["Invalidated"],
         "queue": "fast",
     },
     "missed caches": {
-        "handler": "core.invalidation.repeat_invalidations",
+        "handler": "core.caches.invalidation.repeat_invalidations",
         "events": ["Missed"],
         "queue": "fast",
     },
     "purges": {
-        "handler": "core.purging.purge_tags",
+        "handler": "core.caches.purging.purge_tags",
         "events": ["PurgeWanted"] if PURGE_URL else [],
         "queue": "purges",
     },

@@ -3,7 +3,8 @@
 import os
 from urllib.parse import urlsplit
 
-from core import environment, https
+from core import environment
+from core.web import https
 from reddit.settings.base import SITE_URL, env
 
 ALLOWED_HOSTS = [

@@ -16,7 +16,7 @@ _is_pooled = _is_server and bool(_poolers)
 
 def _database(address: dict[str, Any]) -> dict[str, Any]:
     options: dict[str, Any] = {
-        # Only `core.sql` prepares statements, from their first use. PgBouncer can follow that from 1.21.
+        # Only `core.postgres.sql` prepares statements, at first use. PgBouncer can follow that from 1.21.
         "prepare_threshold": None if _is_pooled else 0,
         "connect_timeout": 2,
         # A machine that vanishes closes no connection.
@@ -43,7 +43,7 @@ DATABASES = {"default": _database(_poolers[0] if _is_pooled else _direct)}
 for _number, _address in enumerate(environment.databases("UPTHREAD_REPLICA_URLS"), 1):
     DATABASES[f"replica-{_number}"] = _database(_address)
 REPLICAS = [alias for alias in DATABASES if alias != "default"]
-DATABASE_ROUTERS = ["core.replicas.Router"]
+DATABASE_ROUTERS = ["core.postgres.replicas.Router"]
 
 REDIS_URL = environment.redis_address("REDIS_URL", f"unix://{NOT_RUNNING}")
 BROKER_REDIS_URL = environment.redis_address("UPTHREAD_BROKER_REDIS_URL", REDIS_URL)
@@ -72,7 +72,7 @@ def _storage(setting: str, *, local: str, folder: str) -> dict[str, Any]:
     if (_bucket and not backend) or backend.startswith(
         ("storages.backends.s3.", "storages.backends.s3boto3.")
     ):
-        backend = "core.buckets.Bucket"
+        backend = "core.media.buckets.Bucket"
     return {"BACKEND": backend or local, "OPTIONS": options}
 
 
@@ -83,5 +83,5 @@ STORAGES = {
     "articles": _storage(
         "UPTHREAD_ARTICLE_STORAGE", local="articles.pages.storage.LocalPages", folder="pages"
     ),
-    "staticfiles": {"BACKEND": "core.static_files.HashedStaticFiles"},
+    "staticfiles": {"BACKEND": "core.web.static_files.HashedStaticFiles"},
 }

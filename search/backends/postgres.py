@@ -16,9 +16,9 @@ import orjson
 from django.db import OperationalError, transaction
 from psycopg.errors import QueryCanceled
 
-from core import sql
 from core.cursors import EPOCH, MICROSECOND
-from core.replicas import read_alias
+from core.postgres import sql
+from core.postgres.replicas import read_alias
 from search.backends.interface import Document, Found, Hit, Question, SearchIsDown, Sort, Subject
 from search.backends.lexemes import (
     HIGH_SCORE,

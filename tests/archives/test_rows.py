@@ -7,7 +7,7 @@ from django.core.management import CommandError
 from django.utils.http import int_to_base36
 
 from communities.models import Community
-from core import sql
+from core.postgres import sql
 from interop.archives import reader
 from tests.archives.steps import TIME, comment, figures, outline, post
 from tests.doors import work

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import call_command
 
 from comments.models import Comment
-from core import sql
+from core.postgres import sql
 from posts.models import Post
 from tests.archives.steps import TIME, comment, figures, outline, post
 from tests.doors import work

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from comments.models import Comment
 from communities.models import Restriction, Sanction
-from core import sql
+from core.postgres import sql
 from inbox.models import Letter
 from moderation import acts
 from moderation.automod import judging

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from communities.models import Membership, ModLogEntry, Role
-from core import sql
+from core.postgres import sql
 from moderation.automod import compiled, dry_run
 from moderation.automod.language import searches
 from tests.doors import Caller

@@ -13,7 +13,7 @@ import pytest
 import redis
 
 from benchmarks.servers.machine import frozen
-from core.buckets import REST_AFTER_FAILURE
+from core.media.buckets import REST_AFTER_FAILURE
 from tests.clips import clip
 from tests.factories import image_file
 from tests.live.site import Site, eventually
@@ -233,7 +233,7 @@ REMOVED_MID_REQUEST = """
 import httpx
 from django.contrib.auth.models import AnonymousUser
 from django.db import connections
-from core import replicas
+from core.postgres import replicas
 from posts.selectors import find_post
 
 with replicas.reading():

@@ -6,7 +6,7 @@ from functools import partial
 import redis
 
 from benchmarks.servers.databases import primary, replica_of, url_of
-from core.replicas import STATES
+from core.postgres.replicas import STATES
 from tests.live.site import Site, eventually
 
 

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from benchmarks.servers.machine import HOST, Server, frozen, machine
-from core.caching import LONG_SILENCE
+from core.caches.caching import LONG_SILENCE
 from ops.stack import logs
 from ops.stack.sockets import free_port
 from ops.stack.supervisor import Service

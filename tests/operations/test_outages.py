@@ -11,7 +11,8 @@ from django.core.files.storage import FileSystemStorage, InMemoryStorage
 from django.db import OperationalError, connection, transaction
 
 from comments.models import Comment
-from core import breakers, events, invalidation, spare_pages
+from core import breakers, events
+from core.caches import invalidation, spare_pages
 from core.events import drain
 from core.models import OutboxEvent
 from core.outages import StorageIsDown

@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 from prawcore import Forbidden, Redirect
 
-from core.invalidation import invalidate
+from core.caches.invalidation import invalidate
 from posts.models import Post, post_tag
 from search.rebuilding import begin_if_outdated
 from tests.doors import ids_of, work

@@ -8,7 +8,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from core import sql
+from core.postgres import sql
 from search.backends import postgres
 from search.indexing import settle_bulk
 from search.models import CommentEntry

@@ -11,7 +11,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from core import images
+from core.media import images
 from tests.factories import image_file
 
 pytestmark = pytest.mark.django_db

@@ -14,8 +14,8 @@ from django.utils.translation import gettext as _
 from core.api.problems import problem
 from core.logs import request_id
 from core.outages import apology, is_outage
-from core.pages import wants_fragment
 from core.refusals import Unavailable
+from core.web.pages import wants_fragment
 
 logger = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response
 from isal import isal_zlib
 
-from core import replicas
-from core.middleware import Middleware
+from core.postgres import replicas
+from core.web.middleware import Middleware
 
 PUBLIC = {
     "Cache-Control": "public, max-age=0, s-maxage=30, stale-while-revalidate=2",

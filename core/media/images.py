@@ -1,4 +1,4 @@
-"""Turns an uploaded picture into files that are safe to serve. `core.reencoding` does the work."""
+"""Turns an uploaded picture into files that are safe to serve. `core.media.reencoding` does the work."""
 
 import io
 import json
@@ -12,8 +12,8 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.utils.translation import gettext_lazy as _
 
-from core.image_limits import MAX_BYTES as MAX_BYTES
-from core.image_limits import Problem
+from core.media.image_limits import MAX_BYTES as MAX_BYTES
+from core.media.image_limits import Problem
 
 PATIENCE = 300  # seconds, for a child that waits and so never uses up its time
 REASONS = {
@@ -46,7 +46,7 @@ def clean_image(upload: "File[Any]") -> CleanImage:
     if upload.size > MAX_BYTES:
         message = _("Images can be up to 30 MB, and this one is {size:.1f} MB.")
         raise _refusal(message.format(size=upload.size / 2**20))
-    command, sent = [sys.executable, "-P", "-m", "core.reencoding"], b"".join(upload.chunks())
+    command, sent = [sys.executable, "-P", "-m", "core.media.reencoding"], b"".join(upload.chunks())
     try:
         child = subprocess.run(command, input=sent, stdout=subprocess.PIPE, timeout=PATIENCE)
     except subprocess.TimeoutExpired as error:

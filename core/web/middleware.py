@@ -7,10 +7,10 @@ from django.utils.cache import patch_vary_headers
 from isal import igzip
 
 from core.api.problems import describe, errors_by_field
-from core.error_pages import error_response, outage_response
 from core.outages import is_outage
-from core.pages import wants_fragment
 from core.refusals import LoginRequired, Refusal
+from core.web.error_pages import error_response, outage_response
+from core.web.pages import wants_fragment
 
 WORTH_COMPRESSING = 1400  # bytes; anything less fits in one packet
 

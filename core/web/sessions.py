@@ -13,9 +13,9 @@ from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.utils import timezone
 
-from core.caching import Cache
-from core.invalidation import invalidate
-from core.lookups import Lookup
+from core.caches.caching import Cache
+from core.caches.invalidation import invalidate
+from core.postgres.lookups import Lookup
 
 SESSIONS: Cache[tuple[dict[str, Any], datetime] | None] = Cache("session", seconds=300)
 SESSION_ROWS = Lookup(Session.objects.all, key="session_key")

@@ -2,7 +2,7 @@ from enum import StrEnum
 
 
 class Problem(StrEnum):
-    """What `core.transcoding` can say of a file. It stands apart, so that reading it loads no codec."""
+    """What `core.media.transcoding` can say of a file. It stands apart, so that reading it loads no codec."""
 
     DAMAGED = "damaged"
     NO_PICTURE = "no picture"

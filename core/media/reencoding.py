@@ -1,8 +1,9 @@
 """Decodes a picture and encodes it again: upright, without metadata, and in two smaller sizes.
 
 A few kilobytes can keep a decoder busy for minutes, or have it take gigabytes. So this runs as a program,
-which the kernel holds to the time and memory that the picture's size explains. `python -m core.reencoding`
-reads the file from its input. It writes a line of JSON and, unless that names a `Problem`, the three files.
+which the kernel holds to the time and memory that the picture's size explains.
+`python -m core.media.reencoding` reads the file from its input. It writes a line of JSON and, unless that
+names a `Problem`, the three files.
 """
 
 import io
@@ -28,9 +29,17 @@ from PIL import (
     WebPImagePlugin,  # noqa: F401
 )
 
-from core.gifs import without_metadata
-from core.image_limits import MAX_BYTES, MAX_FRAMES, MAX_MEMORY, MAX_PIXELS, MAX_SECONDS, MAX_SIDE, Problem
-from core.process_limits import limit
+from core.media.gifs import without_metadata
+from core.media.image_limits import (
+    MAX_BYTES,
+    MAX_FRAMES,
+    MAX_MEMORY,
+    MAX_PIXELS,
+    MAX_SECONDS,
+    MAX_SIDE,
+    Problem,
+)
+from core.media.process_limits import limit
 
 # Several times what real files take, since a slow machine must not refuse them.
 SECONDS_FOR_HEADERS, SECONDS_FOR_ANY, PIXELS_A_SECOND = 1, 4, 1_000_000

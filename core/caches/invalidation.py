@@ -16,11 +16,11 @@ from django.dispatch import Signal
 from django_redis import get_redis_connection
 from redis.client import Pipeline
 
-from core import spare_pages
 from core.breakers import breaker
+from core.caches import spare_pages
+from core.caches.purging import PurgeWanted
 from core.events import Event, publish
 from core.models import OutboxEvent
-from core.purging import PurgeWanted
 
 LIFETIME = 3600  # seconds; well beyond that of any value
 LOG = "ended generations"

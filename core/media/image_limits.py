@@ -1,4 +1,4 @@
-"""What `core.images` and `core.reencoding` share. It stands apart, so that reading it loads no codec."""
+"""What `images` and `reencoding` share. It stands apart, so that reading it loads no codec."""
 
 from enum import StrEnum
 

@@ -2,7 +2,7 @@
 
 from django.template import Library
 
-from core import display
+from core.web import display
 
 register = Library()
 register.filter(display.ago)

@@ -12,7 +12,7 @@ from django.db.backends.utils import CursorWrapper
 from django.db.models import BigIntegerField, BooleanField, Func, Value
 from django.db.models.functions import Cast
 
-from core.replicas import read_alias
+from core.postgres.replicas import read_alias
 
 Params = Sequence[Any] | Mapping[str, Any]
 

@@ -7,7 +7,7 @@ import time
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, Error, connections
 
-from core.connections import trust_if_quiet
+from core.postgres.connections import trust_if_quiet
 
 logger = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 
-from core import sql
 from core.models import IdempotentRequest
-from core.pages import wants_fragment
+from core.postgres import sql
+from core.web.pages import wants_fragment
 
 # Every reply runs these two, and the ORM's `get_or_create` and `save` would take five.
 CLAIM = """

@@ -17,8 +17,8 @@ from jinja2 import Environment
 from jinja2.ext import Extension
 from markupsafe import Markup
 
-from core import display
-from core.pages import absolute
+from core.web import display
+from core.web.pages import absolute
 
 
 class Constants(Extension):

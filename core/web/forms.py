@@ -9,8 +9,8 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from core.pages import wants_fragment
 from core.refusals import NotFound, Refusal
+from core.web.pages import wants_fragment
 
 
 class TypedField(forms.CharField):

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from core.unsent import keep_unsent_comment
+from core.web.unsent import keep_unsent_comment
 
 PLACEHOLDER = secrets.token_hex(16)  # random and never sent, so no user's text can hold it
 

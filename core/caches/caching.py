@@ -1,7 +1,7 @@
 """Values that many requests share, kept in Redis and in the memory of each process that reads them.
 
 A value is stamped with the generation that its tag had before it was built, and is served only while that
-generation lasts: see `core.invalidation`. Without Redis, every value is built for the request.
+generation lasts: see `core.caches.invalidation`. Without Redis, every value is built for the request.
 """
 
 import time
@@ -13,10 +13,11 @@ from typing import Generic, TypeVar
 from django.db import transaction
 from django_redis import get_redis_connection
 
-from core import metrics, replicas
+from core import metrics
 from core.breakers import breaker
-from core.invalidation import end_missed, generation_key, open_generations
-from core.process_memory import HEADER, Entry, memory
+from core.caches.invalidation import end_missed, generation_key, open_generations
+from core.caches.process_memory import HEADER, Entry, memory
+from core.postgres import replicas
 from core.release import release
 
 K = TypeVar("K", bound=Hashable)

@@ -5,8 +5,8 @@ import time
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from core.error_pages import outage_response
-from core.middleware import Middleware
+from core.web.error_pages import outage_response
+from core.web.middleware import Middleware
 
 LONGEST_WAIT = 7  # seconds
 

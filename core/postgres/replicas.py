@@ -18,8 +18,8 @@ from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 from django_redis import get_redis_connection
 
-from core import wal_positions
 from core.breakers import breaker
+from core.postgres import wal_positions
 
 PATIENCE = 0.02  # seconds that a request waits for a replica to catch up
 REST_WHEN_BEHIND = 1

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Model, QuerySet
 
-from core import sql
+from core.postgres import sql
 
 M = TypeVar("M", bound=Model)
 

@@ -7,11 +7,12 @@ from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse
 
-from core import replicas, spare_pages
 from core.breakers import breaker
-from core.error_pages import OUTAGE
-from core.http_caching import is_from_visitor
-from core.middleware import Middleware
+from core.caches import spare_pages
+from core.caches.http_caching import is_from_visitor
+from core.postgres import replicas
+from core.web.error_pages import OUTAGE
+from core.web.middleware import Middleware
 
 READS = {"GET", "HEAD"}
 

@@ -1,8 +1,8 @@
 """Converts a video to H.264 and AAC in MP4, upright and without metadata, and takes a poster from it.
 
 It runs as a program, so that a file which crashes a decoder takes nothing else with it:
-`python -m core.transcoding SOURCE VIDEO POSTER MAX_SECONDS MAX_MEMORY` prints the length in seconds, or a
-`Problem`.
+`python -m core.media.transcoding SOURCE VIDEO POSTER MAX_SECONDS MAX_MEMORY` prints the length in seconds,
+or a `Problem`.
 """
 
 import os
@@ -16,8 +16,8 @@ import av
 from av.container import InputContainer, OutputContainer
 from av.filter import Graph
 
-from core.process_limits import limit
-from core.video_problems import Problem
+from core.media.process_limits import limit
+from core.media.video_problems import Problem
 
 LONG_SIDE, SHORT_SIDE, MAX_RATE = 1920, 1080, 60
 MAX_PIXELS = 8192 * 4352

@@ -15,7 +15,7 @@ from typing import Any, Self
 from django.core.signals import request_finished, request_started
 from django.dispatch import receiver
 
-from core.invalidation import ended_since, generations_ended
+from core.caches.invalidation import ended_since, generations_ended
 
 CAPACITY = 6 * 2**20  # bytes, with values at their pickled size
 OVERHEAD = 600  # of each entry. It is most of what a wrong token or session leaves behind.

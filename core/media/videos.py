@@ -14,7 +14,7 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.utils.translation import gettext_lazy as _
 
-from core.video_problems import Problem
+from core.media.video_problems import Problem
 
 MAX_BYTES = 500 * 2**20
 MAX_SECONDS = 15 * 60
@@ -63,7 +63,7 @@ def convert(file: "File[Any]", folder: Path, *, heartbeat: Callable[[], object])
         sys.executable,
         "-P",
         "-m",
-        "core.transcoding",
+        "core.media.transcoding",
         *map(str, (source, video, poster, MAX_SECONDS, MAX_MEMORY)),
     ]
     deadline = time.monotonic() + PATIENCE

@@ -1,0 +1,1 @@
+"""What is kept between requests, and how a write ends it. See docs/caching.md."""

@@ -1,0 +1,1 @@
+"""Images and video: decoding them safely, storing them and sending them."""

@@ -1,0 +1,1 @@
+"""What every page needs: middleware, sessions, forms, templates and error pages."""
