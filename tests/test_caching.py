@@ -4,6 +4,7 @@ import threading
 from contextlib import contextmanager
 
 import pytest
+from django.apps import apps
 from django.conf import settings as site_settings
 
 from accounts.services import issue_token
@@ -172,6 +173,17 @@ def test_a_value_is_not_kept_if_another_thread_saw_its_tag_end():
     memory.catch_up()
     memory.keep("tag", "slot", b"read before the end", mark)
     assert memory.find("tag", "slot") is None
+
+
+@pytest.mark.parametrize("changed", ["models.py", "drafts/selectors.py"])
+def test_a_change_anywhere_in_an_app_makes_another_release(changed, tmp_path, monkeypatch):
+    monkeypatch.setattr(apps.get_app_config("articles"), "path", str(tmp_path))
+    (tmp_path / "drafts").mkdir()
+    names = set()
+    for code in ("one", "one", "two"):
+        (tmp_path / changed).write_text(code)
+        names.add(caching.release.__wrapped__())
+    assert len(names) == 2
 
 
 def test_a_release_reads_none_of_anothers_values(rude, post_id, visitor, builds, monkeypatch):
