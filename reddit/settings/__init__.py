@@ -1,4 +1,4 @@
-"""Django settings, read from the environment. docs/running.md lists the variables."""
+"""Django settings, read from the environment. docs/configuration.md lists the variables."""
 
 from reddit.settings.api import *  # noqa: F403
 from reddit.settings.base import *  # noqa: F403
