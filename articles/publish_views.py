@@ -14,7 +14,7 @@ from articles.forms import PublishForm
 from articles.models import Draft
 from articles.paywall.meter import terms
 from articles.rendering import count_words
-from communities.flair import on_offer
+from communities.flair.services import on_offer
 from communities.models import FlairKind, PostKinds
 from communities.selectors import find_community, places_to_post
 from core.refusals import NotFound, Refusal

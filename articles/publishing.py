@@ -18,7 +18,7 @@ from articles.events import ArticlePublished
 from articles.models import Article, Draft
 from articles.pages import upkeep
 from articles.rendering import RENDERED, Rendition, render_for_publishing
-from communities.flair import checked_choice
+from communities.flair.services import checked_choice
 from communities.models import FlairKind
 from communities.profiles import profile_community_name
 from communities.restrictions import require_unbanned

@@ -1,6 +1,8 @@
 from django.urls import path
 
-from communities import api, flair_api, flair_views, views
+from communities import api, views
+from communities.flair import api as flair_api
+from communities.flair import views as flair_views
 
 urlpatterns = [
     path("communities/", views.directory, name="directory"),

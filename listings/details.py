@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from django.db.models import Count
 
+from communities.flair.worn import Worn, worn_by_id
 from communities.models import UserFlair
 from communities.standing import IN_OPEN_COMMUNITY
-from communities.worn_flair import Worn, worn_by_id
 from listings.mixed import Item
 from posts.content import Status
 from posts.models import Post, PostKind

@@ -8,12 +8,12 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from communities.flair import checked_choice
+from communities.flair.services import checked_choice
+from communities.flair.worn import Worn, checked_words
 from communities.log import record
 from communities.models import FlairKind, ModAction, Permission, community_tag
 from communities.restrictions import require_unbanned
 from communities.selectors import require_permission
-from communities.worn_flair import Worn, checked_words
 from core.caches.invalidation import invalidate
 from core.events import publish
 from core.ratelimits import throttle

@@ -9,11 +9,11 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from communities.flair import checked_choice
+from communities.flair.services import checked_choice
+from communities.flair.worn import Worn, checked_words
 from communities.models import Community, FlairKind, PostKinds
 from communities.restrictions import require_unbanned
 from communities.selectors import find_community
-from communities.worn_flair import Worn, checked_words
 from core.events import publish
 from core.ids import ThingId
 from core.ratelimits import throttle

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from accounts.selectors import actor_of
-from communities.flair import on_offer
+from communities.flair.services import on_offer
 from communities.models import Community, FlairKind
 from communities.selectors import places_to_post
 from core.ids import ThingId

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.buttons import shared_button
 from accounts.models import User
 from accounts.selectors import actor_of
-from communities.flair import on_offer
+from communities.flair.services import on_offer
 from communities.models import FlairKind
 from core.web.forms import ServiceForm
 from core.web.jinja import macros

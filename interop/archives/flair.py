@@ -6,9 +6,9 @@ from uuid import UUID
 
 from django.db import transaction
 
-from communities.flair import flair_saying
+from communities.flair.services import flair_saying
+from communities.flair.worn import Worn, row_for
 from communities.models import Community, FlairKind, UserFlair
-from communities.worn_flair import Worn, row_for
 from core.postgres import sql
 from interop.archives.planning import ARRIVES
 from interop.archives.rows import Row

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from comments import things
 from comments.models import Comment
 from comments.services import create_comment
-from communities.worn_flair import Worn
+from communities.flair.worn import Worn
 from core.ids import Kind
 from core.ratelimits import as_one
 from core.refusals import NotFound

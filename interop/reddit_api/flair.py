@@ -7,10 +7,10 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from accounts.selectors import bare_username, find_user
-from communities.flair import on_offer
+from communities.flair.services import on_offer
+from communities.flair.worn import Worn, wearers_in, word_user_flair, worn_by_id
 from communities.models import FlairKind, Permission
 from communities.selectors import find_community, find_moderated_community
-from communities.worn_flair import Worn, wearers_in, word_user_flair, worn_by_id
 from core.cursors import Order
 from core.ratelimits import as_one
 from core.refusals import NotAllowed, NotFound

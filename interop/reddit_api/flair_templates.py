@@ -3,10 +3,10 @@
 from typing import Any
 from uuid import UUID
 
-from communities.flair import delete_template, on_offer, save_template
+from communities.flair.services import delete_template, on_offer, save_template
+from communities.flair.worn import listed_template
 from communities.models import Flair, FlairKind, Permission
 from communities.selectors import find_community, find_moderated_community
-from communities.worn_flair import listed_template
 from interop.colours import VALUES, nearest_colour
 from interop.reddit_api.calls import Call
 from interop.reddit_api.routes import IN_COMMUNITY, Routes

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from communities.flair import MAX_TEMPLATES
+from communities.flair.services import MAX_TEMPLATES
 from communities.models import RuleKind
 from core.text import tidy_line
 from interop.archives.rows import unescape

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from communities.flair import save_template
+from communities.flair.services import save_template
 from communities.models import Community, FlairKind, Permission
 from communities.selectors import find_moderated_community
 from communities.services import merge_rules

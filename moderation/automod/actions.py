@@ -6,9 +6,9 @@ from functools import partial
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from communities.flair import wear
+from communities.flair.services import wear
+from communities.flair.worn import row_for
 from communities.models import FlairKind
-from communities.worn_flair import row_for
 from core.markdown import render_markdown
 from inbox.letters import send_letter
 from moderation import acts, cases

@@ -8,9 +8,9 @@ from django.utils.http import int_to_base36
 
 from accounts.models import User
 from comments.models import Comment
+from communities.flair.worn import Worn, worn
 from communities.models import Community
 from communities.standing import Standing, load_standing
-from communities.worn_flair import Worn, worn
 from core.postgres import sql
 from posts.models import Post
 

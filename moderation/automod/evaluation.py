@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from communities.flair.worn import Worn, resolved
 from communities.models import FlairKind
-from communities.worn_flair import Worn, resolved
 from moderation.automod.items import ItemFacts, PostFacts
 from moderation.automod.language.rules import Comparison, Config, Group, Rule, SearchCheck
 from moderation.automod.language.searches import Match, OutOfTime, Searcher

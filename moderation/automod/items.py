@@ -15,9 +15,9 @@ from django.utils.http import int_to_base36
 
 from articles.selectors import is_article, whole_body
 from comments.models import Comment
+from communities.flair.worn import Worn, worn
 from communities.models import Community
 from communities.standing import IN_OPEN_COMMUNITY
-from communities.worn_flair import Worn, worn
 from core.postgres import sql
 from moderation import cases
 from moderation.automod.authors import Account, AuthorFacts, Flaired

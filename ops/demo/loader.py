@@ -23,7 +23,7 @@ from awards.selectors import catalogue
 from awards.services import give_award
 from comments.models import Comment
 from comments.services import create_comment
-from communities.flair import save_template, set_user_flair
+from communities.flair.services import save_template, set_user_flair
 from communities.models import FlairKind
 from communities.services import create_community, subscribe, update_community
 from core.ids import ThingId

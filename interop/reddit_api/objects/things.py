@@ -7,7 +7,7 @@ from django.utils.http import int_to_base36
 
 from accounts.selectors import unambiguous_names
 from comments.shown import ShownComment
-from communities.worn_flair import Worn
+from communities.flair.worn import Worn
 from core.ids import ThingId
 from interop.reddit_api.calls import Call
 from interop.reddit_api.objects.verdicts import moderators_view, removal_category

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from communities.worn_flair import Worn
+from communities.flair.worn import Worn
 from moderation.automod.language.documents import Keys
 
 Bound = tuple[Callable[[Any, Any], bool], int]

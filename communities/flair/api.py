@@ -6,7 +6,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.selectors import actor_of
-from communities import flair, serializers
+from communities import serializers
+from communities.flair import services
 from communities.selectors import find_community
 
 
@@ -19,7 +20,7 @@ class Templates(APIView):
         summary="Add flair", request=serializers.NewFlair, responses={201: serializers.FlairTemplate}
     )
     def post(self, request: Request, name: str) -> Response:
-        added = flair.save_template(
+        added = services.save_template(
             actor=actor_of(request), name=name, **serializers.NewFlair.parse(request.data)
         )
         return Response(serializers.FlairTemplate.of(added), status=201)
@@ -31,12 +32,12 @@ class Template(APIView):
     )
     def patch(self, request: Request, name: str, flair_id: UUID) -> Response:
         changes = serializers.FlairChange.parse(request.data)
-        changed = flair.save_template(actor=actor_of(request), name=name, flair_id=flair_id, **changes)
+        changed = services.save_template(actor=actor_of(request), name=name, flair_id=flair_id, **changes)
         return Response(serializers.FlairTemplate.of(changed))
 
     @extend_schema(summary="Delete flair", responses={204: None})
     def delete(self, request: Request, name: str, flair_id: UUID) -> Response:
-        flair.delete_template(actor=actor_of(request), name=name, flair_id=flair_id)
+        services.delete_template(actor=actor_of(request), name=name, flair_id=flair_id)
         return Response(status=204)
 
 
@@ -44,10 +45,10 @@ class UserFlair(APIView):
     @extend_schema(summary="Set a user's flair", request=serializers.FlairChoice, responses={204: None})
     def put(self, request: Request, name: str, username: str) -> Response:
         choice = serializers.FlairChoice.parse(request.data)
-        flair.set_user_flair(actor=actor_of(request), name=name, username=username, **choice)
+        services.set_user_flair(actor=actor_of(request), name=name, username=username, **choice)
         return Response(status=204)
 
     @extend_schema(summary="Take it off", responses={204: None})
     def delete(self, request: Request, name: str, username: str) -> Response:
-        flair.set_user_flair(actor=actor_of(request), name=name, username=username, flair_id=None)
+        services.set_user_flair(actor=actor_of(request), name=name, username=username, flair_id=None)
         return Response(status=204)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.selectors import actor_of
-from communities import flair
+from communities.flair import services
 from communities.forms import FlairForm, UserFlairForm
 from communities.models import FlairKind, Permission
 from communities.selectors import find_community, find_moderated_community
@@ -28,14 +28,14 @@ def manage(request: HttpRequest, name: str, flair_id: UUID | None = None) -> Htt
         del form.fields["kind"]
     if form.is_valid():
         with form.catching_errors():
-            flair.save_template(actor=actor, name=name, flair_id=flair_id, **form.cleaned_data)
+            services.save_template(actor=actor, name=name, flair_id=flair_id, **form.cleaned_data)
             return redirect("manage-flair", community.name)
     return form.respond(request, "communities/flair.html", community=community, current=current)
 
 
 @require_POST
 def delete(request: HttpRequest, name: str, flair_id: UUID) -> HttpResponse:
-    flair.delete_template(actor=actor_of(request), name=name, flair_id=flair_id)
+    services.delete_template(actor=actor_of(request), name=name, flair_id=flair_id)
     return redirect("manage-flair", name)
 
 
@@ -44,14 +44,14 @@ def choose(request: HttpRequest, name: str) -> HttpResponse:
     community = find_community(actor, name)
     initial = {"flair_id": standing_of(actor).flair.get(community.pk, ""), "username": actor.username}
     form = UserFlairForm.for_request(request, initial=initial)
-    form.offer(flair.on_offer(community, FlairKind.USER))
+    form.offer(services.on_offer(community, FlairKind.USER))
     if Permission.FLAIR not in community.permissions:
         del form.fields["username"]
     if form.is_valid():
         with form.catching_errors():
             typed: dict[str, Any] = {"username": actor.username, **form.cleaned_data}
             try:
-                flair.set_user_flair(actor=actor, name=name, **typed)
+                services.set_user_flair(actor=actor, name=name, **typed)
             except NotFound as error:
                 raise ValidationError({"username": error.message}) from error
             messages.success(request, _("The flair has been saved."))

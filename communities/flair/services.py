@@ -1,5 +1,3 @@
-"""A community's lists of flair, and the flair that its people wear."""
-
 from typing import Any
 from uuid import UUID
 

@@ -10,7 +10,7 @@ from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from communities.flair import HOLD, checked_choice, dress, flair_saying, wearer
+from communities.flair.services import HOLD, checked_choice, dress, flair_saying, wearer
 from communities.models import About, Community, Flair, FlairKind, FlairTemplate, Permission, UserFlair
 from communities.selectors import community_named
 from core.postgres import sql
