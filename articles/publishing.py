@@ -35,7 +35,7 @@ from posts.models import Post, PostKind
 from posts.screening import Occasion, screened
 from posts.selectors import POST_ROWS
 from posts.services import erase_post, set_post_status
-from posts.submission import checked_title, community_to_post_in, require_kind_is_taken
+from posts.submission.services import checked_title, community_to_post_in, require_kind_is_taken
 from votes.services import record_own_upvote
 
 

@@ -18,7 +18,7 @@ from moderation.automod.judging import Hold, judge
 from moderation.automod.services import save_config
 from posts.screening import Occasion
 from posts.selectors import find_post
-from posts.submission import create_post
+from posts.submission.services import create_post
 
 
 def added_time(most: int | None = None, clock: Callable[[], float] = time.perf_counter) -> Iterator[Row]:

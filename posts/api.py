@@ -11,7 +11,7 @@ from posts import serializers, services
 from posts.authorship import preview
 from posts.polls import vote_in_poll
 from posts.selectors import earlier_posts_of, shown_post
-from posts.submission import create_post
+from posts.submission.services import create_post
 
 
 class Submission(APIView):

@@ -12,9 +12,9 @@ from core.caches.invalidation import invalidate
 from core.postgres import sql
 from posts.content import Content, Status
 from posts.crossposts import follow
+from posts.media.uploads import discard
 from posts.models import Media, PollVote, Post, PostKind, post_tag
 from posts.services import erase_post
-from posts.uploads import discard
 
 
 def export(user: User) -> Iterator[Part]:

@@ -16,8 +16,8 @@ from core.text import tidy_line
 from posts.changes import announce_change
 from posts.content import Status
 from posts.events import LinkPosted
+from posts.media.uploads import store_renditions
 from posts.models import Media, Post
-from posts.uploads import store_renditions
 
 logger = logging.getLogger(__name__)
 

@@ -22,9 +22,9 @@ from posts.authorship import erase, require_author, revising
 from posts.changes import announce_change
 from posts.content import Status
 from posts.events import PostRevised
+from posts.media.uploads import discard
 from posts.models import Poll, Post, PostKind, post_tag
 from posts.selectors import find_post
-from posts.uploads import discard
 
 
 @transaction.atomic

@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from core.tasks import on_threads
-from posts import conversion, strays, uploads
+from posts.media import conversion, strays, uploads
 
 
 @shared_task

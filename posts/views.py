@@ -15,8 +15,9 @@ from communities.models import FlairKind
 from core.web.forms import ServiceForm
 from core.web.jinja import macros
 from core.web.pages import redirect_back, wants_fragment
-from posts import authorship, services, uploads
+from posts import authorship, services
 from posts.forms import MarksForm
+from posts.media import uploads
 from posts.polls import vote_in_poll
 from posts.selectors import as_shown_to, find_post, shown_post
 from posts.serializers import PollChoice

@@ -10,7 +10,7 @@ from django.test import Client
 from core.events import drain
 from core.models import OutboxEvent
 from core.recount import recount
-from posts.conversion import convert_next
+from posts.media.conversion import convert_next
 from tests.factories import UserFactory
 from votes.tally import tally_all
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from PIL import Image
 
 from core.media import videos
-from posts import conversion
+from posts.media import conversion
 from posts.models import Media
 from tests.clips import clip
 from tests.doors import work

@@ -15,7 +15,7 @@ from core.ratelimits import throttle
 from core.refusals import Conflict, NotAllowed
 from core.text import checked
 from posts.models import Post
-from posts.submission import checked_title
+from posts.submission.services import checked_title
 
 COPY_EVERY = 100
 MANY_CHANGES = 20  # a save with more gets a copy too, so that no version is slow to rebuild

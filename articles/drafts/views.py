@@ -17,7 +17,7 @@ from core.api.parsing import PageQuery
 from core.media import images
 from core.refusals import Conflict, NotFound
 from core.web.jinja import macros, query, url
-from posts.uploads import upload
+from posts.media.uploads import upload
 
 
 def drafts(request: HttpRequest) -> HttpResponse:

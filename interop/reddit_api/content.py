@@ -20,7 +20,7 @@ from interop.reddit_api.routes import Routes
 from interop.reddit_api.shapes import MESSAGE, OK, Json, form_data, form_things, number_in
 from moderation import reports
 from posts.selectors import earlier_posts_of
-from posts.submission import community_to_post_in, create_post
+from posts.submission.services import community_to_post_in, create_post
 from votes.models import Shelf
 
 routes = Routes()

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from core.models import IdempotentRequest, OutboxEvent
 from core.tasks import forget_expired
-from posts import strays
+from posts.media import strays
 from posts.models import Media
 from tests.doors import work
 from tests.factories import image_file

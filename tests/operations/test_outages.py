@@ -16,8 +16,8 @@ from core.caches import invalidation, spare_pages
 from core.events import drain
 from core.models import OutboxEvent
 from core.outages import StorageIsDown
-from posts import conversion
-from posts.conversion import MAX_ATTEMPTS, convert_next
+from posts.media import conversion
+from posts.media.conversion import MAX_ATTEMPTS, convert_next
 from posts.models import Media
 from tests.clips import clip
 from tests.doors import Caller, cache_clock, work

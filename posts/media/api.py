@@ -1,9 +1,6 @@
-"""Uploading and fetching files, on pages and through /v1."""
-
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.views.decorators.http import require_safe
+from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -13,11 +10,10 @@ from rest_framework.views import APIView
 from accounts.selectors import actor_of
 from core.api.idempotency import created_response, idempotent
 from core.media.stored_files import send_file
-from core.web.jinja import macros
-from posts import serializers, uploads
+from posts import serializers
 from posts.attachments import ShownMedia
-from posts.forms import UuidList
-from posts.selectors import find_file, find_media, unposted_uploads
+from posts.media import uploads
+from posts.selectors import find_file, find_media
 
 
 class Uploads(APIView):
@@ -53,21 +49,3 @@ class MediaFile(APIView):
 
     def get(self, request: Request, media_id: UUID, rendition: str = "file") -> HttpResponseBase:
         return send_file(request, find_file(request.user, media_id, rendition))
-
-
-def upload_rows(request: HttpRequest) -> HttpResponse:
-    """For the form of a new post: the file that is sent, or the earlier ones that a draft names."""
-    actor, draw = actor_of(request), macros("posts/_attachments.html").upload
-    if request.method != "POST":
-        return HttpResponse(
-            map(draw, unposted_uploads(actor, UuidList().to_python(request.GET.getlist("id"))))
-        )
-    media = uploads.upload(actor=actor, **serializers.Upload.parse(request.FILES))
-    return HttpResponse(draw(ShownMedia.of(media)), status=201)
-
-
-@require_safe
-def player(request: HttpRequest, media_id: UUID) -> HttpResponse:
-    """A page asks for this until its video is ready."""
-    media = ShownMedia.of(find_media(request.user, media_id))
-    return HttpResponse(macros("posts/_attachments.html").video(media))

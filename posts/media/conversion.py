@@ -23,8 +23,8 @@ from core.media.images import clean_image
 from core.outages import is_outage
 from posts.changes import announce_change
 from posts.events import FilesDiscarded
+from posts.media.uploads import lock_with_post, store_renditions
 from posts.models import Media, MediaState
-from posts.uploads import lock_with_post, store_renditions
 
 logger = logging.getLogger(__name__)
 

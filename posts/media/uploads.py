@@ -31,7 +31,7 @@ UNPOSTED_FOR = timedelta(days=7)
 
 
 def upload(*, actor: User, file: "File[Any]", alt: str = "") -> Media:
-    """An image is ready at once. A video is stored as it came, for `posts.conversion`."""
+    """An image is ready at once. A video is stored as it came, for `posts.media.conversion`."""
     media = Media(owner=actor, alt=_checked_alt(alt))
     throttle("upload", actor.pk)
     if videos.is_video(file):

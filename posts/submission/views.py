@@ -1,5 +1,3 @@
-"""Writing a new post."""
-
 from functools import partial
 from typing import Any
 from uuid import UUID
@@ -17,13 +15,13 @@ from communities.selectors import places_to_post
 from core.ids import ThingId
 from core.validation import Problems
 from core.web.resubmission import once
-from posts import uploads
 from posts.crossposts import find_original
 from posts.forms import PostForm
+from posts.media import uploads
 from posts.selectors import as_shown_to, earlier_posts_of, shown_post, unposted_uploads
 from posts.serializers import SubmitQuery
 from posts.shown import ShownPost
-from posts.submission import community_to_post_in, create_post
+from posts.submission.services import community_to_post_in, create_post
 from posts.views import rehearsed, save_descriptions
 
 

@@ -1,5 +1,3 @@
-"""Creating a post, of any kind."""
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
@@ -20,10 +18,11 @@ from core.ratelimits import throttle
 from core.refusals import NotAllowed
 from core.text import checked, tidy_line
 from core.validation import Problems
-from posts import crossposts, polls, uploads
+from posts import crossposts, polls
 from posts.attachments import ShownMedia, ShownOption, ShownPoll
 from posts.events import LinkPosted, PostsChanged
 from posts.links import link_key, tidy_link
+from posts.media import uploads
 from posts.models import TEXT_KINDS, Media, Post, PostKind
 from posts.screening import Occasion, screened
 from votes.services import record_own_upvote

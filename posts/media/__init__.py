@@ -1,0 +1,1 @@
+"""The images and videos in posts: uploading, converting, sending and discarding them."""

@@ -1,0 +1,1 @@
+"""Creating a post, of any kind."""
