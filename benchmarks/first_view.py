@@ -11,7 +11,7 @@ from benchmarks.calls import Call
 from benchmarks.loads import Loads
 from benchmarks.report import Row, Target
 from benchmarks.stack import Site
-from comments.walk import SORTS
+from comments.threads.walk import SORTS
 
 TRIES = 15
 

@@ -8,7 +8,7 @@ from accounts.models import User
 from benchmarks.calls import Call, Person
 from benchmarks.data import Loader
 from comments.models import Comment
-from comments.tree import DEFAULT_LIMIT
+from comments.threads.tree import DEFAULT_LIMIT
 from core.cursors import DEFAULT_PAGE_SIZE
 from core.ids import ThingId
 from listings.rankings import SORTS, WINDOWED_SORTS, WINDOWS

@@ -15,7 +15,7 @@ from benchmarks.calls import Answer, Call
 from benchmarks.loads import SORTED_LISTINGS, Loads
 from benchmarks.report import Row, Target
 from comments.models import Comment
-from comments.walk import SORTS
+from comments.threads.walk import SORTS
 from core.events import drain
 from core.postgres import sql
 from listings.ranked_sets import RankedSet

@@ -4,11 +4,11 @@ import orjson
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from comments.drawn import Notation
 from comments.shown import ShownComment
-from comments.thread import Thread
-from comments.tree import DEFAULT_LIMIT, MAX_CONTEXT, MAX_LEVELS, MAX_LIMIT, Part
-from comments.walk import SORTS
+from comments.threads.drawn import Notation
+from comments.threads.selectors import Thread
+from comments.threads.tree import DEFAULT_LIMIT, MAX_CONTEXT, MAX_LEVELS, MAX_LIMIT, Part
+from comments.threads.walk import SORTS
 from core.api.parsing import ClampedField, Input, KeywordField, Query, ThingIdField
 from core.api.schema import Output
 from posts.serializers import Content, NewBody

@@ -7,7 +7,7 @@ from accounts.models import User
 from comments.events import Change, CommentChanged
 from comments.models import MAX_DEPTH, Audience, Comment, thread_tag
 from comments.selectors import BARE_ROWS, find_comment
-from comments.tree import DEFAULT_LIMIT
+from comments.threads.tree import DEFAULT_LIMIT
 from communities.models import Permission
 from communities.restrictions import require_unbanned
 from core.caches.invalidation import expire, invalidate

@@ -1,7 +1,9 @@
 from django.urls import include, path
 
-from comments import api, thing_views, views
+from comments import api, views
 from comments.live.api import Subscribe
+from comments.things import api as thing_api
+from comments.things import views as thing_views
 from votes.models import Shelf
 
 THREAD = "r/<name:name>/comments/<base36:post_id>/"
@@ -29,13 +31,13 @@ things = [
 ]
 
 v1 = [
-    path("votes/<thing:thing_id>", api.Vote.as_view()),
+    path("votes/<thing:thing_id>", thing_api.Vote.as_view()),
     path("posts/<t3:post_id>/comments", api.Thread.as_view()),
     path("comments/<t1:comment_id>", api.Comment.as_view()),
     path("posts/<t3:post_id>/comments/subscribe", Subscribe.as_view(), name="stream"),
-    path("saves/<thing:thing_id>", api.Save.as_view()),
-    path("mutes/<thing:thing_id>", api.Mute.as_view()),
-    path("hides/<t3:post_id>", api.Hide.as_view()),
+    path("saves/<thing:thing_id>", thing_api.Save.as_view()),
+    path("mutes/<thing:thing_id>", thing_api.Mute.as_view()),
+    path("hides/<t3:post_id>", thing_api.Hide.as_view()),
 ]
 
 # In groups, so that a request for any other page passes three patterns and not all of them.

@@ -10,14 +10,14 @@ from django.views.decorators.vary import vary_on_headers
 
 from accounts.preferences import CommentSort, names_of
 from accounts.selectors import actor_of, viewer_of
-from comments.markup import HTML
 from comments.models import Comment, thread_tag
 from comments.selectors import shown_comment, shown_when_written
 from comments.serializers import ThreadQuery
 from comments.services import create_comment
-from comments.things import find_thing, shown_thing
-from comments.thread import OLDEST_COPY, read_thread
-from comments.tree import Part
+from comments.things.services import find_thing, shown_thing
+from comments.threads.markup import HTML
+from comments.threads.selectors import OLDEST_COPY, read_thread
+from comments.threads.tree import Part
 from communities.models import OPEN_TO_READ, community_tag
 from communities.standing import standing_of
 from core.caches.http_caching import tagged

@@ -9,10 +9,10 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from accounts.models import User, Viewer
-from comments.contest import outside_contests
 from comments.models import Comment
 from comments.selectors import COMMENT_ROWS, profile_comments, whole_comments
 from comments.shown import Context, show_comment
+from comments.threads.contest import outside_contests
 from communities.selectors import readable_among
 from communities.standing import Standing, standing_of
 from core.cursors import NEWEST, Order

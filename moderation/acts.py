@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from comments.models import MAX_DEPTH, Comment, thread_tag
 from comments.services import insert_comment
-from comments.things import set_status
+from comments.things.services import set_status
 from communities.log import record
 from communities.models import ModAction
 from core.caches.invalidation import invalidate

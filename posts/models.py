@@ -81,7 +81,7 @@ class Post(Content):
     suggested_sort = models.CharField(
         max_length=16, choices=CommentSort, blank=True, default="", db_default=""
     )
-    contest_mode = models.BooleanField(default=False, db_default=False)  # see `comments.contest`
+    contest_mode = models.BooleanField(default=False, db_default=False)  # see `comments.threads.contest`
     comment_count = models.IntegerField(_("comments"), default=0)
     claps = models.IntegerField(default=0, db_default=0)
     hot = ranking_column(HOT)

@@ -6,10 +6,10 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import Viewer
-from comments.contest import outside_contests
 from comments.models import Comment
 from comments.selectors import comments_shown_to, whole_comments
 from comments.shown import ShownComment
+from comments.threads.contest import outside_contests
 from communities.models import OPEN_TO_READ, Community
 from communities.selectors import readable_communities, with_standing
 from communities.standing import standing_of

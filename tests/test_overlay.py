@@ -7,7 +7,7 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from comments.tree import DEFAULT_LIMIT
+from comments.threads.tree import DEFAULT_LIMIT
 from communities.models import Access, Community
 from communities.standing import standing_of
 from posts.content import Status

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from accounts.preferences import CommentSort, PostSort
-from comments import walk
+from comments.threads import walk
 from listings.rankings import SORTS
 from tests.doors import Caller, flatten, ids_of, work
 from tests.factories import CommentFactory, PostFactory

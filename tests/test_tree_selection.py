@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from comments.importing import graft_comments
 from comments.models import Comment
-from comments.walk import SORTS
+from comments.threads.walk import SORTS
 from tests import formulas
 from tests.doors import Caller, flatten, ids_of
 from tests.factories import CommentFactory, PostFactory

@@ -11,11 +11,11 @@ from comments import serializers
 from comments.events import Change
 from comments.live.history import Entry
 from comments.live.watchers import Watcher
-from comments.markup import HTML
 from comments.models import Audience, Comment
 from comments.selectors import COMMENT_ROWS
 from comments.shown import Context, ShownComment, show_comment
-from comments.tree import Part
+from comments.threads.markup import HTML
+from comments.threads.tree import Part
 from communities.models import Permission
 from communities.standing import VISITOR, Standing
 from core.cursors import NEWEST

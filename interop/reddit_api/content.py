@@ -5,9 +5,9 @@ from typing import Any
 from django.utils.http import int_to_base36
 from django.utils.translation import gettext as _
 
-from comments import things
 from comments.models import Comment
 from comments.services import create_comment
+from comments.things import services as things
 from communities.flair.worn import Worn
 from core.ids import Kind
 from core.ratelimits import as_one

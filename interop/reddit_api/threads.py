@@ -4,10 +4,10 @@ from django.http import HttpResponse, HttpResponseRedirect
 from django.utils.http import int_to_base36
 from django.utils.translation import gettext as _
 
-from comments.branches import branches_from, part_of_thread
 from comments.shown import ShownComment
-from comments.tree import DEFAULT_LIMIT, MAX_CONTEXT, MAX_LEVELS, MAX_LIMIT, Part
-from comments.walk import SORTS
+from comments.threads.branches import branches_from, part_of_thread
+from comments.threads.tree import DEFAULT_LIMIT, MAX_CONTEXT, MAX_LEVELS, MAX_LIMIT, Part
+from comments.threads.walk import SORTS
 from communities.selectors import find_community
 from communities.standing import standing_of
 from core.ids import Kind, ThingId

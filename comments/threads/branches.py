@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from comments.contest import order_of, shuffle_for
-from comments.own import own_comments
 from comments.selectors import COMMENT_ROWS
 from comments.shown import Context, ShownComment, show_comment
-from comments.thread import in_tree_of
-from comments.tree import MAX_LEVELS, MAX_LIMIT, Part, build_tree
-from comments.walk import InTree, reply_ids
+from comments.threads.contest import order_of, shuffle_for
+from comments.threads.own import own_comments
+from comments.threads.selectors import in_tree_of
+from comments.threads.tree import MAX_LEVELS, MAX_LIMIT, Part, build_tree
+from comments.threads.walk import InTree, reply_ids
 from communities.standing import Standing
 from posts.models import Post
 from posts.overlay import personalised

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from comments.shown import More, ShownComment
-from comments.tree import Part, Tree
+from comments.threads.tree import Part, Tree
 from posts.overlay import Own
 
 Piece = bytes | memoryview

@@ -1,8 +1,8 @@
 """Comments as nested HTML."""
 
-from comments.drawn import Notation
 from comments.shown import ShownComment
-from comments.tree import Part
+from comments.threads.drawn import Notation
+from comments.threads.tree import Part
 from core.web.jinja import macros
 
 

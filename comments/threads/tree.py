@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
-from comments.contest import Shuffled, order_of
 from comments.models import Comment
 from comments.selectors import COMMENT_ROWS, comments_to_show, no_such_comment
 from comments.shown import Context, More, ShownComment, show_comment
-from comments.walk import InTree, count_left_out, count_replies, one_level, walk
+from comments.threads.contest import Shuffled, order_of
+from comments.threads.walk import InTree, count_left_out, count_replies, one_level, walk
 from communities.standing import Standing
 from core.cursors import Position
 from posts.content import Status
@@ -33,7 +33,7 @@ class Part:
     parent_id: int | None = None
     focus_id: int | None = None
     context: int = 0
-    shuffle: int | None = None  # see `comments.contest`
+    shuffle: int | None = None  # see `comments.threads.contest`
 
 
 class Tree(NamedTuple):

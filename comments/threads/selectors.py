@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from comments.contest import shuffle_for
-from comments.drawn import DrawnTree, Notation, Piece
 from comments.live import history
 from comments.models import Audience, thread_tag
-from comments.own import OwnComments, own_comments
-from comments.pinned import drawn_by_parent, pinned_comments, pinned_levels
-from comments.tree import Part, build_tree
-from comments.walk import InTree
+from comments.threads.contest import shuffle_for
+from comments.threads.drawn import DrawnTree, Notation, Piece
+from comments.threads.own import OwnComments, own_comments
+from comments.threads.pinned import drawn_by_parent, pinned_comments, pinned_levels
+from comments.threads.tree import Part, build_tree
+from comments.threads.walk import InTree
 from communities.standing import VISITOR, Standing
 from core.breakers import breaker
 from core.caches.caching import GRACE, Cache

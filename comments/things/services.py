@@ -1,5 +1,3 @@
-"""Acts on a `t1_` or `t3_` id, for the doors that take either. This is the lowest app that knows both."""
-
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 

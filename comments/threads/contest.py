@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, OuterRef, Q
 
-from comments.walk import SORTS
+from comments.threads.walk import SORTS
 from communities.standing import Standing
 from core.cursors import Order
 from posts.models import Post

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from comments.drawn import DrawnTree, Notation
-from comments.own import Recent
 from comments.selectors import COMMENT_ROWS
 from comments.shown import Context, More, ShownComment, show_comment
-from comments.tree import Part
-from comments.walk import InTree, count_replies
+from comments.threads.drawn import DrawnTree, Notation
+from comments.threads.own import Recent
+from comments.threads.tree import Part
+from comments.threads.walk import InTree, count_replies
 from communities.standing import VISITOR
 from posts.models import Post
 from posts.selectors import with_facts

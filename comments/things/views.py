@@ -1,5 +1,3 @@
-"""The pages that act on a post or a comment alike."""
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -8,9 +6,9 @@ from django.views.decorators.http import require_safe
 
 from accounts.buttons import shared_button
 from accounts.selectors import actor_of, viewer_of
-from comments import things
 from comments.serializers import NewVote
 from comments.shown import ShownComment
+from comments.things import services as things
 from core.ids import Kind, ThingId
 from core.refusals import NotAllowed
 from core.web.jinja import macros
