@@ -11,7 +11,7 @@ from comments.models import Comment
 from comments.threads.tree import DEFAULT_LIMIT
 from core.cursors import DEFAULT_PAGE_SIZE
 from core.ids import ThingId
-from listings.rankings import SORTS, WINDOWED_SORTS, WINDOWS
+from listings.ordering.rankings import SORTS, WINDOWED_SORTS, WINDOWS
 from posts.models import Post
 
 HEALTH = Call("/healthz", text="ok")

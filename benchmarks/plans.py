@@ -18,8 +18,8 @@ from comments.models import Comment
 from comments.threads.walk import SORTS
 from core.events import drain
 from core.postgres import sql
-from listings.ranked_sets import RankedSet
-from listings.rankings import KEPT_IN_REDIS
+from listings.ordering.ranked_sets import RankedSet
+from listings.ordering.rankings import KEPT_IN_REDIS
 from listings.services import sweep
 from ops.stack.progress import console
 from votes.tally import tally

@@ -18,7 +18,7 @@ from communities.standing import Standing, standing_of
 from core.cursors import NEWEST, Order
 from core.ids import Kind, ThingId
 from listings.mixed import Item
-from listings.rankings import Ranking
+from listings.ordering.rankings import Ranking
 from listings.scopes import Scope
 from listings.unwanted import Unwanted
 from posts.content import HIDDEN, Status

@@ -10,8 +10,8 @@ from communities.models import ACCESS_TAG
 from communities.standing import Standing, standing_of
 from core.caches.caching import Cache
 from core.cursors import Page
-from listings.choosing import choose
-from listings.rankings import RANKINGS_TAG, Ranking
+from listings.ordering.choosing import choose
+from listings.ordering.rankings import RANKINGS_TAG, Ranking
 from listings.scopes import Scope
 from listings.unwanted import Unwanted
 from posts.cards import Cards

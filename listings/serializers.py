@@ -7,7 +7,7 @@ from comments.serializers import Comment
 from core.api.parsing import KeywordField, PageQuery, Query, TextField
 from core.api.schema import Output
 from listings.mixed import Item
-from listings.rankings import SORTS, WINDOWS
+from listings.ordering.rankings import SORTS, WINDOWS
 from posts.serializers import Post
 from posts.shown import ShownPost
 

@@ -10,10 +10,10 @@ from django.utils import timezone
 from communities.standing import IN_OPEN_COMMUNITY
 from core.caches.invalidation import expire
 from core.postgres import sql
-from listings import ranked_sets, rising
 from listings.models import Rising
-from listings.ranked_sets import WRITERS_LOCK, RankedSet
-from listings.rankings import KEPT_IN_REDIS, RANKINGS_TAG, RISING, WINDOWED_SORTS, WINDOWS, Ranking
+from listings.ordering import ranked_sets, rising
+from listings.ordering.ranked_sets import WRITERS_LOCK, RankedSet
+from listings.ordering.rankings import KEPT_IN_REDIS, RANKINGS_TAG, RISING, WINDOWED_SORTS, WINDOWS, Ranking
 from posts.content import Status
 from posts.models import Post
 

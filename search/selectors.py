@@ -15,7 +15,7 @@ from communities.standing import standing_of
 from core.ids import ThingId
 from core.refusals import Unavailable
 from core.text import checked
-from listings.rankings import WINDOWS
+from listings.ordering.rankings import WINDOWS
 from posts.models import Post
 from search import cursors, facets
 from search.backends import backend

@@ -9,7 +9,7 @@ from communities.serializers import Community as CommunityFields
 from core.api.parsing import KeywordField, PageQuery, Query, TextField, ThingIdField
 from core.api.schema import Output
 from core.ids import Kind, ThingId
-from listings.rankings import WINDOWS
+from listings.ordering.rankings import WINDOWS
 from listings.serializers import TypedComment, TypedPost
 from posts.models import PostKind
 from posts.shown import ShownPost

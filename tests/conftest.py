@@ -15,7 +15,7 @@ from awards.models import Award
 from communities.models import Community
 from core import breakers, ratelimits
 from core.caches import caching
-from listings import ranked_sets
+from listings.ordering import ranked_sets
 from tests.doors import Caller, cache_clock
 from tests.mailbox import Mailbox
 

@@ -1,6 +1,6 @@
 import pytest
 
-from listings.rankings import SORTS
+from listings.ordering.rankings import SORTS
 from tests.doors import work
 from tests.factories import image_file
 

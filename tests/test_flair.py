@@ -3,7 +3,7 @@ import uuid
 
 import pytest
 
-from listings.rankings import SORTS
+from listings.ordering.rankings import SORTS
 from tests.doors import Caller, field_errors, in_threads, work
 
 pytestmark = pytest.mark.django_db

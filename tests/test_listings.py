@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.postgres import sql
-from listings import progress, ranked_sets
 from listings.models import Rising
-from listings.rankings import WINDOWS
+from listings.ordering import progress, ranked_sets
+from listings.ordering.rankings import WINDOWS
 from listings.services import rerank, sweep
 from posts.models import Post
 from tests import formulas

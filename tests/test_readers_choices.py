@@ -6,7 +6,7 @@ import pytest
 
 from accounts.preferences import CommentSort, PostSort
 from comments.threads import walk
-from listings.rankings import SORTS
+from listings.ordering.rankings import SORTS
 from tests.doors import Caller, flatten, ids_of, work
 from tests.factories import CommentFactory, PostFactory
 

@@ -16,7 +16,7 @@ from interop.reddit_api.objects.things import drawn, drawn_by_id
 from interop.reddit_api.routes import IN_COMMUNITY, Routes
 from interop.reddit_api.shapes import COMMUNITY, Json, number_in
 from listings import selections, selectors
-from listings.rankings import WINDOWS
+from listings.ordering.rankings import WINDOWS
 from listings.selections import Selection
 from moderation.queue import selections as queues
 from posts.cards import PLAIN_CARDS

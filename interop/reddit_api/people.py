@@ -14,7 +14,7 @@ from interop.reddit_api.objects.communities import subreddit
 from interop.reddit_api.routes import Routes
 from interop.reddit_api.shapes import ACCOUNT, Json, fullname, number_in, wrapped
 from listings import selections
-from listings.rankings import WINDOWS, Ranking
+from listings.ordering.rankings import WINDOWS, Ranking
 from votes.models import Shelf
 
 routes = Routes()

@@ -14,7 +14,7 @@ from interop.reddit_api.objects.communities import subreddit
 from interop.reddit_api.objects.things import drawn
 from interop.reddit_api.routes import IN_COMMUNITY, Routes
 from interop.reddit_api.shapes import COMMUNITY, Json, fullname, listing
-from listings.rankings import WINDOWS
+from listings.ordering.rankings import WINDOWS
 from listings.selections import Selection
 from search.allowance import spend_a_search
 from search.backends.interface import Sort, Subject

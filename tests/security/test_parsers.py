@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from articles.drafts import changes
 from core.cursors import Order, Position
 from interop.archives.compression import OPENERS, packing
-from listings.progress import Progress
+from listings.ordering.progress import Progress
 from moderation.automod.language import searches, vocabulary
 from search import cursors as search_cursors
 from search.backends.interface import Hit, Sort, Subject

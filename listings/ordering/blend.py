@@ -5,8 +5,8 @@ from collections.abc import Collection
 from communities.standing import Standing
 from core.ids import Kind
 from core.postgres import sql
-from listings.progress import MARK
-from listings.rankings import Ranking
+from listings.ordering.progress import MARK
+from listings.ordering.rankings import Ranking
 from votes.models import Shelf
 
 HOT = Ranking("hot")

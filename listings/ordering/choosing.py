@@ -5,10 +5,10 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from communities.selectors import readable_among
 from communities.standing import VISITOR
 from core.cursors import Page
-from listings import blend
-from listings.progress import Progress
-from listings.ranked_sets import RankedSet
-from listings.rankings import KEPT_IN_REDIS, Ranking
+from listings.ordering import blend
+from listings.ordering.progress import Progress
+from listings.ordering.ranked_sets import RankedSet
+from listings.ordering.rankings import KEPT_IN_REDIS, Ranking
 from listings.scopes import Scope
 from posts.models import Post
 

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from core.cursors import NEWEST, Order
-from listings import rising
+from listings.ordering import rising
 from posts.content import Status
 from posts.models import Post
 

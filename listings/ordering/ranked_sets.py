@@ -19,7 +19,7 @@ from communities.standing import IN_OPEN_COMMUNITY
 from core.breakers import listings_breaker
 from core.cursors import Position
 from core.postgres import sql
-from listings.rankings import KEPT_IN_REDIS, Ranking
+from listings.ordering.rankings import KEPT_IN_REDIS, Ranking
 from posts.models import Post
 
 CAP = 1000
