@@ -1,11 +1,13 @@
 from django.urls import include, path
 
-from articles import api, publish_views, views
+from articles import api, views
 from articles.drafts import api as drafts_api
 from articles.drafts import views as drafts
 from articles.following import api as following_api
 from articles.following import views as following
 from articles.paywall import api as paywall_api
+from articles.publishing import api as publishing_api
+from articles.publishing import views as publishing_views
 
 of_a_draft = [
     path("", drafts.editor, name="draft"),
@@ -14,8 +16,8 @@ of_a_draft = [
     path("compare/", drafts.comparison, name="draft-comparison"),
     path("restore/", drafts.restore, name="draft-restore"),
     path("delete/", drafts.delete, name="draft-delete"),
-    path("publish/", publish_views.publish, name="publish"),
-    path("unpublish/", publish_views.unpublish, name="unpublish"),
+    path("publish/", publishing_views.publish, name="publish"),
+    path("unpublish/", publishing_views.unpublish, name="unpublish"),
 ]
 
 # Nothing but the pages themselves is under /articles/, so that a CDN can send all of that to a bucket.
@@ -39,7 +41,7 @@ urlpatterns = [
     path("v1/drafts/<int:draft_id>/versions", drafts_api.Versions.as_view()),
     path("v1/drafts/<int:draft_id>/restore", drafts_api.Restoration.as_view()),
     path("v1/drafts/<int:draft_id>/preview", drafts_api.Preview.as_view()),
-    path("v1/drafts/<int:draft_id>/publish", api.Publishing.as_view()),
+    path("v1/drafts/<int:draft_id>/publish", publishing_api.Publishing.as_view()),
     path("v1/articles/<t3:post_id>", api.Article.as_view()),
     path("v1/articles/<t3:post_id>/rest", paywall_api.Rest.as_view(), name="v1-rest"),
     path("v1/articles/<t3:post_id>/claps", api.Claps.as_view(), name="v1-claps"),

@@ -10,7 +10,7 @@ from articles.drafts.changes import Change, applied
 from articles.drafts.selectors import text_of
 from articles.drafts.services import COPY_EVERY, create_draft, save
 from articles.models import Draft
-from articles.publishing import Choices, publish_draft
+from articles.publishing.services import Choices, publish_draft
 from benchmarks.calls import Call, WrongAnswer
 from benchmarks.loads import Loads
 

@@ -17,7 +17,7 @@ from accounts.models import User
 from articles.claps import clap
 from articles.drafts.services import create_draft
 from articles.following.services import set_following
-from articles.publishing import Choices, publish_draft
+from articles.publishing.services import Choices, publish_draft
 from awards.allowance import pay_first_allowance
 from awards.selectors import catalogue
 from awards.services import give_award

@@ -1,5 +1,3 @@
-"""Making a draft an article and its post, doing so again, and taking it back."""
-
 import re
 from typing import NamedTuple
 from uuid import UUID

@@ -7,12 +7,12 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.selectors import actor_of
-from articles import publishing
 from articles.drafts.selectors import find_draft, published_from, text_of
 from articles.drafts.serializers import ComparisonQuery
-from articles.forms import PublishForm
 from articles.models import Draft
 from articles.paywall.meter import terms
+from articles.publishing import services as publishing
+from articles.publishing.forms import PublishForm
 from articles.rendering import count_words
 from communities.flair.services import on_offer
 from communities.models import FlairKind, PostKinds
