@@ -7,8 +7,8 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from accounts.models import Block, SecondFactor, User, erased_name
+from accounts.security.two_factor import require_both
 from accounts.services import replace_password
-from accounts.two_factor import require_both
 from core.events import Event, publish
 from core.hooks import hooks
 from core.models import IdempotentRequest

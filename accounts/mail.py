@@ -8,8 +8,8 @@ from django.core.mail import EmailMessage
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts.links import CONFIRMATION, RESET
 from accounts.models import User
+from accounts.security.links import CONFIRMATION, RESET
 from accounts.site import current_site
 from core.events import Event, TryLater
 

@@ -8,11 +8,12 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from accounts import guessing, site, validators
+from accounts import site, validators
 from accounts.mail import ConfirmationAsked
 from accounts.models import ApiToken, SetupLink, User, token_tag
+from accounts.security import guessing
+from accounts.security.two_factor import forgive_codes, require_code
 from accounts.selectors import bare_username, digest_of, find_user, has_administrator, require_setup_link
-from accounts.two_factor import forgive_codes, require_code
 from core.caches.invalidation import invalidate
 from core.events import publish
 from core.hooks import hooks

@@ -1,7 +1,9 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from accounts import api, security_api, settings_views, views
+from accounts import api, views
+from accounts.security import api as security_api
+from accounts.security import views as security_views
 
 pages = [
     path("login/", views.log_in, name="login"),
@@ -10,21 +12,21 @@ pages = [
     path("logout/", LogoutView.as_view(redirect_field_name=""), name="logout"),
     path("signup/", views.sign_up, name="signup"),
     path("setup/<slug:secret>/", views.set_up, name="setup"),
-    path("password/forgotten/", views.forgotten_password, name="forgotten-password"),
-    path("password/reset/<slug:secret>/", views.reset_password, name="reset-password"),
-    path("password/change/", settings_views.change_password, name="change-password"),
-    path("email/", settings_views.change_email, name="change-email"),
-    path("email/resend/", settings_views.resend_confirmation, name="resend-confirmation"),
-    path("email/confirm/<slug:secret>/", views.confirm_email, name="confirm-email"),
-    path("two-factor/", settings_views.manage_two_factor, name="two-factor"),
-    path("two-factor/on/", settings_views.turn_on_two_factor, name="turn-on-two-factor"),
-    path("tokens/", settings_views.tokens, name="tokens"),
-    path("tokens/<int:token_id>/revoke/", settings_views.revoke_token, name="revoke-token"),
-    path("settings/", settings_views.preferences, name="settings"),
-    path("settings/view/", settings_views.switch_view, name="switch-view"),
-    path("settings/account/", settings_views.account, name="account"),
-    path("export/", settings_views.export, name="export"),
-    path("delete/", settings_views.delete, name="delete-account"),
+    path("password/forgotten/", security_views.forgotten_password, name="forgotten-password"),
+    path("password/reset/<slug:secret>/", security_views.reset_password, name="reset-password"),
+    path("password/change/", security_views.change_password, name="change-password"),
+    path("email/", security_views.change_email, name="change-email"),
+    path("email/resend/", security_views.resend_confirmation, name="resend-confirmation"),
+    path("email/confirm/<slug:secret>/", security_views.confirm_email, name="confirm-email"),
+    path("two-factor/", security_views.manage_two_factor, name="two-factor"),
+    path("two-factor/on/", security_views.turn_on_two_factor, name="turn-on-two-factor"),
+    path("tokens/", views.tokens, name="tokens"),
+    path("tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke-token"),
+    path("settings/", views.preferences, name="settings"),
+    path("settings/view/", views.switch_view, name="switch-view"),
+    path("settings/account/", views.account, name="account"),
+    path("export/", views.export, name="export"),
+    path("delete/", views.delete, name="delete-account"),
 ]
 
 mine = [
@@ -41,8 +43,8 @@ mine = [
 
 urlpatterns = [
     path("accounts/", include(pages)),
-    path("u/<name:username>/block/", settings_views.block, {"blocked": True}, name="block"),
-    path("u/<name:username>/unblock/", settings_views.block, {"blocked": False}, name="unblock"),
+    path("u/<name:username>/block/", views.block, {"blocked": True}, name="block"),
+    path("u/<name:username>/unblock/", views.block, {"blocked": False}, name="unblock"),
     path("v1/site", api.Site.as_view()),
     path("v1/accounts", api.Accounts.as_view()),
     path("v1/invitations", api.Invitations.as_view()),

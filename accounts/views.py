@@ -1,22 +1,24 @@
-"""Getting in: logging in, signing up, and the links that come by mail."""
-
 import time
 
 from django.contrib import auth, messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.forms import model_to_dict
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST, require_safe
 
-from accounts import forms, recovery, services, two_factor
-from accounts.links import CONFIRMATION, RESET
+from accounts import forms, serializers, services
+from accounts.deletion import delete_account
+from accounts.export import export_account
 from accounts.models import SignUpMode
-from accounts.selectors import require_setup_link
+from accounts.security import two_factor
+from accounts.selectors import actor_of, require_setup_link, tokens_of
 from accounts.site import current_site, require_sign_ups
 from accounts.viewers import find_viewer
 from core.ratelimits import client_address
-from core.web.forms import ServiceForm
 from core.web.jinja import query
 from core.web.pages import redirect_back
 
@@ -82,32 +84,69 @@ def set_up(request: HttpRequest, secret: str) -> HttpResponse:
     return form.respond(request, "accounts/setup.html")
 
 
-def forgotten_password(request: HttpRequest) -> HttpResponse:
-    form = forms.ForgottenPasswordForm.for_request(request)
+def preferences(request: HttpRequest) -> HttpResponse:
+    actor = actor_of(request)
+    form = forms.PreferencesForm.for_request(
+        request, initial=model_to_dict(actor, forms.PreferencesForm.base_fields)
+    )
     if form.is_valid():
         with form.catching_errors():
-            recovery.ask_for_reset(**form.cleaned_data, address=client_address(request))
-            messages.success(request, _("If that account has an email address, a link is on its way."))
-            return redirect("login")
-    return form.respond(request, "accounts/forgotten.html")
+            services.set_preferences(actor=actor, **form.cleaned_data)
+            messages.success(request, _("The settings have been saved."))
+            return redirect("settings")
+    return form.respond(request, "accounts/preferences.html")
+
+
+@require_POST
+def switch_view(request: HttpRequest) -> HttpResponse:
+    services.set_preferences(actor=actor_of(request), **serializers.ViewChoice.parse(request.POST))
+    return redirect_back(request)
+
+
+@require_safe
+def account(request: HttpRequest) -> HttpResponse:
+    return render(request, "accounts/account.html", {"factor": two_factor.factor_of(actor_of(request))})
+
+
+@never_cache
+def tokens(request: HttpRequest) -> HttpResponse:
+    actor = actor_of(request)
+    form, secret = forms.TokenForm.for_request(request), None
+    if form.is_valid():
+        with form.catching_errors():
+            secret = services.issue_token(actor=actor, **form.cleaned_data)[1]
+            form = forms.TokenForm()
+    return form.respond(request, "accounts/tokens.html", tokens=tokens_of(actor), secret=secret)
+
+
+@require_POST
+def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
+    services.revoke_token(actor=actor_of(request), token_id=token_id)
+    messages.success(request, _("The token has been revoked."))
+    return redirect("tokens")
+
+
+@require_POST
+def block(request: HttpRequest, username: str, blocked: bool) -> HttpResponse:
+    services.set_blocked(actor=actor_of(request), username=username, blocked=blocked)
+    return redirect_back(request)
+
+
+@require_POST
+def export(request: HttpRequest) -> HttpResponseBase:
+    return export_account(actor=actor_of(request))
 
 
 @sensitive_post_parameters()
-def reset_password(request: HttpRequest, secret: str) -> HttpResponse:
-    person, form = RESET.owner_of(secret), forms.ResetForm.for_request(request)
+def delete(request: HttpRequest) -> HttpResponse:
+    actor = actor_of(request)
+    form = forms.DeletionForm.for_request(request)
+    if not two_factor.factor_of(actor):
+        del form.fields["code"]
     if form.is_valid():
         with form.catching_errors():
-            recovery.reset_password(secret=secret, address=client_address(request), **form.cleaned_data)
-            messages.success(request, _("Your password has been changed. Log in with the new one."))
-            return redirect("login")
-    return form.respond(request, "accounts/reset.html", person=person)
-
-
-def confirm_email(request: HttpRequest, secret: str) -> HttpResponse:
-    """It takes a click, because mail scanners open links."""
-    person, form = CONFIRMATION.owner_of(secret), ServiceForm.for_request(request)
-    if form.is_valid():
-        recovery.confirm_email(secret=secret)
-        messages.success(request, _("Your address is confirmed."))
-        return redirect("home")
-    return form.respond(request, "accounts/confirm.html", person=person)
+            delete_account(actor=actor, **form.cleaned_data)
+            auth.logout(request)
+            messages.success(request, _("Your account has been deleted."))
+            return redirect("home")
+    return form.respond(request, "accounts/delete.html")

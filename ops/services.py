@@ -4,8 +4,8 @@ from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.utils.translation import gettext as _
 
-from accounts.links import RESET
 from accounts.models import SITE_TAG, SecondFactor, User
+from accounts.security.links import RESET
 from articles.pages.upkeep import follow_site
 from communities.models import ModAction, ModLogEntry
 from core import events

@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from accounts.links import Links
 from accounts.models import User
+from accounts.security.links import Links
 from core.events import drain
 from core.models import OutboxEvent
 from tests.doors import Caller, field_errors, work

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pyotp
 import pytest
 
-from accounts import two_factor
-from accounts.links import RESET
+from accounts.security import two_factor
+from accounts.security.links import RESET
 from tests.doors import Caller, Clock, field_errors, in_threads
 from tests.factories import PASSWORD
 

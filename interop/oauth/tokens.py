@@ -8,9 +8,9 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.security.two_factor import factor_of
 from accounts.selectors import bare_username, digest_of
 from accounts.services import check_credentials
-from accounts.two_factor import factor_of
 from core.refusals import LoginRequired, Refusal
 from interop.oauth.models import AccessToken, App, AppKind, Consent
 from interop.oauth.services import delete_locked

@@ -9,8 +9,8 @@ import pytest
 from django.db.models import F
 from prawcore import InsufficientScope, OAuthException, ResponseException
 
-from accounts.links import RESET
 from accounts.models import SecondFactor, User
+from accounts.security.links import RESET
 from interop.oauth.endpoints import INSTALLED_CLIENT
 from interop.oauth.models import AccessToken, Consent
 from interop.oauth.selectors import grant_for

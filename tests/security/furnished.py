@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from accounts.links import CONFIRMATION, RESET
+from accounts.security.links import CONFIRMATION, RESET
 from accounts.services import issue_token
 from communities.models import Community
 from core.ids import ThingId

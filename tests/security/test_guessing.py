@@ -6,8 +6,8 @@ from itertools import count
 import pyotp
 import pytest
 
-from accounts.links import RESET
 from accounts.models import SecondFactor
+from accounts.security.links import RESET
 from tests.doors import Caller
 from tests.factories import PASSWORD
 from tests.reddit_api.clients import OauthClient

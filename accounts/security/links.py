@@ -27,7 +27,7 @@ class Links(PasswordResetTokenGenerator):
 
 
 class ConfirmationLinks(Links):
-    key_salt = "accounts.links.ConfirmationLinks"
+    key_salt = "accounts.links.ConfirmationLinks"  # another would void the links already sent
 
     def _make_hash_value(self, user: User, timestamp: int) -> str:
         return f"{user.pk} {user.email} {timestamp}"

@@ -1,5 +1,3 @@
-"""Passwords, addresses and second factors through /v1."""
-
 from django.contrib.auth import update_session_auth_hash
 from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import IsAuthenticated
@@ -7,9 +5,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts import recovery, serializers, services, two_factor
+from accounts import serializers, services
 from accounts.api import OpenToAll
 from accounts.models import ApiToken, User
+from accounts.security import recovery, two_factor
 from accounts.selectors import actor_of
 from core.ratelimits import client_address
 

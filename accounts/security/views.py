@@ -1,44 +1,18 @@
-"""The pages on which people look after their own accounts."""
-
 import segno
 from django.contrib import auth, messages
-from django.forms import model_to_dict
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
-from accounts import forms, recovery, serializers, services, two_factor
-from accounts.deletion import delete_account
-from accounts.export import export_account
-from accounts.selectors import actor_of, digest_of, tokens_of
-from core.web.pages import redirect_back
-
-
-def preferences(request: HttpRequest) -> HttpResponse:
-    actor = actor_of(request)
-    form = forms.PreferencesForm.for_request(
-        request, initial=model_to_dict(actor, forms.PreferencesForm.base_fields)
-    )
-    if form.is_valid():
-        with form.catching_errors():
-            services.set_preferences(actor=actor, **form.cleaned_data)
-            messages.success(request, _("The settings have been saved."))
-            return redirect("settings")
-    return form.respond(request, "accounts/preferences.html")
-
-
-@require_POST
-def switch_view(request: HttpRequest) -> HttpResponse:
-    services.set_preferences(actor=actor_of(request), **serializers.ViewChoice.parse(request.POST))
-    return redirect_back(request)
-
-
-@require_safe
-def account(request: HttpRequest) -> HttpResponse:
-    return render(request, "accounts/account.html", {"factor": two_factor.factor_of(actor_of(request))})
+from accounts import forms, services
+from accounts.security import recovery, two_factor
+from accounts.security.links import CONFIRMATION, RESET
+from accounts.selectors import actor_of, digest_of
+from core.ratelimits import client_address
+from core.web.forms import ServiceForm
 
 
 @sensitive_post_parameters()
@@ -107,45 +81,32 @@ def manage_two_factor(request: HttpRequest) -> HttpResponse:
     return form.respond(request, "accounts/two_factor.html", factor=factor)
 
 
-@never_cache
-def tokens(request: HttpRequest) -> HttpResponse:
-    actor = actor_of(request)
-    form, secret = forms.TokenForm.for_request(request), None
+def forgotten_password(request: HttpRequest) -> HttpResponse:
+    form = forms.ForgottenPasswordForm.for_request(request)
     if form.is_valid():
         with form.catching_errors():
-            secret = services.issue_token(actor=actor, **form.cleaned_data)[1]
-            form = forms.TokenForm()
-    return form.respond(request, "accounts/tokens.html", tokens=tokens_of(actor), secret=secret)
-
-
-@require_POST
-def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
-    services.revoke_token(actor=actor_of(request), token_id=token_id)
-    messages.success(request, _("The token has been revoked."))
-    return redirect("tokens")
-
-
-@require_POST
-def block(request: HttpRequest, username: str, blocked: bool) -> HttpResponse:
-    services.set_blocked(actor=actor_of(request), username=username, blocked=blocked)
-    return redirect_back(request)
-
-
-@require_POST
-def export(request: HttpRequest) -> HttpResponseBase:
-    return export_account(actor=actor_of(request))
+            recovery.ask_for_reset(**form.cleaned_data, address=client_address(request))
+            messages.success(request, _("If that account has an email address, a link is on its way."))
+            return redirect("login")
+    return form.respond(request, "accounts/forgotten.html")
 
 
 @sensitive_post_parameters()
-def delete(request: HttpRequest) -> HttpResponse:
-    actor = actor_of(request)
-    form = forms.DeletionForm.for_request(request)
-    if not two_factor.factor_of(actor):
-        del form.fields["code"]
+def reset_password(request: HttpRequest, secret: str) -> HttpResponse:
+    person, form = RESET.owner_of(secret), forms.ResetForm.for_request(request)
     if form.is_valid():
         with form.catching_errors():
-            delete_account(actor=actor, **form.cleaned_data)
-            auth.logout(request)
-            messages.success(request, _("Your account has been deleted."))
-            return redirect("home")
-    return form.respond(request, "accounts/delete.html")
+            recovery.reset_password(secret=secret, address=client_address(request), **form.cleaned_data)
+            messages.success(request, _("Your password has been changed. Log in with the new one."))
+            return redirect("login")
+    return form.respond(request, "accounts/reset.html", person=person)
+
+
+def confirm_email(request: HttpRequest, secret: str) -> HttpResponse:
+    """It takes a click, because mail scanners open links."""
+    person, form = CONFIRMATION.owner_of(secret), ServiceForm.for_request(request)
+    if form.is_valid():
+        recovery.confirm_email(secret=secret)
+        messages.success(request, _("Your address is confirmed."))
+        return redirect("home")
+    return form.respond(request, "accounts/confirm.html", person=person)

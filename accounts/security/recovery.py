@@ -7,10 +7,10 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from accounts import guessing
-from accounts.links import CONFIRMATION, RESET
 from accounts.mail import ConfirmationAsked, ResetAsked
 from accounts.models import User
+from accounts.security import guessing
+from accounts.security.links import CONFIRMATION, RESET
 from accounts.selectors import bare_username
 from accounts.services import replace_password, save_email
 from accounts.validators import check_email, check_new_password, require_password

@@ -1,0 +1,1 @@
+"""Keeping an account its owner's: passwords, addresses, second factors and getting back in."""
