@@ -1,18 +1,9 @@
 from rest_framework import serializers
 
-from articles.drafts.serializers import Number
 from articles.models import MOST_CLAPS
-from core.api.parsing import Input, TextField
+from core.api.parsing import Input
 from core.api.schema import Output
-from posts.serializers import Marks, Post
-
-
-class NewPublication(Marks):
-    community = TextField(
-        required=False, help_text='Where it was last, or else the writer\'s profile, which is `""`.'
-    )
-    metered = serializers.BooleanField(required=False)
-    version = Number(required=False, help_text="By default the latest.")
+from posts.serializers import Post
 
 
 class NewClaps(Input):

@@ -10,7 +10,7 @@ from awards.models import MOST_COINS, LedgerEntry, Reason
 from awards.selectors import catalogue
 from comments.models import Comment, thread_tag
 from comments.services import require_unarchived
-from comments.things.services import find_thing
+from comments.things.selectors import find_thing
 from communities.models import ModAction, ModLogEntry
 from communities.restrictions import require_unbanned
 from core.caches.invalidation import expire

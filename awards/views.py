@@ -9,7 +9,7 @@ from awards import services
 from awards.allowance import current_allowance
 from awards.forms import GiftForm
 from awards.selectors import catalogue, ledger_of
-from comments.things.services import shown_thing
+from comments.things.selectors import shown_thing
 from core.api.parsing import PageQuery
 from core.cursors import NEWEST
 from core.ids import ThingId

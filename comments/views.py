@@ -14,7 +14,7 @@ from comments.models import Comment, thread_tag
 from comments.selectors import shown_comment, shown_when_written
 from comments.serializers import ThreadQuery
 from comments.services import create_comment
-from comments.things.services import find_thing, shown_thing
+from comments.things.selectors import find_thing, shown_thing
 from comments.threads.markup import HTML
 from comments.threads.selectors import OLDEST_COPY, read_thread
 from comments.threads.tree import Part

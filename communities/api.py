@@ -4,7 +4,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.selectors import actor_of
-from communities import selectors, serializers, services
+from communities import roles, selectors, serializers, services, subscriptions
 from communities.models import Role
 from core.api.idempotency import created_response, idempotent
 from core.api.parsing import PageQuery
@@ -51,12 +51,12 @@ class Community(APIView):
 class Subscription(APIView):
     def put(self, request: Request, name: str) -> Response:
         """Subscribe."""
-        services.subscribe(actor=actor_of(request), name=name)
+        subscriptions.subscribe(actor=actor_of(request), name=name)
         return Response(status=204)
 
     def delete(self, request: Request, name: str) -> Response:
         """Unsubscribe."""
-        services.unsubscribe(actor=actor_of(request), name=name)
+        subscriptions.unsubscribe(actor=actor_of(request), name=name)
         return Response(status=204)
 
 
@@ -64,12 +64,12 @@ class Subscription(APIView):
 class Mute(APIView):
     def put(self, request: Request, name: str) -> Response:
         """Leave it out of home, popular and all."""
-        services.set_muted(actor=actor_of(request), name=name, muted=True)
+        subscriptions.set_muted(actor=actor_of(request), name=name, muted=True)
         return Response(status=204)
 
     def delete(self, request: Request, name: str) -> Response:
         """Unmute it."""
-        services.set_muted(actor=actor_of(request), name=name, muted=False)
+        subscriptions.set_muted(actor=actor_of(request), name=name, muted=False)
         return Response(status=204)
 
 
@@ -106,10 +106,10 @@ class Members(APIView):
 class Member(APIView):
     def put(self, request: Request, name: str, username: str) -> Response:
         """Approve a user."""
-        services.approve_user(actor=actor_of(request), name=name, username=username)
+        roles.approve_user(actor=actor_of(request), name=name, username=username)
         return Response(status=204)
 
     def delete(self, request: Request, name: str, username: str) -> Response:
         """Withdraw a user's approval."""
-        services.unapprove_user(actor=actor_of(request), name=name, username=username)
+        roles.unapprove_user(actor=actor_of(request), name=name, username=username)
         return Response(status=204)

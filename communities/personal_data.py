@@ -18,7 +18,7 @@ from communities.models import (
     UserFlair,
     community_tag,
 )
-from communities.services import promote_head
+from communities.roles import promote_head
 from core.caches.invalidation import invalidate
 from core.events import publish
 

@@ -3,11 +3,9 @@ from collections.abc import Mapping, Sequence
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.db.models import F
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.selectors import find_local_user, find_user
 from communities.events import CommunityAccessChanged, CommunityChanged
 from communities.log import record
 from communities.models import (
@@ -16,10 +14,8 @@ from communities.models import (
     SITE_LISTINGS,
     Access,
     Community,
-    JoinRequest,
     Membership,
     ModAction,
-    Mute,
     Permission,
     Role,
     Subscription,
@@ -28,24 +24,16 @@ from communities.models import (
 from communities.profiles import PROFILE_PREFIX
 from communities.restrictions import require_unbanned
 from communities.rules import Wording, replace_rules, rules_with
-from communities.selectors import (
-    community_named,
-    find_community,
-    find_moderated_community,
-    members,
-    require_unclosed,
-)
-from core.caches.invalidation import expire, invalidate
+from communities.selectors import find_community, find_moderated_community, require_unclosed
+from core.caches.invalidation import invalidate
 from core.events import publish
 from core.hooks import hooks
 from core.markdown import render_markdown
 from core.ratelimits import throttle
-from core.refusals import NotAllowed
 from core.text import checked, tidy_line, tidy_markdown
 
 NAME = re.compile("[A-Za-z0-9][A-Za-z0-9_]{2,20}")
 RESERVED_NAMES = {*SITE_LISTINGS, "mod", "friends", "random"}
-MAX_MUTES = 1000
 
 
 @transaction.atomic
@@ -146,78 +134,6 @@ def announce_access(community: Community) -> None:
 
 
 @transaction.atomic
-def subscribe(*, actor: User, name: str) -> None:
-    community = find_community(actor, name)
-    throttle("edit", actor.pk)
-    if Subscription.objects.get_or_create(community=community, user=actor)[1]:
-        _count_subscriber(actor, name, 1)
-
-
-@transaction.atomic
-def unsubscribe(*, actor: User, name: str) -> None:
-    throttle("edit", actor.pk)
-    # Someone who has lost access to a private community can still leave it.
-    if Subscription.objects.filter(user=actor, community__name__iexact=name).delete()[0]:
-        _count_subscriber(actor, name, -1)
-    else:
-        find_community(actor, name)
-
-
-@transaction.atomic
-def set_muted(*, actor: User, name: str, muted: bool) -> None:
-    """A muted community is left out of home, popular and all. Its own pages stay as they are."""
-    community, mutes = (
-        find_community(actor, name) if muted else community_named(name),
-        Mute.objects.filter(user=actor),
-    )
-    throttle("edit", actor.pk)
-    if not muted:
-        mutes.filter(community=community).delete()
-    elif mutes.get_or_create(user=actor, community=community)[1] and mutes.count() > MAX_MUTES:
-        raise NotAllowed(_("You can mute up to {most:,} communities.").format(most=MAX_MUTES))
-    actor.forget_facts()
-
-
-@transaction.atomic
-def approve_user(*, actor: User, name: str, username: str) -> None:
-    """That settles their request to join too."""
-    community = find_moderated_community(actor, name, Permission.USERS)
-    JoinRequest.objects.filter(community=community, user=find_user(username)).delete()
-    _grant(actor, community, username, Role.APPROVED, ModAction.APPROVE_USER)
-
-
-@transaction.atomic
-def unapprove_user(*, actor: User, name: str, username: str) -> None:
-    community, user = find_moderated_community(actor, name, Permission.USERS), find_user(username)
-    throttle("moderate", actor.pk)
-    if Membership.objects.filter(community=community, user=user, role=Role.APPROVED).delete()[0]:
-        announce_role(actor, community, user, ModAction.UNAPPROVE_USER)
-
-
-@transaction.atomic
-def appoint_moderator(*, actor: User, name: str, username: str) -> None:
-    if not actor.is_staff:
-        raise NotAllowed(_("Only site staff can appoint a moderator without an invitation."))
-    _grant(actor, find_community(actor, name), username, Role.MODERATOR, ModAction.ADD_MODERATOR)
-
-
-def promote_head(community: Community) -> None:
-    """The most senior moderator has every permission, so that no team can lock itself out."""
-    if (head := members(community, Role.MODERATOR).first()) and head.withheld:
-        head.withheld = []
-        head.save(update_fields=["withheld"])
-        head.user.forget_facts()
-
-
-def announce_role(
-    actor: User, community: Community, user: User, action: ModAction, details: str = ""
-) -> None:
-    record(actor, community.pk, action, user_id=user.pk, details=details)
-    user.forget_facts()
-    invalidate(community_tag(community.name))
-
-
-@transaction.atomic
 def imported_community(name: str, access: str | None = None) -> Community:
     """The community of this name, made as an imported one if there is none."""
     defaults = {"name": name, "is_imported": True, "access": access or Access.PUBLIC}
@@ -232,20 +148,6 @@ def imported_community(name: str, access: str | None = None) -> Community:
 def _locked_for_rules(actor: User, name: str) -> Community:
     community = find_moderated_community(actor, name, Permission.CONFIG)
     return Community.objects.select_for_update(no_key=True).get(pk=community.pk)
-
-
-def _grant(actor: User, community: Community, username: str, role: Role, action: ModAction) -> None:
-    user = find_local_user(find_user(username).username)
-    throttle("moderate", actor.pk)
-    if Membership.objects.get_or_create(community=community, user=user, role=role)[1]:
-        announce_role(actor, community, user, action)
-
-
-def _count_subscriber(user: User, name: str, change: int) -> None:
-    Community.objects.filter(name__iexact=name).update(subscriber_count=F("subscriber_count") + change)
-    publish(CommunityChanged(community_named(name).pk))
-    user.forget_facts()
-    expire(community_tag(name))
 
 
 def _describe(community: Community, *, title: str | None, description: str | None) -> None:

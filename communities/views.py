@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.selectors import actor_of, blocks_of
-from communities import selectors, services
+from communities import roles, selectors, services, subscriptions
 from communities.forms import MemberForm, NewCommunityForm, RuleFormSet, SettingsForm
 from communities.models import ACCESS_TAG, Permission, Role, community_tag
 from communities.serializers import DirectoryQuery
@@ -57,7 +57,7 @@ def members(request: HttpRequest, name: str) -> HttpResponse:
     if form.is_valid():
         with form.catching_errors():
             try:
-                services.approve_user(actor=actor, name=name, **form.cleaned_data)
+                roles.approve_user(actor=actor, name=name, **form.cleaned_data)
             except NotFound as error:
                 raise ValidationError({"username": error.message}) from error
             return redirect("members", community.name)
@@ -67,25 +67,25 @@ def members(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_POST
 def unapprove(request: HttpRequest, name: str, username: str) -> HttpResponse:
-    services.unapprove_user(actor=actor_of(request), name=name, username=username)
+    roles.unapprove_user(actor=actor_of(request), name=name, username=username)
     return redirect("members", name)
 
 
 @require_POST
 def subscribe(request: HttpRequest, name: str) -> HttpResponse:
-    services.subscribe(actor=actor_of(request), name=name)
+    subscriptions.subscribe(actor=actor_of(request), name=name)
     return redirect_back(request)
 
 
 @require_POST
 def unsubscribe(request: HttpRequest, name: str) -> HttpResponse:
-    services.unsubscribe(actor=actor_of(request), name=name)
+    subscriptions.unsubscribe(actor=actor_of(request), name=name)
     return redirect_back(request)
 
 
 @require_POST
 def mute(request: HttpRequest, name: str, muted: bool) -> HttpResponse:
-    services.set_muted(actor=actor_of(request), name=name, muted=muted)
+    subscriptions.set_muted(actor=actor_of(request), name=name, muted=muted)
     return redirect_back(request)
 
 

@@ -3,7 +3,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from comments.things.services import find_thing
+from comments.things.selectors import find_thing
 from communities.restrictions import require_unbanned, require_unmuted
 from communities.rules import cited_rule, rule_titled
 from communities.standing import standing_of

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from comments.models import Comment
-from comments.things.services import find_thing
+from comments.things.selectors import find_thing
 from communities.models import Community, Permission
 from communities.rules import cited_rule
 from communities.selectors import require_permission

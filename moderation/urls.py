@@ -2,6 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from communities.models import Sanction
 from moderation import api, services, views
+from moderation.log import api as log_api
 from moderation.log import views as log
 from moderation.modmail import api as modmail_api
 from moderation.modmail import views as modmail
@@ -40,7 +41,7 @@ thing = [
 
 community = [
     path("queue", queue.CommunityQueue.as_view()),
-    path("log", log.Log.as_view()),
+    path("log", log_api.Log.as_view()),
     path("bans", people.Restrictions.as_view(), BAN),
     path("bans/<name:username>", people.Restriction.as_view(), BAN),
     path("mutes", people.Restrictions.as_view(), MUTE),

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.selectors import actor_of
-from comments.things.services import find_thing, shown_thing
+from comments.things.selectors import find_thing, shown_thing
 from communities.models import Permission
 from communities.selectors import require_permission
 from communities.standing import standing_of

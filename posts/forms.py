@@ -5,7 +5,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from communities.forms import FlairChoiceForm
+from communities.flair.forms import FlairChoiceForm
 from core.media import images, videos
 from core.web.display import span
 from core.web.forms import ServiceForm, TypedField

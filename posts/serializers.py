@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from communities.serializers import Flair
+from communities.flair.serializers import Flair
 from core.api.parsing import Input, Query, TextField, ThingIdField
 from core.api.schema import Output
 from posts.content import Status

@@ -9,7 +9,7 @@ from django.conf import settings as site_settings
 
 from accounts.services import issue_token
 from comments.threads import selectors as thread
-from communities.services import appoint_moderator
+from communities.roles import appoint_moderator
 from core.caches import caching, invalidation, process_memory
 from core.events import drain
 from posts.models import Post

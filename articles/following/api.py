@@ -1,5 +1,4 @@
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -8,26 +7,11 @@ from rest_framework.views import APIView
 from accounts.selectors import actor_of, find_user
 from articles.following.feed import feed
 from articles.following.selectors import follower_count, follows_of, is_following
+from articles.following.serializers import FollowedPage, FollowState
 from articles.following.services import set_following
 from articles.serializers import ArticlePage
 from core.api.parsing import PageQuery
-from core.api.schema import Output
 from core.cursors import NEWEST
-
-
-class FollowState(Output):
-    followers = serializers.IntegerField()
-    following = serializers.BooleanField(help_text="The caller is one of them.")
-
-
-class Followed(Output):
-    username = serializers.CharField(source="writer.username")
-    createdAt = serializers.DateTimeField(source="created_at")
-
-
-class FollowedPage(Output):
-    writers = Followed(many=True, source="items")
-    after = serializers.CharField(allow_null=True)
 
 
 class Follow(APIView):

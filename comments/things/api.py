@@ -5,7 +5,7 @@ from rest_framework.views import APIView
 
 from accounts.selectors import actor_of
 from comments import serializers
-from comments.things import services as things
+from comments.things import services
 from core.ids import Kind, ThingId
 from votes.models import Shelf
 
@@ -13,7 +13,7 @@ from votes.models import Shelf
 class Vote(APIView):
     @extend_schema(summary="Vote on a post or comment", request=serializers.NewVote, responses={204: None})
     def put(self, request: Request, thing_id: ThingId) -> Response:
-        things.vote(actor=actor_of(request), thing_id=thing_id, **serializers.NewVote.parse(request.data))
+        services.vote(actor=actor_of(request), thing_id=thing_id, **serializers.NewVote.parse(request.data))
         return Response(status=204)
 
 
@@ -21,12 +21,12 @@ class Vote(APIView):
 class Save(APIView):
     def put(self, request: Request, thing_id: ThingId) -> Response:
         """Save a post or comment."""
-        things.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=Shelf.SAVED, marked=True)
+        services.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=Shelf.SAVED, marked=True)
         return Response(status=204)
 
     def delete(self, request: Request, thing_id: ThingId) -> Response:
         """Unsave it."""
-        things.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=Shelf.SAVED, marked=False)
+        services.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=Shelf.SAVED, marked=False)
         return Response(status=204)
 
 
@@ -34,12 +34,12 @@ class Save(APIView):
 class Mute(APIView):
     def put(self, request: Request, thing_id: ThingId) -> Response:
         """Hear of no more replies to one of the caller's posts or comments."""
-        things.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=Shelf.MUTED, marked=True)
+        services.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=Shelf.MUTED, marked=True)
         return Response(status=204)
 
     def delete(self, request: Request, thing_id: ThingId) -> Response:
         """Hear of them again."""
-        things.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=Shelf.MUTED, marked=False)
+        services.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=Shelf.MUTED, marked=False)
         return Response(status=204)
 
 
@@ -55,5 +55,5 @@ class Hide(APIView):
 
     def _set(self, request: Request, post_id: int, *, marked: bool) -> Response:
         thing_id = ThingId(Kind.POST, post_id)
-        things.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=Shelf.HIDDEN, marked=marked)
+        services.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=Shelf.HIDDEN, marked=marked)
         return Response(status=204)

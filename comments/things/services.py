@@ -1,11 +1,10 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from accounts.models import User, Viewer
+from accounts.models import User
 from comments import services as comments
 from comments.models import Comment
-from comments.selectors import find_comment, shown_comment
-from comments.shown import ShownComment
+from comments.things.selectors import find_thing
 from communities.restrictions import require_unbanned
 from communities.standing import standing_of
 from core.ids import Kind, ThingId
@@ -14,19 +13,9 @@ from posts import services as posts
 from posts.authorship import require_author
 from posts.content import Status
 from posts.models import Post
-from posts.selectors import find_post, shown_post
-from posts.shown import ShownPost
 from posts.visibility import is_whole
 from votes.models import Shelf
 from votes.services import cast_vote, set_bookmark
-
-
-def shown_thing(viewer: Viewer, thing_id: ThingId) -> ShownPost | ShownComment:
-    return (shown_post if thing_id.kind == Kind.POST else shown_comment)(viewer, thing_id.pk)
-
-
-def find_thing(actor: User, thing_id: ThingId, *, lock: bool = False) -> Post | Comment:
-    return (find_post if thing_id.kind == Kind.POST else find_comment)(actor, thing_id.pk, lock=lock)
 
 
 def vote(*, actor: User, thing_id: ThingId, direction: int) -> None:

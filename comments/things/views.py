@@ -8,7 +8,8 @@ from accounts.buttons import shared_button
 from accounts.selectors import actor_of, viewer_of
 from comments.serializers import NewVote
 from comments.shown import ShownComment
-from comments.things import services as things
+from comments.things import services
+from comments.things.selectors import shown_thing
 from core.ids import Kind, ThingId
 from core.refusals import NotAllowed
 from core.web.jinja import macros
@@ -23,19 +24,19 @@ BUTTONS = {Shelf.SAVED: "save_button", Shelf.HIDDEN: "hide_button", Shelf.MUTED:
 
 @require_safe
 def show(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
-    return redirect(things.shown_thing(request.user, thing_id).permalink)
+    return redirect(shown_thing(request.user, thing_id).permalink)
 
 
 @shared_button
 def vote(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
     actor = actor_of(request)
-    things.vote(actor=actor, thing_id=thing_id, **NewVote.parse(request.POST))
+    services.vote(actor=actor, thing_id=thing_id, **NewVote.parse(request.POST))
     return _redrawn(request, thing_id, "votes")
 
 
 @shared_button
 def bookmark(request: HttpRequest, thing_id: ThingId, shelf: Shelf, marked: bool) -> HttpResponse:
-    things.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=shelf, marked=marked)
+    services.bookmark(actor=actor_of(request), thing_id=thing_id, shelf=shelf, marked=marked)
     return _redrawn(request, thing_id, BUTTONS[shelf])
 
 
@@ -51,7 +52,7 @@ def edit(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
     form = BodyForm.for_request(request, initial={"body": item.body})
     if form.is_valid() and not rehearsed(form, actor_of(request)):
         with form.catching_errors():
-            things.edit(actor=actor_of(request), thing_id=thing_id, **form.cleaned_data)
+            services.edit(actor=actor_of(request), thing_id=thing_id, **form.cleaned_data)
             return redirect(item.permalink)
     return form.respond(request, "comments/edit.html", item=item)
 
@@ -59,23 +60,23 @@ def edit(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
 def delete(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
     if request.method != "POST":
         return render(request, "comments/delete.html", {"item": _own_item(request, thing_id)})
-    things.delete(actor=actor_of(request), thing_id=thing_id)
+    services.delete(actor=actor_of(request), thing_id=thing_id)
     messages.success(request, _("It has been deleted."))
-    item = things.shown_thing(request.user, thing_id)
+    item = shown_thing(request.user, thing_id)
     return redirect(
         "thing", (item.parent_id or item.post.post_id) if isinstance(item, ShownComment) else thing_id
     )
 
 
 def _redrawn(request: HttpRequest, thing_id: ThingId, macro: str) -> HttpResponse:
-    item = things.shown_thing(viewer_of(request), thing_id)
+    item = shown_thing(viewer_of(request), thing_id)
     if wants_fragment(request):
         return HttpResponse(getattr(macros("posts/_macros.html"), macro)(item))
     return redirect_back(request, default=item.permalink, anchor=thing_id)
 
 
 def _own_item(request: HttpRequest, thing_id: ThingId) -> Shown:
-    item = things.shown_thing(actor_of(request), thing_id)
+    item = shown_thing(actor_of(request), thing_id)
     if not item.mine:
         raise NotAllowed(_("Only its author can change this, and only until it is deleted."))
     return item

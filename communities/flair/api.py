@@ -6,8 +6,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.selectors import actor_of
-from communities import serializers
-from communities.flair import services
+from communities.flair import serializers, services
 from communities.selectors import find_community
 
 

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.selectors import actor_of
 from communities.flair import services
-from communities.forms import FlairForm, UserFlairForm
+from communities.flair.forms import FlairForm, UserFlairForm
 from communities.models import FlairKind, Permission
 from communities.selectors import find_community, find_moderated_community
 from communities.standing import standing_of

@@ -84,7 +84,7 @@ class About(NamedTuple):
 
 
 class Community(models.Model):
-    """`services.subscribe` and `unsubscribe` maintain `subscriber_count`. See `profiles` for `profile_of`."""
+    """`communities.subscriptions` maintains `subscriber_count`. See `profiles` for `profile_of`."""
 
     name = models.CharField(_("name"), max_length=50)
     title = models.CharField(_("title"), max_length=100, blank=True)

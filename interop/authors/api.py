@@ -1,25 +1,13 @@
 from django.urls import reverse
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.selectors import actor_of
-from core.api.parsing import Input, TextField
-from core.api.schema import Output
 from core.web.pages import absolute
 from interop.authors import services
-
-
-class IssuedClaimLink(Output):
-    url = serializers.CharField()
-    code = serializers.CharField()
-    expiresAt = serializers.DateTimeField()
-
-
-class NewClaim(Input):
-    code = TextField()
+from interop.authors.serializers import IssuedClaimLink, NewClaim
 
 
 class Author(APIView):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
-from comments.things.services import find_thing
+from comments.things.selectors import find_thing
 from core.ids import Kind, ThingId
 from core.refusals import NotAllowed
 from interop.reddit_api.calls import Call

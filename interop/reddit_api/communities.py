@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from communities import services
+from communities import services, subscriptions
 from communities.models import MODERATORS_CHOOSE, Community, Permission
 from communities.selectors import BY_SIZE, find_community, find_moderated_community, readable_communities
 from communities.standing import standing_of
@@ -44,7 +44,7 @@ def directory(call: Call, order: Order, role: str | None = None) -> Json:
 
 @routes.post("api/subscribe", scope="subscribe")
 def subscribe(call: Call) -> Json:
-    act = call.choice("action", {"sub": services.subscribe, "unsub": services.unsubscribe})
+    act = call.choice("action", {"sub": subscriptions.subscribe, "unsub": subscriptions.unsubscribe})
     names = call.items("sr_name", most=100) or [_named_by(call, "sr").name]
     for name in sorted(names, key=str.lower):  # the order of their locks
         act(actor=call.actor, name=name)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from comments.models import Comment
 from comments.services import create_comment
 from comments.things import services as things
+from comments.things.selectors import find_thing
 from communities.flair.worn import Worn
 from core.ids import Kind
 from core.ratelimits import as_one
@@ -65,7 +66,7 @@ def reply(call: Call) -> Json:
         call.require("privatemessages")
         return form_things([inbox.answer(call, call.line(name))])
     call.require("submit")
-    parent = things.find_thing(call.actor, call.thing_id(name))
+    parent = find_thing(call.actor, call.thing_id(name))
     post_id = parent.post_id if isinstance(parent, Comment) else parent.pk
     comment = create_comment(
         actor=call.actor, post_id=post_id, parent_id=parent.thing_id, body=call.text("text")

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.selectors import bare_username
-from communities import services
+from communities import roles
 from communities.models import Membership, Permission, Restriction, Role, Sanction
 from communities.restrictions import in_force
 from communities.selectors import find_community, find_moderated_community, members
@@ -51,7 +51,7 @@ def add(call: Call, name: str) -> Json:
             **whom, kind=SANCTIONS[relation], days=days, note=note, message=call.text("ban_message")
         )
     elif relation == "contributor":
-        services.approve_user(**whom)
+        roles.approve_user(**whom)
     else:
         team.invite(**whom, permissions=_permissions(call))
     return OK
@@ -64,7 +64,7 @@ def remove(call: Call, name: str) -> Json:
     if relation in SANCTIONS:
         sanctions.lift(**whom, kind=SANCTIONS[relation])
     elif relation == "contributor":
-        services.unapprove_user(**whom)
+        roles.unapprove_user(**whom)
     else:
         (team.dismiss if relation == "moderator" else team.end_invitation)(**whom)
     return {}

@@ -12,7 +12,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
 
 from accounts.selectors import actor_of
-from communities import services
+from communities import roles
 from communities.admin_site import CommunityFilter, ModeratedAdmin, moderator_site, showing_refusals
 from communities.models import Community, Membership, ModLogEntry, Role
 from core.ids import ThingId
@@ -46,13 +46,11 @@ class CommunityAdmin(ModeratedAdmin[Community]):
 
     @admin.action(description=_("Approve the named user"))
     def approve_user(self, request: HttpRequest, communities: QuerySet[Community]) -> None:
-        self._each(services.approve_user, request, communities, username=request.POST.get("username", ""))
+        self._each(roles.approve_user, request, communities, username=request.POST.get("username", ""))
 
     @admin.action(description=_("Appoint the named user as a moderator"))
     def appoint_moderator(self, request: HttpRequest, communities: QuerySet[Community]) -> None:
-        self._each(
-            services.appoint_moderator, request, communities, username=request.POST.get("username", "")
-        )
+        self._each(roles.appoint_moderator, request, communities, username=request.POST.get("username", ""))
 
     @admin.action(description=_("Close them, for that reason"))
     def close(self, request: HttpRequest, communities: QuerySet[Community]) -> None:
@@ -82,7 +80,7 @@ class MembershipAdmin(ModeratedAdmin[Membership]):
     def revoke(self, request: HttpRequest, memberships: QuerySet[Membership]) -> None:
         with showing_refusals(request):
             for role, name, username in memberships.values_list("role", "community__name", "user__username"):
-                service = dismiss if role == Role.MODERATOR else services.unapprove_user
+                service = dismiss if role == Role.MODERATOR else roles.unapprove_user
                 service(actor=actor_of(request), name=name, username=username)
             self.message_user(request, _("Done."))
 

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from accounts.selectors import actor_of, find_local_user
-from communities import selectors, services
+from communities import roles, selectors
 from communities.admin_site import moderator_site, showing_refusals
 from communities.forms import MemberForm
 from communities.models import Community, Permission, Role
@@ -19,7 +19,7 @@ def members(request: HttpRequest, community: Community) -> HttpResponse:
     if form.is_valid():
         with form.catching_errors():
             username = find_local_user(form.cleaned_data["username"]).username
-            services.approve_user(actor=actor_of(request), name=community.name, username=username)
+            roles.approve_user(actor=actor_of(request), name=community.name, username=username)
             return redirect(request.path)
     return moderator_site.render(
         request,
@@ -40,5 +40,5 @@ def member(request: HttpRequest, community: Community, username: str) -> HttpRes
         if answer := request.POST.get("answer"):
             joining.answer_request(actor=actor, name=name, username=username, approve=answer == "approve")
         else:
-            services.unapprove_user(actor=actor, name=name, username=username)
+            roles.unapprove_user(actor=actor, name=name, username=username)
     return redirect("mod:members", name)

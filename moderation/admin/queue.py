@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from accounts.selectors import actor_of
-from comments.things.services import find_thing, shown_thing
+from comments.things.selectors import find_thing, shown_thing
 from communities.admin_site import moderator_site
 from communities.models import Community, Permission
 from core.ids import ThingId

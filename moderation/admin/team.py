@@ -1,4 +1,3 @@
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -7,21 +6,10 @@ from django.views.decorators.http import require_POST
 
 from accounts.selectors import actor_of
 from communities.admin_site import moderator_site, showing_refusals
-from communities.forms import MemberForm
 from communities.models import Community, Permission, Role, TeamInvitation
 from communities.selectors import members
-from core.web.forms import ServiceForm
 from moderation.team import services
-
-
-class PermissionsForm(ServiceForm):
-    permissions = forms.MultipleChoiceField(
-        label=_("Permissions"), choices=Permission, required=False, widget=forms.CheckboxSelectMultiple
-    )
-
-
-class InvitationForm(PermissionsForm, MemberForm):
-    pass
+from moderation.team.forms import InvitationForm, PermissionsForm
 
 
 @moderator_site.tool("team", _("Team"), None, place=40)

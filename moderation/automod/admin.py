@@ -1,6 +1,5 @@
 """AutoModerator's pages in /mod/."""
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -11,21 +10,11 @@ from communities.admin_site import moderator_site
 from communities.models import Community, Permission
 from core.api.parsing import PageQuery
 from core.differences import differences
-from core.web.forms import ServiceForm, TypedField
+from core.web.forms import ServiceForm
 from core.web.pages import absolute
 from moderation.automod import selectors, services
+from moderation.automod.forms import ConfigForm
 from moderation.automod.language.documents import with_plain_line_ends
-
-EDITOR = {"class": "code", "rows": 22, "spellcheck": "false", "autocapitalize": "off", "data-js-rules": ""}
-
-
-class ConfigForm(ServiceForm):
-    config = TypedField(
-        label=_("Rules"),
-        help_text=_("In Reddit's AutoModerator language, with a line of --- between rules."),
-        required=False,
-        widget=forms.Textarea(EDITOR),
-    )
 
 
 @moderator_site.tool("automod", _("AutoModerator"), Permission.CONFIG, place=60)

@@ -1,15 +1,9 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
-from drf_spectacular.utils import extend_schema
-from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.views import APIView
 
-from accounts.selectors import actor_of
-from communities.selectors import community_named
 from moderation.log.selectors import community_with_log, mod_log
-from moderation.log.serializers import LogPage, LogQuery
+from moderation.log.serializers import LogQuery
 
 
 @require_safe
@@ -17,12 +11,3 @@ def log(request: HttpRequest, name: str) -> HttpResponse:
     community = community_with_log(request.user, name)
     page = mod_log(community, **LogQuery.parse(request.GET))
     return render(request, "moderation/log.html", {"community": community, "page": page})
-
-
-class Log(APIView):
-    @extend_schema(summary="A community's mod log", parameters=[LogQuery], responses=LogPage)
-    def get(self, request: Request, name: str) -> Response:
-        viewer = request.user if community_named(name).public_log else actor_of(request)
-        return Response(
-            LogPage.of(mod_log(community_with_log(viewer, name), **LogQuery.parse(request.query_params)))
-        )

@@ -12,8 +12,8 @@ from accounts.selectors import find_user
 from communities.log import record
 from communities.models import Access, Community, JoinRequest, ModAction, Permission
 from communities.restrictions import require_unbanned, require_unmuted
+from communities.roles import approve_user
 from communities.selectors import community_named, find_moderated_community, require_unclosed
-from communities.services import approve_user
 from communities.standing import standing_of
 from core.ratelimits import throttle
 from core.refusals import NotAllowed, NotFound

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from comments.things.services import find_thing
+from comments.things.selectors import find_thing
 from communities.models import Permission
 from communities.selectors import require_permission
 from core.ids import ThingId

@@ -1,7 +1,4 @@
-from typing import Any
-
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -9,36 +6,10 @@ from rest_framework.views import APIView
 from accounts.selectors import actor_of
 from communities.models import Permission
 from communities.selectors import find_moderated_community
-from core.api.parsing import Input, KeywordField
-from core.api.schema import Output
 from moderation.screening import services
-from moderation.screening.models import Action, Screen, Sensitivity
 from moderation.screening.selectors import settings_of
+from moderation.screening.serializers import ScreeningChange, ScreeningSettings
 from moderation.screening.states import states
-
-
-class ScreenChange(Input):
-    action = KeywordField(Action.values, required=False)
-    sensitivity = KeywordField(Sensitivity.values, required=False)
-
-
-class ScreeningChange(Input):
-    def get_fields(self) -> dict[str, Any]:
-        return {screen: ScreenChange(required=False) for screen in Screen.values}
-
-
-class ScreenSetting(Output):
-    action = serializers.ChoiceField(Action.values)
-    sensitivity = serializers.ChoiceField(Sensitivity.values)
-    working = serializers.BooleanField(
-        source="is_working", help_text="Whether the site can run it at present."
-    )
-    note = serializers.CharField()
-
-
-class ScreeningSettings(Output):
-    def get_fields(self) -> dict[str, Any]:
-        return {screen: ScreenSetting() for screen in Screen.values}
 
 
 class Screening(APIView):

@@ -1,43 +1,15 @@
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.selectors import actor_of
-from communities.models import Permission, TeamInvitation
+from communities.models import TeamInvitation
 from communities.selectors import find_moderated_community
-from core.api.parsing import Input, KeywordField, PageQuery, Query
-from core.api.schema import Output
+from core.api.parsing import PageQuery
 from core.cursors import NEWEST
 from moderation.team import services
-
-
-class Offer(Input):
-    permissions = serializers.ListField(
-        child=KeywordField(Permission.values), required=False, help_text="By default, the caller's own."
-    )
-
-
-class Permissions(Input):
-    permissions = serializers.ListField(child=KeywordField(Permission.values))
-
-
-class Leaving(Query):
-    abandon = serializers.BooleanField(default=False, help_text="The last moderator has to say so.")
-
-
-class Invited(Output):
-    community = serializers.CharField(source="community.name")
-    username = serializers.CharField(source="user.username")
-    inviter = serializers.CharField(source="inviter.username")
-    permissions = serializers.ListField(child=serializers.CharField())
-    createdAt = serializers.DateTimeField(source="created_at")
-
-
-class InvitedPage(Output):
-    items = Invited(many=True)
-    after = serializers.CharField(allow_null=True)
+from moderation.team.serializers import InvitedPage, Leaving, Offer, Permissions
 
 
 class Moderator(APIView):

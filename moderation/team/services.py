@@ -10,8 +10,8 @@ from accounts.selectors import find_local_user, find_user
 from communities.log import record
 from communities.models import Community, Membership, ModAction, Permission, Role, TeamInvitation
 from communities.restrictions import require_unbanned
+from communities.roles import announce_role, promote_head
 from communities.selectors import community_named, find_moderated_community, members, require_unclosed
-from communities.services import announce_role, promote_head
 from communities.standing import load_standing
 from core.ratelimits import throttle
 from core.refusals import NotAllowed, NotFound

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from moderation.wiki import api, editing_views, views
+from moderation.wiki import api, views
 
 # `names.ADDRESSES` keeps pages from being called by these words.
 pages = [
@@ -10,9 +10,9 @@ pages = [
     path("revisions/", views.history, name="wiki-history"),
     path("revisions", views.history),
     path("revisions/<path:page>", views.history, name="wiki-page-history"),
-    path("edit/", editing_views.create, name="wiki-create"),
-    path("edit/<path:page>", editing_views.edit, name="wiki-edit"),
-    path("settings/<path:page>", editing_views.arrange, name="wiki-settings"),
+    path("edit/", views.create, name="wiki-create"),
+    path("edit/<path:page>", views.edit, name="wiki-edit"),
+    path("settings/<path:page>", views.arrange, name="wiki-settings"),
     path("<path:page>", views.read, name="wiki-page"),
 ]
 
@@ -25,10 +25,10 @@ in_v1 = [
 
 urlpatterns = [
     path("r/<name:name>/wiki/", include(pages)),
-    path("r/<name:name>/about/wiki/preview/<path:page>", editing_views.preview, name="wiki-preview"),
+    path("r/<name:name>/about/wiki/preview/<path:page>", views.preview, name="wiki-preview"),
     path(
         "r/<name:name>/about/wiki/revert/<int:revision_id>/<path:page>",
-        editing_views.revert,
+        views.revert,
         name="wiki-revert",
     ),
     path("v1/communities/<name:name>/wiki/", include(in_v1)),

@@ -25,7 +25,8 @@ from comments.models import Comment
 from comments.services import create_comment
 from communities.flair.services import save_template, set_user_flair
 from communities.models import FlairKind
-from communities.services import create_community, subscribe, update_community
+from communities.services import create_community, update_community
+from communities.subscriptions import subscribe
 from core.ids import ThingId
 from core.media.images import clean_image
 from core.web.jinja import url
