@@ -84,6 +84,9 @@ def save_email(user: User, email: str) -> None:
 def set_preferences(*, actor: User, **chosen: Any) -> None:
     if "about" in chosen:
         chosen["about"] = checked(tidy_line(chosen["about"]), field="about", limit=300)
+        if chosen["about"] not in ("", actor.about):
+            for require_unsuspended in hooks("SUSPENSION_CHECKS"):
+                require_unsuspended(actor)
     throttle("edit", actor.pk)
     for name, value in chosen.items():
         setattr(actor, name, value)

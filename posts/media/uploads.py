@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from communities.restrictions import require_unbanned
 from core.events import publish
 from core.hooks import hooks
 from core.media import videos
@@ -24,6 +25,7 @@ from core.text import checked, tidy_line
 from posts.changes import announce_change
 from posts.events import FilesDiscarded
 from posts.models import Media, MediaKind, MediaState, Post, PostKind
+from posts.selectors import find_post
 
 MAX_GALLERY = 20
 MAX_ALT = 1000
@@ -57,6 +59,8 @@ def describe(*, actor: User, media_id: UUID, alt: str) -> None:
     own, alt = Media.objects.filter(pk=media_id, owner=actor), _checked_alt(alt)
     if not (media := lock_with_post(own)):
         raise NotFound(_("You have no such upload."))
+    if media.post_id:  # it is then an edit of that post
+        require_unbanned(actor, find_post(actor, media.post_id).community_id)
     if media.alt != alt:
         throttle("edit", actor.pk)
         own.update(alt=alt)

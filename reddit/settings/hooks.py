@@ -21,6 +21,7 @@ CONTENT_JUDGES = ["moderation.automod.judging.judge"]
 UNREAD_COUNTERS = ["inbox.selectors.unread_count"]
 ACCOUNT_OPENERS = ["awards.allowance.pay_first_allowance"]
 SIGN_UP_WATCHERS = ["moderation.brigades.networks.remember"]
+SUSPENSION_CHECKS = ["communities.restrictions.require_unbanned"]
 ACCESS_REVOKERS = ["interop.oauth.services.end_access"]
 ACCOUNT_EXPORTERS = [
     "accounts.export.own_parts",
