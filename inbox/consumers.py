@@ -35,7 +35,7 @@ def notify(events: list[CommentChanged | PostsChanged | Awarded]) -> None:
     changes = [e for e in events if isinstance(e, CommentChanged) and e.change != Change.REMOVE]
     ids = [ThingId(Kind.COMMENT, change.comment_id) for change in changes]
     ids += [ThingId(Kind.POST, pk) for e in events if isinstance(e, PostsChanged) for pk in e.ids]
-    written = _visible(ids, "body_html", author__is_imported=False).values()
+    written = _visible(ids, "body_html", "created_at", "edited_at", author__is_imported=False).values()
     new = {change.comment_id for change in changes if change.change == Change.COMMENT}
     replies = [*_replies([one for one in written if isinstance(one, Comment) and one.pk in new])]
     awards = _awards([event for event in events if isinstance(event, Awarded)])
@@ -80,9 +80,11 @@ def _authors(ids: Collection[ThingId]) -> dict[ThingId, int]:
 def _mentions(things: Iterable[Thing], replies: list[Notice]) -> Iterator[Notice]:
     names = {thing: mentioned_names(thing.body_html) for thing in things}
     named = LISTENERS.annotate(name=Upper("username")).filter(name__in=set().union(*names.values()))
-    accounts, answered = dict(named.values_list("name", "pk")), {_key(reply) for reply in replies}
+    accounts, answered = [*named.values_list("name", "pk", "created_at")], {_key(reply) for reply in replies}
     for thing, its_names in names.items():
-        people = (pk for name in its_names if (pk := accounts.get(name)) and pk != thing.author_id)
+        # An older text, such as an imported one that was handed over, meant somebody else by that name.
+        meant = {name: pk for name, pk, joined in accounts if joined <= (thing.edited_at or thing.created_at)}
+        people = (pk for name in its_names if (pk := meant.get(name)) and pk != thing.author_id)
         notices = (_about(thing, type=NoticeType.MENTION, recipient_id=pk) for pk in people)
         yield from [notice for notice in notices if _key(notice) not in answered][:MOST_MENTIONS]
 
