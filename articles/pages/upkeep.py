@@ -42,6 +42,8 @@ def refresh(post_id: int) -> bytes | None:
         raise
     if not posts:
         storage.delete(address)
+        # With no draft to come back from, its address is only what is left of an erased title.
+        Article.objects.filter(pk=post_id, draft=None, post__status=Status.DELETED).update(slug="article")
     Article.objects.filter(pk=post_id).update(drawn_with=stamp())
     publish(PageReplaced(post_id, address))
     expire(post_tag(post_id))

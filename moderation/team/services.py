@@ -33,7 +33,8 @@ def invite(*, actor: User, name: str, username: str, permissions: Collection[str
     terms = {"inviter": actor, "permissions": given}
     if TeamInvitation.objects.update_or_create(terms, community=community, user=user)[1]:
         subject = _("You are invited to moderate {community}").format(community=community)
-        body = _("u/{name} has invited you. Open this to accept or decline.").format(name=actor.username)
+        # A letter keeps its words, so a name in it would outlive that account.
+        body = _("Open this to see who invites you, and to accept or decline.")
         send_letter(
             user.pk, community.pk, subject=subject, body=body, address=_address(community), unasked_by=actor
         )
