@@ -95,7 +95,8 @@ def test_the_count_is_right_after_every_order_of_removing_restoring_and_deleting
         "delete": (author, "DELETE", "comments"),
     }
     left = 0
-    for order in itertools.product(acts, repeat=3):
+    twice_removed = sorted(set(itertools.permutations([*acts, "remove"])))
+    for order in (*itertools.product(acts, repeat=3), *twice_removed):
         comment_id = author.comment(post_id)["commentId"]
         for caller, method, route in map(acts.get, order):
             caller.api(method, f"{route}/{comment_id}")

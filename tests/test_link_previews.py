@@ -176,6 +176,11 @@ def test_endless_stalled_looping_and_unwanted_answers_end(web, preview_of, monke
         while not over.wait(0.05):
             yield b" "
 
+    def stalled():
+        over.wait()
+        return []
+
+    web.pages["/stalled"] = HTML, stalled
     web.pages["/endless"], web.pages["/binary"] = (
         (HTML, endless),
         ({"Content-Type": "application/zip"}, endless),
@@ -190,7 +195,7 @@ def test_endless_stalled_looping_and_unwanted_answers_end(web, preview_of, monke
         assert [preview_of(path) for path in ("/binary", "/loop", "/file", "/gone")] == [None] * 4
         assert preview_of(host="unknown.test") is None
         monkeypatch.setattr(fetching, "MAX_SECONDS", 0.3)
-        assert preview_of("/drip") is None
+        assert [preview_of(path) for path in ("/drip", "/stalled")] == [None] * 2
     finally:
         over.set()
 

@@ -5,10 +5,12 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from accounts.models import User
+from awards.allowance import pay_first_allowance
 from comments.models import Comment
 from communities.models import Community
 from core.recount import recount
 from posts.models import Post
+from tests.articles.steps import write
 from tests.doors import Caller, in_threads, work, wrong_counters
 from tests.factories import CommentFactory, PostFactory
 from votes import tally
@@ -84,11 +86,29 @@ def test_a_tally_that_fails_half_way_loses_and_repeats_nothing(post_id, stranger
 
 
 @pytest.mark.django_db(transaction=True)
-def test_200_users_voting_on_one_post_at_once_are_all_counted(post_id, visitor):
+def test_200_users_voting_clapping_and_awarding_at_once_are_all_counted(tea, author, visitor, first_awards):
+    post_id = write(author, community="tea")["articleId"]
+    poll = author.submit(poll={"options": ["Yes", "No"]})
     voters = [Caller.new() for _ in range(200)]
-    in_threads(lambda group: [voter.vote(post_id, 1) for voter in group], [voters[n::16] for n in range(16)])
+    for voter in voters:
+        pay_first_allowance(voter.user)
+
+    def take_part(group):
+        for voter in group:
+            voter.vote(post_id, 1)
+            voter.api("PUT", f"posts/{poll['postId']}/poll-vote", poll["poll"]["options"][0])
+            voter.api("PUT", f"articles/{post_id}/claps", {"claps": 3})
+            voter.api("POST", f"awards/{post_id}", {"award": "kind"})
+
+    in_threads(take_part, [voters[n::16] for n in range(16)])
     work()
     assert totals(visitor, post_id) == (0, 201, 201, 0)
+    post, [yes, no] = (
+        visitor.read(f"posts/{post_id}"),
+        visitor.read(f"posts/{poll['postId']}")["poll"]["options"],
+    )
+    assert (yes["votes"], no["votes"], post["claps"], post["awards"][0]["count"]) == (200, 0, 600, 200)
+    assert (User.objects.filter(coins__gt=0).exists(), wrong_counters()) == (False, [])
 
 
 def test_recount_finds_and_repairs_every_kind_of_counter(post_id, author, stranger, visitor):
