@@ -1,6 +1,5 @@
 from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
-from rest_framework.permissions import AllowAny, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -9,14 +8,10 @@ from accounts import serializers, services, site
 from accounts.deletion import delete_account
 from accounts.export import export_account
 from accounts.selectors import actor_of, blocks_of, find_user, tokens_of
+from core.api.access import OpenToAll, Personal
 from core.api.parsing import PageQuery
 from core.cursors import NEWEST
 from core.ratelimits import client_address
-
-
-class OpenToAll(APIView):
-    authentication_classes = ()
-    permission_classes = (AllowAny,)
 
 
 class Site(APIView):
@@ -50,9 +45,7 @@ class Tokens(OpenToAll):
         return Response({"token": secret, **serializers.Token.of(token)}, status=201)
 
 
-class Me(APIView):
-    permission_classes = (IsAuthenticated,)
-
+class Me(Personal):
     @extend_schema(summary="The caller's account", responses=serializers.Me)
     def get(self, request: Request) -> Response:
         return Response(serializers.Me.of(request.user))
@@ -71,17 +64,13 @@ class Me(APIView):
         return Response(status=204)
 
 
-class MyExport(APIView):
-    permission_classes = (IsAuthenticated,)
-
+class MyExport(Personal):
     @extend_schema(summary="All of the caller's data", responses={(200, "application/zip"): bytes})
     def get(self, request: Request) -> HttpResponseBase:
         return export_account(actor=actor_of(request))
 
 
-class MyBlocks(APIView):
-    permission_classes = (IsAuthenticated,)
-
+class MyBlocks(Personal):
     @extend_schema(summary="Whom the caller blocks", parameters=[PageQuery], responses=serializers.BlockPage)
     def get(self, request: Request) -> Response:
         page = NEWEST.page(blocks_of(actor_of(request)), **PageQuery.parse(request.query_params))
@@ -101,9 +90,7 @@ class Block(APIView):
         return Response(status=204)
 
 
-class MyTokens(APIView):
-    permission_classes = (IsAuthenticated,)
-
+class MyTokens(Personal):
     @extend_schema(summary="The caller's tokens", parameters=[PageQuery], responses=serializers.TokenPage)
     def get(self, request: Request) -> Response:
         page = NEWEST.page(tokens_of(actor_of(request)), **PageQuery.parse(request.query_params))

@@ -45,9 +45,12 @@ def find_user(name: str) -> User:
 def find_local_user(name: str, *, field: str = "username") -> User:
     """For a name that was typed, of someone who can log in."""
     try:
-        user = find_user(name)
+        return require_local(find_user(name), field=field)
     except NotFound as refusal:
         raise ValidationError({field: ValidationError(refusal.message, refusal.code)}) from refusal
+
+
+def require_local(user: User, *, field: str = "username") -> User:
     if user.is_imported:
         raise ValidationError({field: _("That is an imported author, who cannot log in here.")})
     if user.is_robot:

@@ -3,7 +3,7 @@ from rest_framework import serializers
 from accounts.models import SignUpMode, User
 from accounts.preferences import CommentSort, Nsfw, PostSort, Theme, View
 from core.api.parsing import Input, KeywordField, TextField
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 from core.hooks import hooks
 
 
@@ -122,9 +122,8 @@ class IssuedToken(Token):
     token = serializers.CharField(required=False, help_text="Shown only this once.")
 
 
-class TokenPage(Output):
+class TokenPage(PageOutput):
     tokens = Token(many=True, source="items")
-    after = serializers.CharField(allow_null=True)
 
 
 class Blocked(Output):
@@ -132,6 +131,5 @@ class Blocked(Output):
     createdAt = serializers.DateTimeField(source="created_at")
 
 
-class BlockPage(Output):
+class BlockPage(PageOutput):
     users = Blocked(many=True, source="items")
-    after = serializers.CharField(allow_null=True)

@@ -21,7 +21,11 @@ INVITATION_LASTS = timedelta(days=14)
 
 
 def current_site() -> Site:
-    return SITE.get("", lambda: Site.objects.first() or Site(), tag=SITE_TAG)
+    return SITE.get("", load_site, tag=SITE_TAG)
+
+
+def load_site() -> Site:
+    return Site.objects.first() or Site()
 
 
 def template_context(request: HttpRequest) -> dict[str, object]:

@@ -17,9 +17,10 @@ from core.markdown import plain_text
 from core.markdown.budget import TooIntricate
 from core.markdown.long_form import Picture, render_long_form, unrendered
 from core.ratelimits import throttle
-from core.text import checked, tidy_markdown
+from core.text import checked, tidy_markdown, with_plain_line_ends
 from posts.attachments import ShownMedia
-from posts.models import Media, MediaKind, Post
+from posts.authorship import throttle_if_long
+from posts.models import Media, MediaKind
 
 WORDS_A_MINUTE = 240
 # static/js/writing/words.js counts the same way. Chinese and Japanese have no spaces to go by.
@@ -89,7 +90,7 @@ def render(body: str, *, writer_id: int, metered: bool, is_published: bool = Fal
 
 
 def render_for_publishing(*, actor: User, body: str, metered: bool) -> Rendition:
-    _throttle_long(actor, body)
+    throttle_if_long(actor, body)
     rendition = render(body, writer_id=actor.pk, metered=metered)
     if not (rendition.images or plain_text(rendition.html)):
         reason = _("There is nothing in this draft to publish yet.")
@@ -104,9 +105,9 @@ def render_for_publishing(*, actor: User, body: str, metered: bool) -> Rendition
 
 def preview(*, actor: User, body: str) -> Rendition:
     """With the opening that it would have if it were metered."""
-    checked(body := body.replace("\r\n", "\n"), field="body", limit=MOST_CHARACTERS)
+    checked(body := with_plain_line_ends(body), field="body", limit=MOST_CHARACTERS)
     throttle("edit", actor.pk)
-    _throttle_long(actor, body)
+    throttle_if_long(actor, body)
     return render(body, writer_id=actor.pk, metered=True)
 
 
@@ -116,8 +117,3 @@ def count_words(text: str) -> int:
 
 def minutes_to_read(words: int) -> int:
     return max(math.ceil(words / WORDS_A_MINUTE), 1)
-
-
-def _throttle_long(actor: User, body: str) -> None:
-    if len(body) > Post.body_limit:
-        throttle("long_page", actor.pk)  # rendering one can take seconds

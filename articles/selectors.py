@@ -10,7 +10,7 @@ from articles.models import Article
 from articles.rendering import minutes_to_read
 from communities.models import Community
 from communities.standing import standing_of
-from core.cursors import Order, Page
+from core.cursors import HIGHEST_ID, Page
 from core.refusals import NotFound
 from core.web.jinja import url
 from posts.attachments import ShownArticle, ShownMedia
@@ -20,7 +20,6 @@ from posts.selectors import as_shown_to, find_post, profile_posts, with_attachme
 from posts.shown import ShownPost
 from posts.visibility import is_whole
 
-LATEST = Order("id", int)  # no article is imported, so their ids are in the order of publication
 MOST_IN_A_SITEMAP = 40_000
 
 
@@ -58,7 +57,7 @@ def find_article(viewer: Viewer, post_id: int) -> Post:
 
 
 def shown_page(viewer: Viewer, posts: QuerySet[Post], *, after: str | None, limit: int) -> Page[ShownPost]:
-    page = LATEST.page(posts, after=after, limit=limit)
+    page = HIGHEST_ID.page(posts, after=after, limit=limit)
     return Page(as_shown_to(viewer, with_attachments(page.items)), page.after)
 
 

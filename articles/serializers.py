@@ -2,7 +2,7 @@ from rest_framework import serializers
 
 from articles.models import MOST_CLAPS
 from core.api.parsing import Input
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 from posts.serializers import Post
 
 
@@ -20,6 +20,5 @@ class Article(Post):
     url = serializers.CharField(source="reading_address", help_text="Its page.")
 
 
-class ArticlePage(Output):
+class ArticlePage(PageOutput):
     articles = Article(many=True, source="items")
-    after = serializers.CharField(allow_null=True)

@@ -2,7 +2,7 @@ from rest_framework import serializers
 
 from awards.models import Icon, Reason
 from core.api.parsing import Input, TextField
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 
 
 class Gift(Input):
@@ -38,6 +38,5 @@ class Receipt(Entry):
     coins = serializers.IntegerField(source="user.coins", help_text="The balance afterwards.")
 
 
-class Ledger(Output):
+class Ledger(PageOutput):
     items = Entry(many=True)
-    after = serializers.CharField(allow_null=True)

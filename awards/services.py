@@ -11,7 +11,8 @@ from awards.selectors import catalogue
 from comments.models import Comment, thread_tag
 from comments.services import require_unarchived
 from comments.things.selectors import find_thing
-from communities.models import ModAction, ModLogEntry
+from communities.log import record
+from communities.models import ModAction
 from communities.restrictions import require_unbanned
 from core.caches.invalidation import expire
 from core.events import publish
@@ -63,7 +64,5 @@ def grant_coins(*, actor: User, username: str, coins: int) -> LedgerEntry:
         raise NotAllowed(_("That is an imported author, who cannot log in here."))
     ledger.lock(user.pk)
     ledger.enter(entry := LedgerEntry(user=user, coins=coins, reason=Reason.GRANT))
-    ModLogEntry.objects.create(
-        actor=actor, action=ModAction.GRANT_COINS, target_user=user, details=str(coins)
-    )
+    record(actor, None, ModAction.GRANT_COINS, user_id=user.pk, details=str(coins))
     return entry

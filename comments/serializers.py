@@ -10,7 +10,7 @@ from comments.threads.selectors import Thread
 from comments.threads.tree import DEFAULT_LIMIT, MAX_CONTEXT, MAX_LEVELS, MAX_LIMIT, Part
 from comments.threads.walk import SORTS
 from core.api.parsing import ClampedField, Input, KeywordField, Query, ThingIdField
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 from posts.serializers import Content, NewBody
 
 
@@ -64,9 +64,8 @@ class Comment(Content):
     scoreHidden = serializers.BooleanField(source="score_hidden", help_text="In a contest it reads as 1.")
 
 
-class CommentPage(Output):
+class CommentPage(PageOutput):
     comments = Comment(many=True, source="items")
-    after = serializers.CharField(allow_null=True)
 
 
 class More(Output):

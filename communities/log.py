@@ -21,3 +21,7 @@ def record(
         target_thing=str(thing_id or ""),
         details=details,
     )
+
+
+def record_account_edit(actor: User, user: User, details: str) -> None:
+    record(actor, None, ModAction.EDIT_ACCOUNT, user_id=user.pk, details=details)

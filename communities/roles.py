@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.selectors import find_local_user, find_user
+from accounts.selectors import find_user, require_local
 from communities.log import record
 from communities.models import Community, JoinRequest, Membership, ModAction, Permission, Role, community_tag
 from communities.selectors import find_community, find_moderated_community, members
@@ -53,7 +53,7 @@ def announce_role(
 
 
 def _grant(actor: User, community: Community, username: str, role: Role, action: ModAction) -> None:
-    user = find_local_user(find_user(username).username)
+    user = require_local(find_user(username))
     throttle("moderate", actor.pk)
     if Membership.objects.get_or_create(community=community, user=user, role=role)[1]:
         announce_role(actor, community, user, action)

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterable
 from functools import partial
 
@@ -27,6 +28,7 @@ from core.cursors import Order, Page
 from core.postgres import sql
 from core.postgres.lookups import Lookup
 from core.refusals import NotAllowed, NotFound
+from core.text import tidy_line
 
 BY_SIZE = Order("subscriber_count", int)
 COMMUNITIES: Cache[Community] = Cache("community", seconds=60)
@@ -72,6 +74,10 @@ def closed_communities() -> frozenset[int]:
 def readable_among(ids: Iterable[int], standing: Standing) -> frozenset[int]:
     wanted = frozenset(ids)
     return wanted - {pk for pk in wanted & closed_communities() if not standing.is_let_into(pk)}
+
+
+def bare_community_name(typed: str) -> str:
+    return re.sub("(?i)^/?r/|/$", "", tidy_line(typed))
 
 
 def community_named(name: str) -> Community:

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from communities.models import MODERATORS_CHOOSE, Access, PostKinds, RuleKind
 from core.api.parsing import Input, KeywordField, PageQuery, TextField
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 
 
 class DirectoryQuery(PageQuery):
@@ -71,9 +71,8 @@ class Community(Output):
     createdAt = serializers.DateTimeField(source="created_at")
 
 
-class CommunityPage(Output):
+class CommunityPage(PageOutput):
     communities = Community(many=True, source="items")
-    after = serializers.CharField(allow_null=True)
 
 
 class Member(Output):
@@ -81,9 +80,8 @@ class Member(Output):
     createdAt = serializers.DateTimeField(source="created_at")
 
 
-class MemberPage(Output):
+class MemberPage(PageOutput):
     members = Member(many=True, source="items")
-    after = serializers.CharField(allow_null=True)
 
 
 class Moderator(Member):
@@ -99,6 +97,5 @@ class Muted(Output):
     createdAt = serializers.DateTimeField(source="created_at")
 
 
-class MutePage(Output):
+class MutePage(PageOutput):
     communities = Muted(many=True, source="items")
-    after = serializers.CharField(allow_null=True)

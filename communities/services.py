@@ -24,7 +24,12 @@ from communities.models import (
 from communities.profiles import PROFILE_PREFIX
 from communities.restrictions import require_unbanned
 from communities.rules import Wording, replace_rules, rules_with
-from communities.selectors import find_community, find_moderated_community, require_unclosed
+from communities.selectors import (
+    bare_community_name,
+    find_community,
+    find_moderated_community,
+    require_unclosed,
+)
 from core.caches.invalidation import invalidate
 from core.events import publish
 from core.hooks import hooks
@@ -41,7 +46,7 @@ def create_community(
     *, actor: User, name: str, title: str = "", description: str = "", access: str = Access.PUBLIC
 ) -> Community:
     require_unbanned(actor)
-    name = re.sub("(?i)^/?r/", "", tidy_line(name))
+    name = bare_community_name(name)
     if not NAME.fullmatch(name):
         raise ValidationError(
             {"name": _("Use 3 to 21 letters, digits or underscores, and no underscore first.")}

@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from math import isfinite
@@ -74,8 +75,12 @@ class Order:
         return queryset.order_by(f"{sign}{self.column}", f"{sign}pk")
 
     def page(self, queryset: QuerySet[M], *, after: str | None, limit: int) -> Page[M]:
-        found = list(self.after(queryset, self.decode(after))[: limit + 1])
-        return Page(found[:limit], self.page_of_ids([*map(self.position_of, found)], limit).after)
+        return self._page_of(list(self.after(queryset, self.decode(after))[: limit + 1]), limit)
+
+    def merged_page(self, querysets: Iterable[QuerySet[Any]], *, after: str | None, limit: int) -> Page[Any]:
+        position = self.decode(after)
+        found = [row for queryset in querysets for row in self.after(queryset, position)[: limit + 1]]
+        return self._page_of(sorted(found, key=self.position_of, reverse=self.descending), limit)
 
     def positions(self, queryset: QuerySet[M], after: Position | None, count: int) -> list[Position]:
         return [Position(*row) for row in self.after(queryset, after).values_list(self.column, "pk")[:count]]
@@ -84,6 +89,9 @@ class Order:
         """One position more than the limit shows that there is a next page."""
         cursor = self.encode(found[limit - 1]) if len(found) > limit else None
         return Page([position.pk for position in found[:limit]], cursor)
+
+    def _page_of(self, found: list[M], limit: int) -> Page[M]:
+        return Page(found[:limit], self.page_of_ids([*map(self.position_of, found)], limit).after)
 
     @property
     def _layout(self) -> str:
@@ -100,3 +108,4 @@ def _row(*columns: F | Value) -> Func:
 
 
 NEWEST = Order("created_at", datetime)
+HIGHEST_ID = Order("id", int)  # the latest row first, where none is imported

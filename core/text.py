@@ -16,7 +16,7 @@ def tidy_line(text: str) -> str:
 
 
 def tidy_markdown(text: str) -> str:
-    text = UNSTORABLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    text = with_plain_line_ends(UNSTORABLE.sub("", text)).rstrip()
     content = text.lstrip()
     indent = text[: len(text) - len(content)].rpartition("\n")[2]
     # An indented first line is a code block, so that indent stays.
@@ -30,3 +30,7 @@ def checked(text: str, *, field: str, limit: int, required: bool = False) -> str
         message = _("The limit is {most:,} characters, and this has {length:,}.")
         raise ValidationError({field: ValidationError(message.format(most=limit, length=len(text)), "long")})
     return text
+
+
+def with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")

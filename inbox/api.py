@@ -1,17 +1,12 @@
 from drf_spectacular.utils import extend_schema
-from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from accounts.selectors import actor_of
+from core.api.access import Personal
 from inbox import serializers, services
 from inbox.mail.choices import choose_mail, mailed_types
 from inbox.selectors import inbox_of
-
-
-class Personal(APIView):
-    permission_classes = (IsAuthenticated,)
 
 
 class Inbox(Personal):

@@ -7,7 +7,7 @@ from comments.selectors import comments_shown_to, whole_comments
 from communities.selectors import closed_communities
 from communities.standing import standing_of
 from core.caches.caching import Cache
-from core.cursors import Order, Page
+from core.cursors import HIGHEST_ID, Page
 from core.ids import ThingId
 from inbox.models import Letter, Message, Notice, NoticeType, inbox_tag
 from inbox.shown import ShownLetter, ShownMessage, ShownNotice
@@ -15,8 +15,6 @@ from posts.content import Status
 from posts.selectors import as_shown_to, whole_posts, with_attachments
 from votes.models import Bookmark, Shelf
 
-# As they were delivered, which is the order that marking "up to" one of them needs.
-LATEST = Order("id", int)
 UNREAD: Cache[int] = Cache("unread", seconds=300, shared=True)
 
 
@@ -51,7 +49,8 @@ def inbox_of(
     user: User, *, type: str | None = None, unread: bool = False, after: str | None, limit: int
 ) -> Page[ShownNotice]:
     notices = notices_for(user).filter(Q(type=type) if type else Q(), Q(read=False) if unread else Q())
-    page = LATEST.page(notices, after=after, limit=limit)
+    # As they were delivered, which is the order that marking "up to" one of them needs.
+    page = HIGHEST_ID.page(notices, after=after, limit=limit)
     return Page(notices_shown_to(user, page.items), page.after)
 
 

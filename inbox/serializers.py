@@ -1,7 +1,7 @@
 from rest_framework import serializers
 
 from core.api.parsing import Input, KeywordField, PageQuery, TextField
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 from inbox.models import NoticeType
 from posts.serializers import NewBody
 
@@ -56,9 +56,8 @@ class Notice(Output):
     conversationId = serializers.CharField(source="message.conversation_id", allow_null=True)
 
 
-class Inbox(Output):
+class Inbox(PageOutput):
     items = Notice(many=True)
-    after = serializers.CharField(allow_null=True)
 
 
 class Message(Output):
@@ -71,9 +70,8 @@ class Message(Output):
     createdAt = serializers.DateTimeField(source="created_at")
 
 
-class MessagePage(Output):
+class MessagePage(PageOutput):
     items = Message(many=True)
-    after = serializers.CharField(allow_null=True)
 
 
 class Conversation(Output):
@@ -83,6 +81,5 @@ class Conversation(Output):
     latest = Message()
 
 
-class ConversationPage(Output):
+class ConversationPage(PageOutput):
     items = Conversation(many=True)
-    after = serializers.CharField(allow_null=True)

@@ -19,13 +19,9 @@ Item = ShownPost | ShownComment
 
 
 def activity(author: User, viewer: Viewer, *, after: str | None, limit: int) -> Page[Item]:
-    position = NEWEST.decode(after)
-    posts = NEWEST.after(profile_posts(author, viewer), position)[: limit + 1]
-    comments = NEWEST.after(profile_comments(author, viewer), position)[: limit + 1]
-    rows: list[Post | Comment] = [*posts, *comments]
-    rows.sort(key=NEWEST.position_of, reverse=True)
-    cursor = NEWEST.page_of_ids([*map(NEWEST.position_of, rows)], limit).after
-    return Page(_shown(viewer, rows[:limit], [row.thing_id for row in rows[:limit]]), cursor)
+    written = profile_posts(author, viewer), profile_comments(author, viewer)
+    page = NEWEST.merged_page(written, after=after, limit=limit)
+    return Page(_shown(viewer, page.items, [row.thing_id for row in page.items]), page.after)
 
 
 def shelved(reader: User, shelf: Shelf, *, after: str | None, limit: int) -> Page[Item]:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Viewer
 from communities.models import SITE_LISTINGS, Community, Flair, FlairKind, FlairTemplate
 from communities.selectors import find_community, readable_among, readable_communities
-from communities.standing import IN_OPEN_COMMUNITY, standing_of
+from communities.standing import IN_OPEN_COMMUNITY, Standing, standing_of
 from core.refusals import NotFound
 from core.text import tidy_line
 from listings.unwanted import Unwanted
@@ -53,6 +53,10 @@ class Scope:
         if self.unwanted:
             within &= self.unwanted.the_rest
         return within if self.shows_nsfw else within & Q(nsfw=False)
+
+    def unwanted_by(self, standing: Standing) -> Unwanted:
+        """A community that the reader has named is not muted."""
+        return Unwanted(standing, frozenset() if self.is_named else standing.muted)
 
 
 def feed_scope(viewer: Viewer) -> Scope:

@@ -14,13 +14,12 @@ from comments.selectors import COMMENT_ROWS, profile_comments, whole_comments
 from comments.shown import Context, show_comment
 from comments.threads.contest import outside_contests
 from communities.selectors import readable_among
-from communities.standing import Standing, standing_of
+from communities.standing import standing_of
 from core.cursors import NEWEST, Order
 from core.ids import Kind, ThingId
 from listings.mixed import Item
 from listings.ordering.rankings import Ranking
 from listings.scopes import Scope
-from listings.unwanted import Unwanted
 from posts.content import HIDDEN, Status
 from posts.links import link_key, tidy_link
 from posts.models import Post
@@ -58,7 +57,7 @@ def shown_things(viewer: Viewer, ids: Iterable[ThingId]) -> list[Item]:
 
 def newest_posts(viewer: Viewer, scope: Scope) -> Selection:
     if (standing := standing_of(viewer)).user_id:
-        scope = replace(scope, unwanted=Unwanted(standing, _muted(standing, scope)))
+        scope = replace(scope, unwanted=scope.unwanted_by(standing))
     return Selection({Kind.POST: Post.objects.filter(scope.holds, status=Status.VISIBLE)})
 
 
@@ -69,7 +68,7 @@ def newest_comments(viewer: Viewer, scope: Scope) -> Selection:
     comments = Comment.objects.filter(
         scope.within, standing.unblocked(), ~under_hidden, status=Status.VISIBLE
     )
-    return Selection({Kind.COMMENT: comments.exclude(community__in=_muted(standing, scope))})
+    return Selection({Kind.COMMENT: comments.exclude(community__in=scope.unwanted_by(standing).muted)})
 
 
 def written_by(author: User, viewer: Viewer, ranking: Ranking) -> Selection:
@@ -100,10 +99,6 @@ def duplicates_of(post: Post, viewer: Viewer) -> Selection:
         same |= Q(link_key=post.link_key) if post.link_key else Q()
         same |= Q(original=post.original_id or post.pk)
     return Selection({Kind.POST: whole_posts(viewer).filter(same, status=Status.VISIBLE).exclude(pk=post.pk)})
-
-
-def _muted(standing: Standing, scope: Scope) -> frozenset[int]:
-    return frozenset() if scope.is_named else standing.muted
 
 
 def _marked(reader: User, marks: QuerySet[Any], when: str) -> Selection:

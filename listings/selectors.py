@@ -13,7 +13,6 @@ from core.cursors import Page
 from listings.ordering.choosing import choose
 from listings.ordering.rankings import RANKINGS_TAG, Ranking
 from listings.scopes import Scope
-from listings.unwanted import Unwanted
 from posts.cards import Cards
 from posts.overlay import Drawing, Overlay, Own
 from posts.selectors import announcements_of
@@ -52,7 +51,7 @@ def listing(
     else:
         page = FIRST_PAGES.get((scope.key, sort, ranking.window, limit), afresh, tag=ACCESS_TAG)
     rows = _rows(page.items, cards, standing)
-    unwanted = Unwanted(standing, frozenset() if scope.is_named else standing.muted)
+    unwanted = scope.unwanted_by(standing)
     # One that has been removed since, or that this reader does not want, would leave a gap.
     if len(rows) < len(page.items) or any(unwanted.covers(card.item, own) for card, own in rows):
         page = choose(replace(scope, unwanted=unwanted) if standing.user_id else scope, ranking, after, limit)

@@ -5,7 +5,7 @@ from rest_framework import serializers
 
 from comments.serializers import Comment
 from core.api.parsing import KeywordField, PageQuery, Query, TextField
-from core.api.schema import Output
+from core.api.schema import PageOutput
 from listings.mixed import Item
 from listings.ordering.rankings import SORTS, WINDOWS
 from posts.serializers import Post
@@ -37,6 +37,5 @@ class ItemField(serializers.Field[Any, Any, Any, Any]):
         return (TypedPost if isinstance(item, ShownPost) else TypedComment).of(item)
 
 
-class ItemPage(Output):
+class ItemPage(PageOutput):
     items = serializers.ListField(child=ItemField())
-    after = serializers.CharField(allow_null=True)

@@ -14,7 +14,7 @@ from votes.models import Bookmark, Shelf
 @dataclass(frozen=True)
 class Unwanted:
     standing: Standing
-    muted: frozenset[int]  # none, where the reader has named the communities
+    muted: frozenset[int]
 
     def covers(self, post: ShownPost, own: Own | None) -> bool:
         if own and (own.blocked or own.shelves & Shelf.HIDDEN):

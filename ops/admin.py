@@ -124,7 +124,9 @@ class UserAdmin(ReadOnlyAdmin[User]):
         self._each(
             request,
             users,
-            lambda actor, user: services.set_standing(actor=actor, user_id=user.pk, flag=flag, value=value),
+            lambda actor, user: services.set_account_flag(
+                actor=actor, user_id=user.pk, flag=flag, value=value
+            ),
         )
 
     def _each(self, request: HttpRequest, users: QuerySet[User], act: Callable[[User, User], object]) -> None:

@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 from accounts.models import SITE_TAG, SecondFactor, User
 from accounts.security.links import RESET
 from articles.pages.upkeep import follow_site
-from communities.models import ModAction, ModLogEntry
+from communities.log import record, record_account_edit
+from communities.models import ModAction
 from core import events
 from core.caches.invalidation import invalidate
 from core.models import OutboxEvent
@@ -16,19 +17,19 @@ from core.text import tidy_line
 
 
 @transaction.atomic
-def set_standing(*, actor: User, user_id: int, flag: str, value: bool) -> None:
+def set_account_flag(*, actor: User, user_id: int, flag: str, value: bool) -> None:
     """Turn `is_active` or `is_staff` on or off."""
     user = User.objects.select_for_update(no_key=True).get(pk=user_id)
     _require_authority(actor, user, administrators_only=flag == "is_staff")
     if getattr(user, flag) != value:
         setattr(user, flag, value)
         user.save(update_fields=[flag])
-        _log_account_edit(actor, user, f"{flag.removeprefix('is_')}: {'yes' if value else 'no'}")
+        record_account_edit(actor, user, f"{flag.removeprefix('is_')}: {'yes' if value else 'no'}")
 
 
 def reset_secret(*, actor: User, user: User) -> str:
     _require_authority(actor, user)
-    _log_account_edit(actor, user, "reset link issued")
+    record_account_edit(actor, user, "reset link issued")
     return RESET.secret_for(user)
 
 
@@ -37,7 +38,7 @@ def drop_second_factor(*, actor: User, user: User) -> None:
     """For someone who has lost both their app and their recovery codes."""
     _require_authority(actor, user, administrators_only=True)
     if SecondFactor.objects.filter(user=user).delete()[0]:
-        _log_account_edit(actor, user, "two-factor: no")
+        record_account_edit(actor, user, "two-factor: no")
 
 
 @transaction.atomic
@@ -52,7 +53,7 @@ def save_settings(*, actor: User, row: Model, changed: list[str]) -> None:
     invalidate(SITE_TAG)
     follow_site()
     details = f"{row._meta.verbose_name} “{row}”: {', '.join(changed)}"
-    ModLogEntry.objects.create(actor=actor, action=ModAction.EDIT_SITE, details=details)
+    record(actor, None, ModAction.EDIT_SITE, details=details)
 
 
 @transaction.atomic
@@ -60,7 +61,7 @@ def replay_events(*, actor: User, parked: QuerySet[OutboxEvent]) -> int:
     if not actor.is_staff:
         raise NotAllowed(_("Only site staff can replay events."))
     if count := events.replay(parked):
-        ModLogEntry.objects.create(actor=actor, action=ModAction.REPLAY_EVENTS, details=f"events: {count}")
+        record(actor, None, ModAction.REPLAY_EVENTS, details=f"events: {count}")
     return count
 
 
@@ -70,7 +71,3 @@ def _require_authority(actor: User, user: User, *, administrators_only: bool = F
     if user == actor or user.is_imported or user.is_erased or user.is_robot:
         message = _("{user} was left as it is: that is your own account, or one that nobody can log in to.")
         raise NotAllowed(message.format(user=user))
-
-
-def _log_account_edit(actor: User, user: User, details: str) -> None:
-    ModLogEntry.objects.create(actor=actor, action=ModAction.EDIT_ACCOUNT, target_user=user, details=details)

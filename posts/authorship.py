@@ -29,6 +29,12 @@ def preview(*, actor: User, body: str) -> SafeString:
     return SafeString(draft.body_html)
 
 
+def throttle_if_long(actor: User, text: str) -> None:
+    """Before rendering what is longer than any post, which can take seconds."""
+    if len(text) > Post.body_limit:
+        throttle("long_page", actor.pk)
+
+
 def revise(item: Content, *, actor: User, body: str) -> None:
     with revising(item, actor=actor, body=body):
         pass

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from communities.flair.serializers import Flair
 from core.api.parsing import Input, Query, TextField, ThingIdField
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 from posts.content import Status
 from posts.models import MediaKind, MediaState, PostKind
 
@@ -169,6 +169,5 @@ class Post(Original):
     )
 
 
-class PostPage(Output):
+class PostPage(PageOutput):
     posts = Post(many=True, source="items")
-    after = serializers.CharField(allow_null=True)

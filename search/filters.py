@@ -9,6 +9,7 @@ from django.db.models import Q
 
 from accounts.selectors import find_user
 from communities.models import Community, FlairKind, FlairTemplate
+from communities.selectors import bare_community_name
 from core.refusals import NotFound
 from core.text import tidy_line
 from posts.models import PostKind
@@ -34,7 +35,7 @@ def _author(name: str) -> Iterable[object]:
 
 def _community(name: str) -> Iterable[object]:
     named = Q()
-    for one in re.sub("(?i)^/?r/|/$", "", name).split("+"):
+    for one in bare_community_name(name).split("+"):
         named |= Q(name__iexact=one)
     return Community.objects.filter(named).values_list("pk", flat=True)
 

@@ -1,15 +1,14 @@
 from django.contrib.auth import update_session_auth_hash
 from drf_spectacular.utils import extend_schema
-from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts import serializers, services
-from accounts.api import OpenToAll
 from accounts.models import ApiToken, User
 from accounts.security import recovery, two_factor
 from accounts.selectors import actor_of
+from core.api.access import OpenToAll, Personal
 from core.ratelimits import client_address
 
 
@@ -56,9 +55,7 @@ class MyEmailConfirmation(APIView):
         return Response(status=204)
 
 
-class MyTwoFactor(APIView):
-    permission_classes = (IsAuthenticated,)
-
+class MyTwoFactor(Personal):
     @extend_schema(summary="Whether two-factor is on", responses=serializers.TwoFactor)
     def get(self, request: Request) -> Response:
         return Response(serializers.TwoFactor.of(two_factor.factor_of(actor_of(request)) or {}))

@@ -1,22 +1,17 @@
 from drf_spectacular.utils import extend_schema
-from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from accounts.selectors import actor_of
 from articles import rendering
 from articles.drafts import serializers, services
 from articles.drafts.selectors import BY_SAVE, drafts_of, find_draft, history, text_of
+from core.api.access import Personal
 from core.api.idempotency import created_response, idempotent
 from core.api.parsing import PageQuery
 
 
-class Private(APIView):
-    permission_classes = (IsAuthenticated,)
-
-
-class Drafts(Private):
+class Drafts(Personal):
     @extend_schema(
         summary="The caller's drafts, last saved first",
         operation_id="drafts_list",
@@ -36,7 +31,7 @@ class Drafts(Private):
         return created_response(serializers.CreatedDraft.of(draft), f"/v1/drafts/{draft.pk}")
 
 
-class Draft(Private):
+class Draft(Personal):
     @extend_schema(summary="Its text", parameters=[serializers.VersionQuery], responses=serializers.DraftText)
     def get(self, request: Request, draft_id: int) -> Response:
         query = serializers.VersionQuery.parse(request.query_params)
@@ -53,7 +48,7 @@ class Draft(Private):
         return Response(status=204)
 
 
-class Versions(Private):
+class Versions(Personal):
     @extend_schema(
         summary="Its versions, newest first", parameters=[PageQuery], responses=serializers.DraftVersionPage
     )
@@ -62,7 +57,7 @@ class Versions(Private):
         return Response(serializers.DraftVersionPage.of(page))
 
 
-class Restoration(Private):
+class Restoration(Personal):
     @extend_schema(
         summary="Bring a version back as the newest",
         request=serializers.Restoration,
@@ -73,7 +68,7 @@ class Restoration(Private):
         return Response({"version": services.restore(actor=actor_of(request), draft_id=draft_id, **chosen)})
 
 
-class Preview(Private):
+class Preview(Personal):
     @extend_schema(
         summary="Render it", parameters=[serializers.VersionQuery], responses=serializers.DraftPreview
     )

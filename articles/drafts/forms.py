@@ -1,5 +1,6 @@
 from django import forms
 
+from core.text import with_plain_line_ends
 from core.web.forms import ServiceForm, TypedField
 
 
@@ -13,4 +14,4 @@ class EditorForm(ServiceForm):
 
     def clean_body(self) -> str:
         # A browser sends every line end as CRLF.
-        return str(self.cleaned_data["body"]).replace("\r\n", "\n")
+        return with_plain_line_ends(self.cleaned_data["body"])

@@ -9,7 +9,7 @@ from articles.drafts.changes import Change
 from articles.drafts.selectors import published_from
 from articles.models import Draft as DraftRow
 from core.api.parsing import Input, PageQuery, Query, TextField
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 from posts.content import Status
 
 MOST_CHANGES = 1000
@@ -100,9 +100,8 @@ class Draft(CreatedDraft):
         return Publication.of(article) if (article := published_from(draft)) else None
 
 
-class DraftPage(Output):
+class DraftPage(PageOutput):
     drafts = Draft(many=True, source="items")
-    after = serializers.CharField(allow_null=True)
 
 
 class DraftVersion(Output):
@@ -112,9 +111,8 @@ class DraftVersion(Output):
     savedAt = serializers.DateTimeField(source="created_at")
 
 
-class DraftVersionPage(Output):
+class DraftVersionPage(PageOutput):
     versions = DraftVersion(many=True, source="items")
-    after = serializers.CharField(allow_null=True)
 
 
 class DraftPreview(Output):

@@ -1,5 +1,4 @@
 from drf_spectacular.utils import extend_schema
-from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -10,6 +9,7 @@ from articles.following.selectors import follower_count, follows_of, is_followin
 from articles.following.serializers import FollowedPage, FollowState
 from articles.following.services import set_following
 from articles.serializers import ArticlePage
+from core.api.access import Personal
 from core.api.parsing import PageQuery
 from core.cursors import NEWEST
 
@@ -31,9 +31,7 @@ class Follow(APIView):
         return Response(status=204)
 
 
-class Feed(APIView):
-    permission_classes = (IsAuthenticated,)
-
+class Feed(Personal):
     @extend_schema(
         summary="Articles by those whom the caller follows, newest first",
         parameters=[PageQuery],
@@ -43,9 +41,7 @@ class Feed(APIView):
         return Response(ArticlePage.of(feed(actor_of(request), **PageQuery.parse(request.query_params))))
 
 
-class MyFollows(APIView):
-    permission_classes = (IsAuthenticated,)
-
+class MyFollows(Personal):
     @extend_schema(summary="Whom the caller follows", parameters=[PageQuery], responses=FollowedPage)
     def get(self, request: Request) -> Response:
         page = NEWEST.page(follows_of(actor_of(request)), **PageQuery.parse(request.query_params))

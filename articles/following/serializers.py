@@ -1,6 +1,6 @@
 from rest_framework import serializers
 
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 
 
 class FollowState(Output):
@@ -13,6 +13,5 @@ class Followed(Output):
     createdAt = serializers.DateTimeField(source="created_at")
 
 
-class FollowedPage(Output):
+class FollowedPage(PageOutput):
     writers = Followed(many=True, source="items")
-    after = serializers.CharField(allow_null=True)

@@ -3,7 +3,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User, user_tag
-from accounts.selectors import find_local_user, find_user
+from accounts.selectors import find_user, require_local
 from articles.models import Follow
 from core.caches.invalidation import expire
 from core.ratelimits import throttle
@@ -19,7 +19,7 @@ def set_following(*, actor: User, username: str, following: bool) -> None:
     throttle("edit", actor.pk)
     if not following:
         follows.filter(writer=writer).delete()
-    elif find_local_user(writer.username) == actor:
+    elif require_local(writer) == actor:
         raise ValidationError({"username": _("You cannot follow yourself.")})
     elif follows.get_or_create(follower=actor, writer=writer)[1] and follows.count() > MOST_FOLLOWED:
         raise NotAllowed(_("You can follow up to {most:,} writers.").format(most=MOST_FOLLOWED))

@@ -8,7 +8,7 @@ from django.contrib.staticfiles.storage import staticfiles_storage
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from accounts.models import Site
+from accounts.site import load_site
 from articles.models import Article
 from articles.paywall.meter import terms
 from communities.profiles import PROFILE_PREFIX
@@ -20,7 +20,7 @@ def draw(article: Article, post: ShownPost, *, is_unlocked: bool = False, **more
     """Of a metered article it holds only the opening, unless it is for one reader who has been let in."""
     origin, is_whole = settings.SITE_URL or article.origin, is_unlocked or not article.metered
     context = {
-        "site": _site(),
+        "site": load_site(),  # not the cached one: a file outlasts any cache
         "post": post,
         "origin": origin,
         "text": SafeString(article.html) if is_whole else post.body_html,  # sanitised when it was rendered
@@ -36,13 +36,15 @@ def draw(article: Article, post: ShownPost, *, is_unlocked: bool = False, **more
 def stamp() -> str:
     """Of all that a page is drawn from, apart from its article."""
     files = getattr(staticfiles_storage, "manifest_hash", "")
-    facts = release(), files, _site().name, settings.SITE_URL, settings.SUBSCRIBE_URL, settings.FREE_ARTICLES
+    facts = (
+        release(),
+        files,
+        load_site().name,
+        settings.SITE_URL,
+        settings.SUBSCRIBE_URL,
+        settings.FREE_ARTICLES,
+    )
     return hashlib.sha256(repr((facts, settings.STORAGES["articles"])).encode()).hexdigest()[:16]
-
-
-def _site() -> Site:
-    # Not the cached one: a file outlasts any cache.
-    return Site.objects.first() or Site()
 
 
 def _linked_data(article: Article, post: ShownPost, origin: str) -> dict[str, Any]:
@@ -57,7 +59,7 @@ def _linked_data(article: Article, post: ShownPost, origin: str) -> dict[str, An
         "discussionUrl": origin + post.permalink,
         "image": origin + post.picture.preview_url if post.picture and not post.veiled else None,
         "author": author and {"@type": "Person", **author},
-        "publisher": {"@type": "Organization", "name": _site().name, "url": f"{origin}/"},
+        "publisher": {"@type": "Organization", "name": load_site().name, "url": f"{origin}/"},
         "datePublished": post.created_at.isoformat("T", "seconds"),
         "dateModified": (post.edited_at or post.created_at).isoformat("T", "seconds"),
         "wordCount": article.words,

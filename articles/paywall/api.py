@@ -1,5 +1,4 @@
 from drf_spectacular.utils import extend_schema
-from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -9,6 +8,7 @@ from articles.paywall import members
 from articles.paywall.gate import admit
 from articles.paywall.readers import reader_of
 from articles.paywall.serializers import MembershipState, MembershipTerm, RestOfArticle
+from core.api.access import Personal
 
 
 class Rest(APIView):
@@ -20,9 +20,7 @@ class Rest(APIView):
         return response
 
 
-class Membership(APIView):
-    permission_classes = (IsAuthenticated,)
-
+class Membership(Personal):
     @extend_schema(summary="Whether they are a member (themselves, or staff)", responses=MembershipState)
     def get(self, request: Request, username: str) -> Response:
         member = members.membership_of(actor=actor_of(request), username=username)

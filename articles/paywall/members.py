@@ -8,9 +8,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.selectors import find_local_user, find_user
+from accounts.selectors import find_user, require_local
 from articles.models import Member
-from communities.models import ModAction, ModLogEntry
+from communities.log import record_account_edit
 from core.ratelimits import throttle
 from core.refusals import NotAllowed
 
@@ -29,11 +29,13 @@ def membership_of(*, actor: User, username: str) -> Member | None:
 def grant(*, actor: User, username: str, until: datetime | None = None) -> None:
     """It replaces any earlier one, so a billing system can repeat it."""
     _require_staff(actor)
-    user = find_local_user(find_user(username).username)
+    user = require_local(find_user(username))
     throttle("moderate", actor.pk)
     if not Member.objects.filter(user=user, until=until).exists():
         Member.objects.update_or_create(user=user, defaults={"until": until})
-        _log(actor, user, f"member: until {until:%Y-%m-%d %H:%M %Z}" if until else "member: yes")
+        record_account_edit(
+            actor, user, f"member: until {until:%Y-%m-%d %H:%M %Z}" if until else "member: yes"
+        )
 
 
 @transaction.atomic
@@ -41,13 +43,9 @@ def end(*, actor: User, username: str) -> None:
     _require_staff(actor)
     throttle("moderate", actor.pk)
     if Member.objects.filter(user=(user := find_user(username))).delete()[0]:
-        _log(actor, user, "member: no")
+        record_account_edit(actor, user, "member: no")
 
 
 def _require_staff(actor: User) -> None:
     if not actor.is_staff:
         raise NotAllowed(_("Only site staff can manage memberships."))
-
-
-def _log(actor: User, user: User, details: str) -> None:
-    ModLogEntry.objects.create(actor=actor, action=ModAction.EDIT_ACCOUNT, target_user=user, details=details)

@@ -1,4 +1,3 @@
-import re
 from typing import NamedTuple
 from uuid import UUID
 
@@ -20,12 +19,11 @@ from communities.flair.services import checked_choice
 from communities.models import FlairKind
 from communities.profiles import profile_community_name
 from communities.restrictions import require_unbanned
-from communities.selectors import find_community
+from communities.selectors import bare_community_name, find_community
 from core.events import publish
 from core.hooks import hooks
 from core.ratelimits import throttle
 from core.refusals import Conflict
-from core.text import tidy_line
 from posts.changes import announce_change
 from posts.content import Status
 from posts.events import CrosspostsChanged, PostRevised
@@ -87,14 +85,10 @@ def follow_post(post: Post) -> None:
     upkeep.refresh_after_commit(post.pk)
 
 
-def bare_name(typed: str) -> str:
-    return re.sub("(?i)^/?r/|/$", "", tidy_line(typed))
-
-
 def _publish(actor: User, draft: Draft, earlier: Article | None, text: Text, choices: Choices) -> Article:
     require_unbanned(actor)
     name = earlier.post.community.name if earlier and choices.community is None else choices.community
-    place = community_to_post_in(actor, bare_name(name or "") or profile_community_name(actor))
+    place = community_to_post_in(actor, bare_community_name(name or "") or profile_community_name(actor))
     # Unpublishing wipes reports and removals, so a post that has had any does not get its place back.
     is_return = earlier and earlier.post.community_id == place.pk and not _has_had_a_case(earlier.post)
     article = earlier if earlier and is_return else _successor(actor, draft, earlier)
@@ -114,7 +108,7 @@ def _publish(actor: User, draft: Draft, earlier: Article | None, text: Text, cho
 
 def _republish(actor: User, article: Article, text: Text, choices: Choices) -> Article:
     post, before = article.post, (article.post.title, article.body)
-    if (name := bare_name(choices.community or "")) and name.lower() != post.community.name.lower():
+    if (name := bare_community_name(choices.community or "")) and name.lower() != post.community.name.lower():
         message = _("This is published in {community}. To move it, unpublish it first.")
         raise ValidationError({"community": message.format(community=post.community)})
     post.community, post.author = find_community(actor, post.community.name), actor

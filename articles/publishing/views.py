@@ -16,7 +16,7 @@ from articles.publishing.forms import PublishForm
 from articles.rendering import count_words
 from communities.flair.services import on_offer
 from communities.models import FlairKind, PostKinds
-from communities.selectors import find_community, places_to_post
+from communities.selectors import bare_community_name, find_community, places_to_post
 from core.refusals import NotFound, Refusal
 from core.web.pages import absolute
 
@@ -73,6 +73,6 @@ def _last_choices(draft: Draft, community: str) -> dict[str, object]:
 def _offer_flair(form: PublishForm, actor: User) -> None:
     """Of the community that the form names. If that needs one, the form comes back to ask for it."""
     with suppress(Refusal):
-        community = find_community(actor, publishing.bare_name(form["community"].value() or ""))
+        community = find_community(actor, bare_community_name(form["community"].value() or ""))
         return form.offer(on_offer(community, FlairKind.POST), required=community.flair_required)
     return form.offer([])

@@ -18,6 +18,12 @@ class Output(serializers.Serializer[Any]):
         return reusable(cls).to_representation(instance)
 
 
+# For a `Page`. A subclass names its items, which come first. A docstring would go into the schema.
+class PageOutput(Output):
+    def get_fields(self) -> dict[str, Any]:
+        return {**super().get_fields(), "after": serializers.CharField(allow_null=True)}
+
+
 class Problem(Output):
     type = serializers.CharField()
     title = serializers.CharField()

@@ -3,10 +3,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.selectors import actor_of
+from core.api.access import Personal
 from core.api.idempotency import created_response, idempotent
 from core.api.parsing import PageQuery
 from inbox import serializers
-from inbox.api import Personal
 from inbox.conversations import services
 from inbox.conversations.selectors import conversations_of, find_conversation, messages_in
 from inbox.shown import ShownMessage

@@ -8,10 +8,9 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from communities.standing import standing_of
-from core.cursors import Order, Page
+from core.cursors import HIGHEST_ID, Order, Page
 from core.refusals import NotFound
 from inbox.models import Conversation, Message, Notice
-from inbox.selectors import LATEST
 from inbox.shown import ShownConversation, ShownMessage, name_of
 
 BY_ACTIVITY = Order("updated_at", datetime)
@@ -48,7 +47,7 @@ def conversations_of(user: User, *, after: str | None, limit: int) -> Page[Shown
 
 def messages_in(conversation: Conversation, *, after: str | None, limit: int) -> Page[ShownMessage]:
     """Newest first."""
-    page = LATEST.page(conversation.messages.all(), after=after, limit=limit)
+    page = HIGHEST_ID.page(conversation.messages.all(), after=after, limit=limit)
     return Page([ShownMessage.of(message, conversation) for message in page.items], page.after)
 
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from accounts.deletion import WritingDisowned, empty_account
 from accounts.models import User
 from accounts.selectors import digest_of
-from communities.models import ModAction, ModLogEntry
+from communities.log import record_account_edit
 from communities.restrictions import require_unbanned
 from core.events import publish
 from core.postgres import sql
@@ -30,7 +30,7 @@ def issue_claim_link(*, actor: User, name: str) -> tuple[str, datetime]:
     author = _locked_author(actor, name)
     secret, expires_at = secrets.token_urlsafe(24), timezone.now() + LINK_LIFETIME
     ClaimLink.objects.update_or_create({"digest": digest_of(secret), "expires_at": expires_at}, author=author)
-    _log(actor, author, "hand-over link issued")
+    record_account_edit(actor, author, "hand-over link issued")
     return secret, expires_at
 
 
@@ -38,7 +38,7 @@ def issue_claim_link(*, actor: User, name: str) -> tuple[str, datetime]:
 def withdraw_claim_link(*, actor: User, name: str) -> None:
     author = _locked_author(actor, name)
     if ClaimLink.objects.filter(author=author).delete()[0]:
-        _log(actor, author, "hand-over link withdrawn")
+        record_account_edit(actor, author, "hand-over link withdrawn")
 
 
 @transaction.atomic
@@ -52,7 +52,7 @@ def claim_history(*, actor: User, secret: str) -> User:
     hand_over([HistoryHandedOver(author.pk, actor.pk)])
     pass_on_flair(author, actor)
     _retire(author, heir=actor)
-    _log(actor, actor, f"took over the history of {author.username}")
+    record_account_edit(actor, actor, f"took over the history of {author.username}")
     return author
 
 
@@ -62,7 +62,7 @@ def erase_author(*, actor: User, name: str) -> None:
     author = _locked_author(actor, name)
     _retire(author, heir=None)
     publish(WritingDisowned(author.pk))
-    _log(actor, author, "imported author erased")
+    record_account_edit(actor, author, "imported author erased")
 
 
 def _locked_author(actor: User, name: str) -> User:
@@ -77,9 +77,3 @@ def _retire(author: User, *, heir: User | None) -> None:
     ClaimLink.objects.filter(author=author).delete()
     empty_account(author)
     RetiredAuthor.objects.create(author=author, heir=heir)
-
-
-def _log(actor: User, target: User, details: str) -> None:
-    ModLogEntry.objects.create(
-        actor=actor, action=ModAction.EDIT_ACCOUNT, target_user=target, details=details
-    )

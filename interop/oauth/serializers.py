@@ -1,7 +1,7 @@
 from rest_framework import serializers
 
 from core.api.parsing import Input, KeywordField, Query, TextField
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 from interop.oauth import models
 from interop.oauth.selectors import granted_scopes
 
@@ -38,9 +38,8 @@ class RegisteredApp(App):
     )
 
 
-class AppPage(Output):
+class AppPage(PageOutput):
     apps = App(many=True, source="items")
-    after = serializers.CharField(allow_null=True)
 
 
 class AuthorizedApp(Output):
@@ -53,6 +52,5 @@ class AuthorizedApp(Output):
         return granted_scopes(app)
 
 
-class AuthorizedAppPage(Output):
+class AuthorizedAppPage(PageOutput):
     apps = AuthorizedApp(many=True, source="items")
-    after = serializers.CharField(allow_null=True)

@@ -11,7 +11,7 @@ from communities.flair.services import on_offer
 from communities.flair.worn import Worn, wearers_in, word_user_flair, worn_by_id
 from communities.models import FlairKind, Permission
 from communities.selectors import find_community, find_moderated_community
-from core.cursors import Order
+from core.cursors import HIGHEST_ID
 from core.ratelimits import as_one
 from core.refusals import NotAllowed, NotFound
 from interop.reddit_api import paging
@@ -70,7 +70,7 @@ def wearers(call: Call, name: str) -> Json:
         user = find_user(call.line("name"))
         found, after = list(users.filter(pk=user.pk)) or [user], None
     else:
-        page = paging.rows_in_window(call, users, Order("id", int), paging.Naming.by_fullname(ACCOUNT))
+        page = paging.rows_in_window(call, users, HIGHEST_ID, paging.Naming.by_fullname(ACCOUNT))
         found, after = page.items, page.after
     names, flair_ids = names_of(found), {user.pk: vars(user).get("flair_id") for user in found}
     worn = worn_by_id(flair_ids.values())

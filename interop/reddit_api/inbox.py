@@ -11,13 +11,13 @@ from accounts.models import User
 from communities.models import Permission
 from communities.selectors import community_named
 from communities.standing import standing_of
-from core.cursors import MAX_PAGE_SIZE, NEWEST
+from core.cursors import HIGHEST_ID, MAX_PAGE_SIZE, NEWEST
 from core.refusals import NotFound
 from inbox import services
 from inbox.conversations.selectors import in_topics, messages_of
 from inbox.conversations.services import write_in, write_to
 from inbox.models import Notice, NoticeType
-from inbox.selectors import LATEST, notices_for, notices_shown_to
+from inbox.selectors import notices_for, notices_shown_to
 from interop.reddit_api import paging
 from interop.reddit_api.calls import Call
 from interop.reddit_api.errors import invalid
@@ -52,7 +52,9 @@ def received(call: Call, which: Q) -> Json:
         return _named(own, [name]).values_list("pk", flat=True).first() or -1
 
     naming = paging.Naming(str, number)
-    page = paging.window(call, {naming: _received(call.actor).filter(which)}, LATEST, anchors={naming: own})
+    page = paging.window(
+        call, {naming: _received(call.actor).filter(which)}, HIGHEST_ID, anchors={naming: own}
+    )
     rows = own.filter(pk__in=[pk for _naming, pk in page.items]).order_by("-pk")
     shown = notices_shown_to(call.actor, list(rows))
     answer = listing(

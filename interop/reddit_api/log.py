@@ -8,6 +8,7 @@ from django.db.models.functions import Replace
 from django.utils.http import int_to_base36
 
 from communities.models import ModAction, ModLogEntry
+from core.cursors import HIGHEST_ID
 from core.ids import ThingId
 from interop.reddit_api import paging
 from interop.reddit_api.calls import Call
@@ -16,7 +17,7 @@ from interop.reddit_api.objects.accounts import names_of
 from interop.reddit_api.routes import IN_COMMUNITY, Routes
 from interop.reddit_api.shapes import ACCOUNT, Json, fullname, listing, seconds, wrapped
 from listings.selections import shown_things
-from moderation.log.selectors import LATEST, community_with_log, log_entries, show_entry
+from moderation.log.selectors import community_with_log, log_entries, show_entry
 from posts.shown import ShownPost
 
 routes = Routes()
@@ -91,7 +92,10 @@ def log(call: Call, name: str) -> Json:
     entries = with_reddit_names(log_entries(found, moderator=call.line("mod")))
     if action := call.line("type").lower():
         entries = entries.filter(Q(reddit_name=action))
-    page, communities = paging.rows_in_window(call, entries, LATEST, ENTRIES), {one.pk: one for one in found}
+    page, communities = (
+        paging.rows_in_window(call, entries, HIGHEST_ID, ENTRIES),
+        {one.pk: one for one in found},
+    )
     ids = [ThingId.parse(entry.target_thing) for entry in page.items if entry.target_thing]
     items = {str(item.thing_id): item for item in shown_things(call.viewer, ids)}
     names = names_of([entry.target_user for entry in page.items if entry.target_user])

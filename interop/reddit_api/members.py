@@ -12,7 +12,7 @@ from communities import roles
 from communities.models import Membership, Permission, Restriction, Role, Sanction
 from communities.restrictions import in_force
 from communities.selectors import find_community, find_moderated_community, members
-from core.cursors import Order
+from core.cursors import HIGHEST_ID
 from interop.reddit_api import paging
 from interop.reddit_api.calls import Call
 from interop.reddit_api.errors import invalid, not_offered
@@ -91,7 +91,7 @@ def listed(call: Call, name: str, kind: Sanction | None) -> Json:
     rows: QuerySet[Any] = (
         in_force(kind).filter(community=community) if kind else members(community, Role.APPROVED)
     )
-    page = paging.rows_in_window(call, rows.filter(_asked_for(call)), Order("id", int), RELATIONS)
+    page = paging.rows_in_window(call, rows.filter(_asked_for(call)), HIGHEST_ID, RELATIONS)
     return listing(map(_restriction if kind else _person, page.items), page.after)
 
 

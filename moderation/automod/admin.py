@@ -10,11 +10,11 @@ from communities.admin_site import moderator_site
 from communities.models import Community, Permission
 from core.api.parsing import PageQuery
 from core.differences import differences
+from core.text import with_plain_line_ends
 from core.web.forms import ServiceForm
 from core.web.pages import absolute
 from moderation.automod import selectors, services
 from moderation.automod.forms import ConfigForm
-from moderation.automod.language.documents import with_plain_line_ends
 
 
 @moderator_site.tool("automod", _("AutoModerator"), Permission.CONFIG, place=60)

@@ -6,13 +6,12 @@ from django.utils.translation import gettext as _
 from accounts.models import Viewer
 from communities.models import Community, FlairKind, Permission
 from communities.selectors import find_moderated_community
-from core.cursors import Order, Page
+from core.cursors import HIGHEST_ID, Page
 from core.refusals import NotFound
 from moderation.automod.compiled import compiled
 from moderation.automod.language.rules import Config, Target
 from moderation.automod.models import Revision
 
-LATEST_FIRST = Order("id", int)
 MAX_WARNINGS = 200
 
 
@@ -41,7 +40,7 @@ def in_force(viewer: Viewer, name: str) -> InForce:
 
 def history(viewer: Viewer, name: str, *, after: str | None, limit: int) -> Page[Revision]:
     revisions = revisions_of(community_to_configure(viewer, name)).defer("config")
-    return LATEST_FIRST.page(revisions, after=after, limit=limit)
+    return HIGHEST_ID.page(revisions, after=after, limit=limit)
 
 
 def find_revision(viewer: Viewer, name: str, revision_id: int) -> Revision:

@@ -1,7 +1,7 @@
 from rest_framework import serializers
 
 from core.api.parsing import Input, TextField
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 from posts.content import Status
 
 
@@ -27,9 +27,8 @@ class Revision(RevisionSummary):
     config = serializers.CharField()
 
 
-class RevisionPage(Output):
+class RevisionPage(PageOutput):
     revisions = RevisionSummary(many=True, source="items")
-    after = serializers.CharField(allow_null=True)
 
 
 class DryRunExample(Output):

@@ -2,7 +2,7 @@ from django.conf import settings
 from rest_framework import serializers
 
 from core.api.parsing import Input
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 
 
 class BrigadeTarget(Output):
@@ -25,9 +25,8 @@ class Brigade(Output):
     undoneBy = serializers.CharField(source="incident.undone_by.display_name", allow_null=True)
 
 
-class BrigadePage(Output):
+class BrigadePage(PageOutput):
     items = Brigade(many=True)
-    after = serializers.CharField(allow_null=True)
 
 
 class BrigadeSettingsChange(Input):

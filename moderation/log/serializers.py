@@ -2,7 +2,7 @@ from rest_framework import serializers
 
 from communities.models import ModAction
 from core.api.parsing import KeywordField, PageQuery, TextField
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 
 
 class LogQuery(PageQuery):
@@ -19,6 +19,5 @@ class LogEntry(Output):
     createdAt = serializers.DateTimeField(source="created_at")
 
 
-class LogPage(Output):
+class LogPage(PageOutput):
     items = LogEntry(many=True)
-    after = serializers.CharField(allow_null=True)

@@ -8,13 +8,12 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from communities.models import Community, Permission
 from communities.standing import standing_of
-from core.cursors import MAX_PAGE_SIZE, Order, Page
+from core.cursors import HIGHEST_ID, MAX_PAGE_SIZE, Order, Page
 from core.markdown import excerpt
 from core.refusals import NotFound
 from moderation.modmail.models import Mail, MailKind, Reading, State, Thread
 
 BY_ACTIVITY = Order("updated_at", datetime)
-LATEST = Order("id", int)
 
 
 class ShownMail(NamedTuple):
@@ -98,7 +97,7 @@ def latest_mails(threads: list[Thread], *, for_team: bool) -> dict[int, Mail]:
 
 def last_page_of(thread: Thread) -> list[Mail]:
     """For the team, oldest first."""
-    return LATEST.page(_mails(True).filter(thread=thread), after=None, limit=MAX_PAGE_SIZE).items[::-1]
+    return HIGHEST_ID.page(_mails(True).filter(thread=thread), after=None, limit=MAX_PAGE_SIZE).items[::-1]
 
 
 def mail_sent_by(viewer: User) -> QuerySet[Mail]:
@@ -108,7 +107,7 @@ def mail_sent_by(viewer: User) -> QuerySet[Mail]:
 
 def mails_of(thread: Thread, *, for_team: bool, after: str | None, limit: int) -> Page[ShownMail]:
     """Latest first."""
-    page = LATEST.page(_mails(for_team).filter(thread=thread), after=after, limit=limit)
+    page = HIGHEST_ID.page(_mails(for_team).filter(thread=thread), after=after, limit=limit)
     return Page([show_mail(mail, for_team=for_team) for mail in page.items], page.after)
 
 

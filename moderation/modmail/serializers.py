@@ -1,7 +1,7 @@
 from rest_framework import serializers
 
 from core.api.parsing import KeywordField, PageQuery, TextField
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 from moderation.modmail.models import MailKind, State
 from posts.serializers import NewBody
 
@@ -31,9 +31,8 @@ class Mail(Output):
     createdAt = serializers.DateTimeField(source="created_at")
 
 
-class MailPage(Output):
+class MailPage(PageOutput):
     items = Mail(many=True)
-    after = serializers.CharField(allow_null=True)
 
 
 class Modmail(Output):
@@ -46,6 +45,5 @@ class Modmail(Output):
     latest = Mail()
 
 
-class ModmailPage(Output):
+class ModmailPage(PageOutput):
     items = Modmail(many=True)
-    after = serializers.CharField(allow_null=True)

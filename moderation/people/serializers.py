@@ -1,7 +1,7 @@
 from rest_framework import serializers
 
 from core.api.parsing import Input, TextField
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 from moderation.serializers import Reason
 
 
@@ -26,9 +26,8 @@ class Restriction(Output):
     createdAt = serializers.DateTimeField(source="created_at")
 
 
-class RestrictionPage(Output):
+class RestrictionPage(PageOutput):
     items = Restriction(many=True)
-    after = serializers.CharField(allow_null=True)
 
 
 class Note(Output):
@@ -39,9 +38,8 @@ class Note(Output):
     createdAt = serializers.DateTimeField(source="created_at")
 
 
-class NotePage(Output):
+class NotePage(PageOutput):
     items = Note(many=True)
-    after = serializers.CharField(allow_null=True)
 
 
 class JoinRequest(Output):
@@ -50,9 +48,8 @@ class JoinRequest(Output):
     createdAt = serializers.DateTimeField(source="created_at")
 
 
-class JoinRequestPage(Output):
+class JoinRequestPage(PageOutput):
     items = JoinRequest(many=True)
-    after = serializers.CharField(allow_null=True)
 
 
 class History(Output):

@@ -5,7 +5,7 @@ from rest_framework import serializers
 
 from comments.serializers import Comment
 from core.api.parsing import KeywordField, PageQuery, ThingIdField
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 from core.cursors import MAX_PAGE_SIZE
 from listings.serializers import TypedComment, TypedPost
 from moderation.models import Source
@@ -76,6 +76,5 @@ class EntryField(serializers.Field[Any, Any, Any, Any]):
         return (TypedPost if entry.is_post else TypedComment).of(entry.item) | Queued.of(entry)
 
 
-class QueuePage(Output):
+class QueuePage(PageOutput):
     items = serializers.ListField(child=EntryField())
-    after = serializers.CharField(allow_null=True)

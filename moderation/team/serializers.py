@@ -2,7 +2,7 @@ from rest_framework import serializers
 
 from communities.models import Permission
 from core.api.parsing import Input, KeywordField, Query
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 
 
 class Offer(Input):
@@ -27,6 +27,5 @@ class Invited(Output):
     createdAt = serializers.DateTimeField(source="created_at")
 
 
-class InvitedPage(Output):
+class InvitedPage(PageOutput):
     items = Invited(many=True)
-    after = serializers.CharField(allow_null=True)

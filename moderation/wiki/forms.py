@@ -1,8 +1,8 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from core.text import with_plain_line_ends
 from core.web.forms import ServiceForm, TypedField
-from moderation.automod.language.documents import with_plain_line_ends
 
 
 def _moderators_only() -> forms.BooleanField:

@@ -99,11 +99,8 @@ def history_rows(community: Community, page: str = "") -> dict[bool, Rows]:
 
 def history(community: Community, page: str = "", *, after: str | None, limit: int) -> Page[Change]:
     """The latest come first."""
-    position, sources = NEWEST.decode(after), history_rows(community, page).values()
-    rows = [row for source in sources for row in NEWEST.after(source, position)[: limit + 1]]
-    rows.sort(key=NEWEST.position_of, reverse=True)
-    cursor = NEWEST.page_of_ids([*map(NEWEST.position_of, rows)], limit).after
-    return Page([*map(change_of, rows[:limit])], cursor)
+    found = NEWEST.merged_page(history_rows(community, page).values(), after=after, limit=limit)
+    return Page([*map(change_of, found.items)], found.after)
 
 
 def change_of(row: Revision | ConfigRevision) -> Change:

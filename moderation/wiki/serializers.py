@@ -1,7 +1,7 @@
 from rest_framework import serializers
 
 from core.api.parsing import Input, PageQuery, Query, TextField
-from core.api.schema import Output
+from core.api.schema import Output, PageOutput
 
 
 class VersionQuery(Query):
@@ -37,9 +37,8 @@ class WikiPageSummary(Output):
     listed = serializers.BooleanField()
 
 
-class WikiPageList(Output):
+class WikiPageList(PageOutput):
     pages = WikiPageSummary(many=True, source="items")
-    after = serializers.CharField(allow_null=True)
 
 
 class WikiRevision(Output):
@@ -57,6 +56,5 @@ class WikiPage(WikiRevision):
     listed = serializers.BooleanField(source="page.listed")
 
 
-class WikiRevisionList(Output):
+class WikiRevisionList(PageOutput):
     revisions = WikiRevision(many=True, source="items")
-    after = serializers.CharField(allow_null=True)

@@ -10,12 +10,11 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from core.markdown import render_markdown
-from core.ratelimits import throttle
 from core.text import UNSTORABLE
 from moderation.wiki.names import AUTOMOD
+from posts.authorship import throttle_if_long
 
 MAX_BYTES = 512 * 1024
-LONG = 40_000  # characters, as in the longest post
 NOT_FOR_POSTGRESQL = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -40,8 +39,7 @@ def rendered(actor: User, page: str, body: str) -> str:
     """Empty for data, which Markdown would garble."""
     if is_data(page, body):
         return ""
-    if len(body) > LONG:
-        throttle("long_page", actor.pk)  # rendering one takes seconds
+    throttle_if_long(actor, body)
     return render_markdown(UNSTORABLE.sub("", body))
 
 

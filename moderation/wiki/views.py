@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.selectors import actor_of
 from communities.selectors import find_community
 from core.api.parsing import PageQuery
+from core.text import with_plain_line_ends
 from core.web.pages import absolute
-from moderation.automod.language.documents import with_plain_line_ends
 from moderation.wiki import forms, selectors, services
 from moderation.wiki.names import AUTOMOD, INDEX, checked_name, plain_name, sounds_confidential
 from moderation.wiki.serializers import VersionQuery

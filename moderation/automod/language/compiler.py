@@ -10,8 +10,9 @@ from django.core.exceptions import ValidationError
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
+from core.text import with_plain_line_ends
 from moderation.automod.language import vocabulary as words
-from moderation.automod.language.documents import Entry, Keys, Mistake, mappings, with_plain_line_ends
+from moderation.automod.language.documents import Entry, Keys, Mistake, mappings
 from moderation.automod.language.rules import Comparison, Config, Group, Note, Rule, SearchCheck, Target
 from moderation.automod.language.searches import METHODS, Literals, Regexes, Search
 from moderation.automod.language.standards import STANDARDS

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import yaml
 from django.utils.translation import gettext as _
 
+from core.text import with_plain_line_ends
+
 MAX_NESTING = 20
 # For a whole config, with each alias counted as what it stands for.
 MAX_VALUES = 100_000
@@ -38,10 +40,6 @@ class Keys(dict[str, Entry]):
 
 class Size:
     values = characters = 0
-
-
-def with_plain_line_ends(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def mappings(text: str) -> Iterator[tuple[str, Keys]]:
