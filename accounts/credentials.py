@@ -29,9 +29,8 @@ class Credentials(NamedTuple):
     @property
     def tags(self) -> tuple[str, str]:
         """While their generations last, `holder` gives the same answer."""
-        return user_tag(self.user_id), token_tag(self.digest) if self.digest else session_tag(
-            self.session_key
-        )
+        proof = token_tag(self.digest) if self.digest else session_tag(self.session_key)
+        return user_tag(self.user_id), proof
 
     def holder(self) -> User | None:
         if self.digest:

@@ -1,6 +1,5 @@
 """A reader sends their total. What it differs by reaches the article's through the tally, as a vote does."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -14,9 +13,7 @@ from communities.restrictions import require_unbanned
 from core.ids import Kind
 from core.postgres import sql
 from core.ratelimits import throttle
-from core.recount import Difference
-from posts.models import Post, post_tag
-from votes.models import Delta
+from posts.models import Post
 
 CLAP = f"""
     WITH changed AS (
@@ -35,15 +32,6 @@ TOTALS = f"""
     SELECT coalesce((SELECT count FROM articles_clap WHERE article_id = post.id AND user_id = %s), 0),
            claps + ({WAITING})
     FROM posts_post AS post WHERE id = %s
-"""
-WRONG_TOTALS = f"""
-    SELECT post_id, stored::bigint, counted FROM (
-        SELECT post_id, sum(stored) AS stored, sum(counted) AS counted FROM (
-            SELECT id AS post_id, claps AS stored, 0 AS counted FROM posts_post WHERE claps <> 0
-            UNION ALL SELECT thing_id, claps, 0 FROM votes_delta WHERE kind = {Kind.POST} AND claps <> 0
-            UNION ALL SELECT article_id, 0, count FROM articles_clap
-        ) AS parts GROUP BY post_id
-    ) AS totals WHERE stored <> counted
 """
 
 
@@ -67,10 +55,3 @@ def clap(*, actor: User, post_id: int, claps: int) -> Claps:
 def claps_on(post: Post, viewer: Viewer) -> Claps:
     """A visitor's come from the cached post. Anyone else's include what the tally has yet to add."""
     return Claps(*sql.prepared_read(TOTALS, [viewer.pk, post.pk])[0]) if viewer.pk else Claps(0, post.claps)
-
-
-def recount_claps(*, repair: bool) -> Iterator[Difference]:
-    for pk, stored, counted in sql.rows(WRONG_TOTALS):
-        yield Difference(post_tag(pk), "claps", stored, counted)
-        if repair:
-            Delta.objects.create(kind=Kind.POST, thing_id=pk, claps=counted - stored)

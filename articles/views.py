@@ -40,9 +40,7 @@ def page(request: HttpRequest, post_id: int, slug: str = "") -> HttpResponse:
     try:
         if upkeep.is_public(post) and (stored := storage.read(address) or upkeep.refresh(post_id)):
             return tagged(HttpResponse(stored), _tags(post))
-    except (
-        Exception
-    ):  # each kind of storage has errors of its own, and none is a reason to turn a reader away
+    except Exception:  # each kind of storage has its own, and none is a reason to turn a reader away
         logger.exception("The page %s could not be read or stored", address)
     return HttpResponse(draw(Article.objects.get(pk=post_id), shown))
 

@@ -8,9 +8,9 @@ from accounts.selectors import find_user
 from awards import ledger
 from awards.models import MOST_COINS, LedgerEntry, Reason
 from awards.selectors import catalogue
-from comments.models import Comment, thread_tag
+from comments.models import thread_tag
 from comments.services import require_unarchived
-from comments.things.selectors import find_thing
+from comments.things.selectors import Thing, find_thing, post_of
 from communities.log import record
 from communities.models import ModAction
 from communities.restrictions import require_unbanned
@@ -25,9 +25,9 @@ from posts.content import Status
 from posts.models import Post, post_tag
 
 
-def awardable(actor: User, thing_id: ThingId, *, lock: bool = False) -> Post | Comment:
+def awardable(actor: User, thing_id: ThingId, *, lock: bool = False) -> Thing:
     thing = find_thing(actor, thing_id, lock=lock)
-    require_unarchived(thing if isinstance(thing, Post) else thing.post)
+    require_unarchived(post_of(thing))
     require_unbanned(actor, thing.community_id)
     if thing.status != Status.VISIBLE:
         raise thing.refusal_for_status()

@@ -10,11 +10,11 @@ from django.views.decorators.vary import vary_on_headers
 
 from accounts.preferences import CommentSort, names_of
 from accounts.selectors import actor_of, viewer_of
-from comments.models import Comment, thread_tag
+from comments.models import thread_tag
 from comments.selectors import shown_comment, shown_when_written
 from comments.serializers import ThreadQuery
 from comments.services import create_comment
-from comments.things.selectors import find_thing, shown_thing
+from comments.things.selectors import find_thing, post_id_of, shown_thing
 from comments.threads.markup import HTML
 from comments.threads.selectors import OLDEST_COPY, read_thread
 from comments.threads.tree import Part
@@ -49,7 +49,10 @@ def thread(request: HttpRequest, post_id: int, comment_id: int | None = None, **
     else:
         part = Part(query["sort"], query["after"], focus_id=comment_id, context=query["context"])
         is_the_top = comment_id is None and not part.after
-        template, thread = "comments/thread.html", read_thread(post, part, standing, HTML, pin=is_the_top)
+        template, thread = (
+            "comments/thread.html",
+            read_thread(post, part, standing, HTML, own_first=is_the_top),
+        )
         shown = thread.overlay.laid_over(show_post(post, standing))
         may_write = viewer.is_authenticated and not post.community.is_banned
         page = {
@@ -69,7 +72,7 @@ def thread(request: HttpRequest, post_id: int, comment_id: int | None = None, **
 def reply(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
     actor = actor_of(request)
     parent = find_thing(actor, thing_id)
-    post_id = parent.post_id if isinstance(parent, Comment) else parent.pk
+    post_id = post_id_of(parent)
     form = BodyForm.for_request(request)
     if form.is_valid() and not rehearsed(form, actor):
         with form.catching_errors():

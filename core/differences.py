@@ -34,8 +34,8 @@ def compared(old: list[str], new: list[str]) -> Iterator[Line]:
     at_old = at_new = 0
     for to_old, to_new in [*_anchors(old, new), (len(old), len(new))]:
         gone, come = old[at_old:to_old], new[at_new:to_new]
-        head = alike(gone, come)
-        tail = alike(gone[head:][::-1], come[head:][::-1])
+        head = common_prefix_length(gone, come)
+        tail = common_prefix_length(gone[head:][::-1], come[head:][::-1])
         yield from (Line("same", text) for text in gone[:head])
         yield from (Line("removed", text) for text in gone[head : len(gone) - tail])
         yield from (Line("added", text) for text in come[head : len(come) - tail])
@@ -59,8 +59,7 @@ def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:
     return run[::-1]
 
 
-def alike(one: Sequence[str], other: Sequence[str]) -> int:
-    """How far they are the same from the start."""
+def common_prefix_length(one: Sequence[str], other: Sequence[str]) -> int:
     unlike = (place for place, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
     return next(unlike, min(len(one), len(other)))
 

@@ -10,6 +10,7 @@ from django.db.models.functions import Upper
 from accounts.models import Block, User
 from comments.events import Change, CommentChanged
 from comments.models import Comment
+from comments.things.selectors import Thing
 from communities.selectors import closed_communities
 from communities.standing import load_standing
 from core.ids import Kind, ThingId
@@ -25,8 +26,6 @@ from posts.models import Post
 
 MOST_MENTIONS = 3  # by one post or comment, however often it is edited
 LISTENERS = User.objects.filter(is_active=True, is_imported=False)
-
-Thing = Post | Comment
 
 
 def notify(events: list[CommentChanged | PostsChanged | Awarded]) -> None:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from comments.models import Comment
+from comments.things.selectors import Thing
 from core.caches.invalidation import invalidate
 from core.events import publish
 from core.ratelimits import throttle
@@ -15,7 +16,6 @@ from core.refusals import NotFound
 from inbox.events import MailWanted
 from inbox.models import MailChoice, Notice, inbox_tag
 from inbox.selectors import notices_for
-from posts.models import Post
 
 
 def deliver(notices: Sequence[Notice]) -> None:
@@ -61,7 +61,7 @@ def set_read(user: User, notices: QuerySet[Notice], *, read: bool = True) -> Non
         invalidate(inbox_tag(user.pk))
 
 
-def follow_status(thing: Post | Comment) -> None:
+def follow_status(thing: Thing) -> None:
     """A notice comes and goes with its subject, and so must the badge."""
     about = {"comment": thing.pk} if isinstance(thing, Comment) else {"comment": None, "post": thing.pk}
     told = Notice.objects.filter(**about, read=False).values_list("recipient", flat=True)

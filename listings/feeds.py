@@ -27,14 +27,14 @@ from posts.cards import PLAIN_CARDS
 from posts.models import post_tag
 from posts.selectors import shown_post
 
-VISITOR = AnonymousUser()
+ANONYMOUS = AnonymousUser()
 
 
 @require_safe
 def community(request: HttpRequest, name: str = "popular", sort: str = "new") -> HttpResponse:
     """Newest first unless the address says otherwise, since a feed reader wants what it has not seen."""
-    scope = named_scope(VISITOR, name)
-    page = listing(VISITOR, scope, PLAIN_CARDS, **ListingQuery.parse({**request.GET.dict(), "sort": sort}))
+    scope = named_scope(ANONYMOUS, name)
+    page = listing(ANONYMOUS, scope, PLAIN_CARDS, **ListingQuery.parse({**request.GET.dict(), "sort": sort}))
     about = scope.community.title if scope.community else ""
     return feed_response(request, f"r/{scope.name}", url("community", scope.name), about, page.items, [])
 
@@ -42,7 +42,7 @@ def community(request: HttpRequest, name: str = "popular", sort: str = "new") ->
 @require_safe
 def user(request: HttpRequest, username: str) -> HttpResponse:
     person = find_user(username)
-    items = activity(person, VISITOR, after=None, limit=DEFAULT_PAGE_SIZE).items
+    items = activity(person, ANONYMOUS, after=None, limit=DEFAULT_PAGE_SIZE).items
     title = f"u/{person.display_name}"
     return feed_response(
         request, title, person.get_absolute_url(), person.about, items, [user_tag(person.pk)]
@@ -51,9 +51,9 @@ def user(request: HttpRequest, username: str) -> HttpResponse:
 
 @require_safe
 def thread(request: HttpRequest, post_id: int, **ignored: str) -> HttpResponse:
-    post = shown_post(VISITOR, post_id)
-    latest = NEWEST.after(whole_comments(VISITOR).filter(post=post_id), None)[:100]
-    items: list[Item] = [*comments_shown_to(VISITOR, latest), *([post] if post.whole else [])]
+    post = shown_post(ANONYMOUS, post_id)
+    latest = NEWEST.after(whole_comments(ANONYMOUS).filter(post=post_id), None)[:100]
+    items: list[Item] = [*comments_shown_to(ANONYMOUS, latest), *([post] if post.whole else [])]
     title = post.title or f"r/{post.community}"
     return feed_response(request, title, post.permalink, "", items, [post_tag(post_id), thread_tag(post_id)])
 

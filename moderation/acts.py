@@ -4,6 +4,7 @@ The caller has checked who is asking, and holds the lock on the row or has just 
 whether it changed anything: a repeat adds no log entry, and what its author deleted stays so.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -11,6 +12,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from comments.models import MAX_DEPTH, Comment, thread_tag
 from comments.services import insert_comment
+from comments.things.selectors import Thing
 from comments.things.services import set_status
 from communities.log import record
 from communities.models import ModAction
@@ -19,7 +21,7 @@ from core.markdown import render_markdown
 from core.postgres import sql
 from core.refusals import NotAllowed
 from moderation import cases
-from moderation.cases import Finding, Thing
+from moderation.cases import Finding
 from moderation.models import Decision
 from posts.changes import announce_change
 from posts.content import Status
@@ -115,9 +117,9 @@ def mark(post: Post, actor: User, **marks: Any) -> bool:
     return bool(changed)
 
 
-def free_pin_slot(community_id: int) -> int | None:
+def free_pin_slot(community_id: int, *, promised: Iterable[int | None] = ()) -> int | None:
     taken = Post.objects.filter(community=community_id, pin_slot__isnull=False).values_list("pin_slot")
-    return min(set(PIN_SLOTS) - {slot for (slot,) in taken}, default=None)
+    return min(set(PIN_SLOTS) - {*promised, *(slot for (slot,) in taken)}, default=None)
 
 
 def close_up_pins(community_id: int) -> None:

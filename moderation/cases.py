@@ -7,14 +7,13 @@ from django.utils import timezone
 
 from accounts.models import ROBOT_NAME, User
 from comments.models import Comment
+from comments.things.selectors import Thing
 from communities.models import ModLogEntry
 from core.events import publish
 from moderation.events import Decided
 from moderation.models import Case, Decision, Flag, Source
 from posts.content import Status
-from posts.models import Post
 
-Thing = Post | Comment
 EXCUSABLE = (Source.REPORT, Source.SPAM, Source.TOXICITY)
 
 

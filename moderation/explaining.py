@@ -7,13 +7,13 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from comments.models import Comment
+from comments.things.selectors import Thing
 from communities.rules import cited_rule
 from core.ids import ThingId
 from core.ratelimits import throttle
 from core.refusals import NotAllowed, NotFound
 from inbox.letters import withdraw_letters
 from moderation import acts, cases
-from moderation.cases import Thing
 from moderation.models import Decision
 from moderation.modmail.services import write_as_team
 from moderation.robot import automoderator

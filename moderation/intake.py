@@ -7,9 +7,10 @@ from typing import Protocol
 from django.conf import settings
 from django.db import transaction
 
+from comments.things.selectors import Thing
 from core.hooks import hooks
 from moderation import acts, cases
-from moderation.cases import Finding, Thing
+from moderation.cases import Finding
 from moderation.models import Source
 from moderation.robot import automoderator
 from posts.content import Status

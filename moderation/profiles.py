@@ -3,9 +3,10 @@
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from comments.things.selectors import Thing
 from communities.models import Community
 from core.refusals import NotAllowed
-from moderation.cases import Thing, case_of
+from moderation.cases import case_of
 from posts.content import Status
 
 

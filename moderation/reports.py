@@ -3,7 +3,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from comments.things.selectors import find_thing
+from comments.things.selectors import Thing, find_thing
 from communities.restrictions import require_unbanned, require_unmuted
 from communities.rules import cited_rule, rule_titled
 from communities.standing import standing_of
@@ -11,7 +11,6 @@ from core.ids import ThingId
 from core.postgres import sql
 from core.ratelimits import throttle
 from moderation import cases
-from moderation.cases import Thing
 from moderation.models import Flag, Source
 from moderation.services import checked_reason, community_of
 from posts.content import Status

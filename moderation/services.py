@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from comments.models import Comment
-from comments.things.selectors import find_thing
+from comments.things.selectors import Thing, find_thing, post_of
 from communities.models import Community, Permission
 from communities.rules import cited_rule
 from communities.selectors import require_permission
@@ -19,7 +19,6 @@ from core.refusals import NotAllowed
 from core.text import checked, tidy_line
 from inbox.letters import send_letter, withdraw_letters
 from moderation import acts
-from moderation.cases import Thing
 from moderation.profiles import confirm_removal, require_staff_for_complaints
 from posts.authorship import require_author
 from posts.content import HIDDEN, Status
@@ -33,7 +32,7 @@ def checked_reason(typed: str) -> str:
 
 
 def community_of(thing: Thing) -> Community:
-    return (thing.post if isinstance(thing, Comment) else thing).community
+    return post_of(thing).community
 
 
 @transaction.atomic

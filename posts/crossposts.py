@@ -37,8 +37,8 @@ def share(original: Post, crosspost: Post) -> None:
     crosspost.spoiler |= original.spoiler
 
 
-def follow(originals: QuerySet[Post]) -> None:
-    """Bring their crossposts up to date. A title that was copied goes and returns with the original."""
+def update_crossposts(originals: QuerySet[Post]) -> None:
+    """A title that was copied goes and returns with the original."""
     shared = originals.filter(original=F("pk")).select_related("community").order_by("pk")
     for original in shared.only("title", "status", "nsfw", "spoiler", "community__access"):
         copies = Post.objects.filter(original=original, kind=PostKind.CROSSPOST).exclude(
@@ -59,7 +59,7 @@ def follow(originals: QuerySet[Post]) -> None:
 
 def follow_community(community: Community) -> None:
     sql.lock_for_many_posts()
-    follow(Post.objects.filter(community=community))
+    update_crossposts(Post.objects.filter(community=community))
 
 
 def _shareable(post: Post) -> Post:

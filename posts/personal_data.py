@@ -11,7 +11,7 @@ from accounts.models import User
 from core.caches.invalidation import invalidate
 from core.postgres import sql
 from posts.content import Content, Status
-from posts.crossposts import follow
+from posts.crossposts import update_crossposts
 from posts.media.uploads import discard
 from posts.models import Media, PollVote, Post, PostKind, post_tag
 from posts.services import erase_post
@@ -48,7 +48,7 @@ def erase(user: User) -> None:
         erase_post(post)
     discard(Media.objects.filter(owner=user))
     invalidate(*map(post_tag, posts.values_list("pk", flat=True)))
-    follow(posts)
+    update_crossposts(posts)
 
 
 def written(item: Content) -> dict[str, Any]:

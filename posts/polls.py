@@ -1,18 +1,17 @@
 """Polls: one vote for each person, which cannot be changed once it has shown them the results."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Count, F
+from django.db.models import F
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from communities.restrictions import require_unbanned
 from core.caches.invalidation import expire
 from core.ratelimits import throttle
-from core.recount import Difference
 from core.refusals import NotAllowed, NotFound
 from core.text import tidy_line
 from posts.content import Status
@@ -63,19 +62,9 @@ def vote_in_poll(*, actor: User, post_id: int, option_id: int) -> None:
     if is_new:
         if poll.is_closed or post.is_archived:
             raise NotAllowed(_("This poll has closed."))
-        _count(option_id, post.pk, 1)
+        count_votes(option_id, post.pk, 1)
 
 
-def recount_votes(*, repair: bool) -> Iterator[Difference]:
-    options = PollOption.objects.annotate(counted=F("base_votes") + Count("pollvote"))
-    for option in options.exclude(votes=F("counted")):
-        yield Difference(
-            post_tag(option.poll_id), f"votes for option {option.pk}", option.votes, option.counted
-        )
-        if repair:
-            _count(option.pk, option.poll_id, option.counted - option.votes)
-
-
-def _count(option_id: int, post_id: int, change: int) -> None:
+def count_votes(option_id: int, post_id: int, change: int) -> None:
     PollOption.objects.filter(pk=option_id).update(votes=F("votes") + change)
     expire(post_tag(post_id))

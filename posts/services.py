@@ -47,7 +47,7 @@ def edit_post(*, actor: User, post_id: int, body: str | None = None, **marks: An
 
 
 @transaction.atomic
-def word_flair(*, actor: User, post_id: int, wanted: Worn) -> None:
+def set_flair_in_words(*, actor: User, post_id: int, wanted: Worn) -> None:
     post = find_post(actor, post_id, lock=True)
     require_may_mark(post, actor)
     if post.author_id != actor.pk:

@@ -19,8 +19,8 @@ from inbox.models import Conversation, Notice
 from moderation.automod.models import Revision
 from moderation.brigades.models import Incident
 from moderation.wiki.models import Revision as WikiRevision
+from posts.link_previews import keep_preview
 from posts.models import Post
-from posts.previews import keep_preview
 from tests.articles.steps import start, write
 from tests.doors import Caller, work
 from tests.factories import image_file

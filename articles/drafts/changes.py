@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import orjson
 
-from core.differences import alike
+from core.differences import common_prefix_length
 
 
 class Change(NamedTuple):
@@ -30,8 +30,8 @@ def extent(changes: Iterable[Change]) -> tuple[int, int]:
 
 
 def between(old: str, new: str) -> Change:
-    head = alike(old, new)
-    tail = alike(old[head:][::-1], new[head:][::-1])
+    head = common_prefix_length(old, new)
+    tail = common_prefix_length(old[head:][::-1], new[head:][::-1])
     return Change(head, len(old) - head - tail, new[head : len(new) - tail])
 
 

@@ -3,8 +3,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from comments import services as comments
-from comments.models import Comment
-from comments.things.selectors import find_thing
+from comments.things.selectors import Thing, find_thing, post_of
 from communities.restrictions import require_unbanned
 from communities.standing import standing_of
 from core.ids import Kind, ThingId
@@ -22,7 +21,7 @@ def vote(*, actor: User, thing_id: ThingId, direction: int) -> None:
     if direction not in {1, 0, -1}:
         raise ValidationError({"dir": _("Use 1, 0 or -1.")})
     thing = find_thing(actor, thing_id)
-    comments.require_unarchived(thing if isinstance(thing, Post) else thing.post)
+    comments.require_unarchived(post_of(thing))
     if direction and not is_whole(thing, standing_of(actor)):
         raise thing.refusal_for_status()
     if direction:
@@ -56,7 +55,7 @@ def delete(*, actor: User, thing_id: ThingId) -> None:
         comments.delete_comment(actor=actor, comment_id=thing_id.pk)
 
 
-def set_status(thing: Post | Comment, status: Status, *, actor: User) -> None:
+def set_status(thing: Thing, status: Status, *, actor: User) -> None:
     if isinstance(thing, Post):
         posts.set_post_status(thing, status)
     else:

@@ -12,7 +12,7 @@ from comments.models import Audience, thread_tag
 from comments.threads.contest import shuffle_for
 from comments.threads.drawn import DrawnTree, Notation, Piece
 from comments.threads.own import OwnComments, own_comments
-from comments.threads.pinned import drawn_by_parent, pinned_comments, pinned_levels
+from comments.threads.recent import drawn_by_parent, recent_comments, recent_levels
 from comments.threads.tree import Part, build_tree
 from comments.threads.walk import InTree
 from communities.standing import VISITOR, Standing
@@ -39,16 +39,18 @@ def in_tree_of(post: Post, standing: Standing, own: OwnComments) -> InTree:
 
 
 def read_thread(
-    post: Post, part: Part, standing: Standing, notation: Notation, *, pin: bool = False
+    post: Post, part: Part, standing: Standing, notation: Notation, *, own_first: bool = False
 ) -> Thread:
-    """With `pin`, the reader's recent comments lead their siblings wherever the sort would leave them out."""
+    """With `own_first`, the reader's recent comments lead their siblings if the sort leaves them out."""
     own, moderates = own_comments(standing.user_id, post.pk), standing.moderates(post.community_id)
     in_tree = in_tree_of(post, standing, own)
     builder = Standing(moderated=frozenset([post.community_id])) if moderates else VISITOR
     if post.contest_mode:
         part = replace(part, shuffle=shuffle_for(post, standing))
     # Readers share a copy unless they are owed more: hidden comments of theirs, or one newer than it may be.
-    just_written = [one.pk for one in own.recent if not pin and one.created_at > timezone.now() - OLDEST_COPY]
+    just_written = [
+        one.pk for one in own.recent if not own_first and one.created_at > timezone.now() - OLDEST_COPY
+    ]
     if in_tree.own or just_written:
         builder = standing
 
@@ -61,17 +63,17 @@ def read_thread(
         return DrawnTree.of(build_tree(post, part, in_tree, builder), part, notation, position)
 
     tree = THREADS.get(key, draw, tag=thread_tag(post.pk))
-    pinned = pinned_levels(tree, own.recent, part) if pin else {}
-    ids = {Kind.POST: [post.pk], Kind.COMMENT: [*tree.comments, *pinned]}
+    leading = recent_levels(tree, own.recent, part) if own_first else {}
+    ids = {Kind.POST: [post.pk], Kind.COMMENT: [*tree.comments, *leading]}
     overlay = Overlay(standing, ids, polls=[post.pk] if post.shown_poll else [])
     with_controls = tree.comments if moderates else tree.by_author.get(standing.user_id or 0, ())
     blocked = [pk for author in standing.blocked & tree.by_author.keys() for pk in tree.by_author[author]]
     splices = [
         tree.variant(pk, difference, part, notation)
         for pk in {*with_controls, *blocked, *overlay.changed(Kind.COMMENT)}
-        if pk not in pinned and (difference := overlay.own(tree.comments[pk]))
+        if pk not in leading and (difference := overlay.own(tree.comments[pk]))
     ]
-    if pinned:
-        comments = map(overlay.laid_over, pinned_comments(pinned, post, in_tree))
+    if leading:
+        comments = map(overlay.laid_over, recent_comments(leading, post, in_tree))
         splices += starmap(tree.first_reply, drawn_by_parent(comments, part, notation).items())
     return Thread(tree, tree.spliced(splices), overlay)

@@ -31,6 +31,7 @@ from core.refusals import NotAllowed, NotFound
 from core.text import checked, tidy_line
 
 MAX_TEMPLATES = 350
+MAX_TEXT, MAX_CLASS = 64, 100
 # So that it is not deleted before what takes it has been committed.
 HOLD = "SELECT 1 FROM communities_flairtemplate WHERE id = %s FOR KEY SHARE"
 
@@ -59,8 +60,8 @@ def save_template(*, actor: User, name: str, flair_id: UUID | None = None, **fie
     template = _template(community, flair_id) if flair_id else FlairTemplate(community=community)
     for field, value in fields.items():
         setattr(template, field, value)
-    template.text = checked(tidy_line(template.text), field="text", limit=64, required=True)
-    template.css_class = checked(tidy_line(template.css_class), field="css_class", limit=100)
+    template.text = checked(tidy_line(template.text), field="text", limit=MAX_TEXT, required=True)
+    template.css_class = checked(tidy_line(template.css_class), field="css_class", limit=MAX_CLASS)
     others = community.flair_templates.filter(kind=template.kind, listed=True).exclude(pk=template.pk)
     if others.filter(text__iexact=template.text, css_class=template.css_class).exists():
         raise ValidationError({"text": _("The list already has that flair.")})
@@ -85,11 +86,11 @@ def delete_template(*, actor: User, name: str, flair_id: UUID) -> None:
 
 @transaction.atomic
 def set_user_flair(*, actor: User, name: str, username: str, flair_id: UUID | None = None) -> None:
-    community, user = wearer(actor, name, username)
-    dress(actor, user, community, checked_choice(community, FlairKind.USER, flair_id))
+    community, user = find_wearer(actor, name, username)
+    wear_and_log(actor, user, community, checked_choice(community, FlairKind.USER, flair_id))
 
 
-def wearer(actor: User, name: str, username: str) -> tuple[Community, User]:
+def find_wearer(actor: User, name: str, username: str) -> tuple[Community, User]:
     """If the actor may change their flair."""
     community, user = find_community(actor, name), find_user(username)
     require_unbanned(actor, community.pk)
@@ -99,7 +100,7 @@ def wearer(actor: User, name: str, username: str) -> tuple[Community, User]:
     return community, user
 
 
-def dress(actor: User, user: User, community: Community, flair_id: UUID | None) -> None:
+def wear_and_log(actor: User, user: User, community: Community, flair_id: UUID | None) -> None:
     wear(user, community.pk, flair_id)
     if user != actor:
         record(actor, community.pk, ModAction.EDIT_FLAIR, user_id=user.pk)
@@ -118,7 +119,7 @@ def wear(user: User, community_id: int, flair_id: UUID | None) -> None:
 
 def flair_saying(community_id: int, kind: FlairKind, text: str, css_class: str = "") -> FlairTemplate:
     """The listed flair with these words and class, or else one that is made for them and stays unlisted."""
-    text, css_class = tidy_line(text)[:64], tidy_line(css_class)[:100]
+    text, css_class = tidy_line(text)[:MAX_TEXT], tidy_line(css_class)[:MAX_CLASS]
     words = {"community_id": community_id, "kind": kind, "text": text}
     alike = FlairTemplate.objects.filter(**words).order_by("-listed")
     found = alike.filter(Q(css_class=css_class) if css_class else Q(css_class="") | Q(listed=True)).first()

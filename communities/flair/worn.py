@@ -10,7 +10,15 @@ from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from communities.flair.services import HOLD, checked_choice, dress, flair_saying, wearer
+from communities.flair.services import (
+    HOLD,
+    MAX_CLASS,
+    MAX_TEXT,
+    checked_choice,
+    find_wearer,
+    flair_saying,
+    wear_and_log,
+)
 from communities.models import About, Community, Flair, FlairKind, FlairTemplate, Permission, UserFlair
 from communities.selectors import community_named
 from core.postgres import sql
@@ -22,6 +30,10 @@ class Worn(NamedTuple):
     text: str = ""
     css_class: str = ""
     template_id: str = ""
+
+    def cut_to_fit(self) -> "Worn":
+        text, css_class = tidy_line(self.text)[:MAX_TEXT], tidy_line(self.css_class)[:MAX_CLASS]
+        return Worn(text.rstrip(), css_class.rstrip(), self.template_id)
 
 
 def worn(about: About, flair_id: object) -> Worn:
@@ -45,10 +57,10 @@ def resolved(about: About, kind: FlairKind, wanted: Worn) -> Worn | None:
     template = about.flair_in_rules(wanted.template_id)
     if template and template.kind == kind:
         text, css_class = wanted.text or template.text, wanted.css_class or template.css_class
-        return Worn(tidy_line(text)[:64].rstrip(), tidy_line(css_class)[:100].rstrip(), template.id_in_rules)
+        return Worn(text, css_class, template.id_in_rules).cut_to_fit()
     if wanted.template_id and not (wanted.text or wanted.css_class):
         return None
-    return Worn(tidy_line(wanted.text)[:64].rstrip(), tidy_line(wanted.css_class)[:100].rstrip())
+    return Worn(wanted.text, wanted.css_class).cut_to_fit()
 
 
 def row_for(community: Community, kind: FlairKind, flair: Worn) -> UUID | None:
@@ -66,8 +78,8 @@ def row_for(community: Community, kind: FlairKind, flair: Worn) -> UUID | None:
 
 def checked_words(community: Community, kind: FlairKind, wanted: Worn) -> UUID | None:
     """The row for it, if the viewer that the community was found for may give it."""
-    text = checked(tidy_line(wanted.text), field="text", limit=64)
-    css_class = checked(tidy_line(wanted.css_class), field="css_class", limit=100)
+    text = checked(tidy_line(wanted.text), field="text", limit=MAX_TEXT)
+    css_class = checked(tidy_line(wanted.css_class), field="css_class", limit=MAX_CLASS)
     gives_any = Permission.FLAIR in community.permissions
     if not wanted.template_id.strip():
         if not (text or css_class):
@@ -92,9 +104,9 @@ def listed_template(community: Community, template_id: str) -> Flair:
 
 
 @transaction.atomic
-def word_user_flair(*, actor: User, name: str, username: str, wanted: Worn) -> None:
-    community, user = wearer(actor, name, username)
-    dress(actor, user, community, checked_words(community, FlairKind.USER, wanted))
+def set_user_flair_in_words(*, actor: User, name: str, username: str, wanted: Worn) -> None:
+    community, user = find_wearer(actor, name, username)
+    wear_and_log(actor, user, community, checked_words(community, FlairKind.USER, wanted))
 
 
 def _variant_id(template: Flair, flair: Worn) -> UUID:

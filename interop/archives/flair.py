@@ -29,7 +29,7 @@ LATEST_OF_EACH_AUTHOR = f"""
 def post_flair(posts: Sequence[tuple[Community, Row]]) -> dict[int, UUID | None]:
     """Of posts that have any, by their ids."""
     looks = {
-        row.id: (community, Worn(row.flair_text[:64].rstrip(), row.flair_class[:100].rstrip(), row.flair_id))
+        row.id: (community, Worn(row.flair_text, row.flair_class, row.flair_id).cut_to_fit())
         for community, row in posts
     }
     if not looks:

@@ -22,7 +22,7 @@ from interop.archives.rows import POST, VISIBLE, Row
 from interop.archives.staging import unstaged
 from interop.authors.accounts import current_owners, placeholders_for
 from interop.models import Gap
-from moderation.acts import PIN_SLOTS
+from moderation.acts import free_pin_slot
 from posts.content import Content, Status
 from posts.importing import (
     credit_authors,
@@ -166,9 +166,7 @@ class Writer:
             if row.stickied:
                 sql.lock_for_many_posts()
                 taken = [other.pin_slot for other in posts if other.community_id == post.community_id]
-                pinned = Post.objects.filter(community=post.community_id, pin_slot__isnull=False)
-                stored = pinned.values_list("pin_slot", flat=True)
-                post.pin_slot = min(set(PIN_SLOTS) - {*taken, *stored}, default=None)
+                post.pin_slot = free_pin_slot(post.community_id, promised=taken)
             posts.append(post)
         return posts
 

@@ -13,7 +13,7 @@ from core.events import Event, publish
 from core.postgres import sql
 from moderation.models import Case
 from posts.content import Content
-from posts.crossposts import follow
+from posts.crossposts import update_crossposts
 from posts.events import ContentImported
 from posts.models import Post, post_tag
 
@@ -50,7 +50,7 @@ def hand_over(events: list[HistoryHandedOver]) -> None:
         cases = Case.objects.filter(post__in={*posts, *threads}, author=event.author_id)
         cases.filter(Q(post__in=posts, comment=None) | Q(comment__in=comments)).update(author=event.heir_id)
         invalidate(*map(post_tag, posts), *map(thread_tag, {*posts, *threads}))
-        follow(Post.objects.filter(pk__in=posts))
+        update_crossposts(Post.objects.filter(pk__in=posts))
         if BATCH_SIZE in (len(posts), len(comments)):
             publish(event)
 

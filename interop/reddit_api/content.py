@@ -5,10 +5,9 @@ from typing import Any
 from django.utils.http import int_to_base36
 from django.utils.translation import gettext as _
 
-from comments.models import Comment
 from comments.services import create_comment
 from comments.things import services as things
-from comments.things.selectors import find_thing
+from comments.things.selectors import find_thing, post_id_of
 from communities.flair.worn import Worn
 from core.ids import Kind
 from core.ratelimits import as_one
@@ -67,7 +66,7 @@ def reply(call: Call) -> Json:
         return form_things([inbox.answer(call, call.line(name))])
     call.require("submit")
     parent = find_thing(call.actor, call.thing_id(name))
-    post_id = parent.post_id if isinstance(parent, Comment) else parent.pk
+    post_id = post_id_of(parent)
     comment = create_comment(
         actor=call.actor, post_id=post_id, parent_id=parent.thing_id, body=call.text("text")
     )

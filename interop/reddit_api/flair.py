@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.selectors import bare_username, find_user
 from communities.flair.services import on_offer
-from communities.flair.worn import Worn, wearers_in, word_user_flair, worn_by_id
+from communities.flair.worn import Worn, set_user_flair_in_words, wearers_in, worn_by_id
 from communities.models import FlairKind, Permission
 from communities.selectors import find_community, find_moderated_community
 from core.cursors import HIGHEST_ID
@@ -22,7 +22,7 @@ from interop.reddit_api.routes import IN_COMMUNITY, Routes
 from interop.reddit_api.shapes import ACCOUNT, OK, Json
 from listings.details import Details
 from posts.selectors import shown_post
-from posts.services import word_flair
+from posts.services import set_flair_in_words
 
 routes = Routes()
 
@@ -37,11 +37,11 @@ def give(call: Call, name: str) -> Json:
     if call.line("link"):
         if not shown_post(call.actor, post_id := call.post_id("link")).mine:
             call.require("modflair")
-        word_flair(actor=call.actor, post_id=post_id, wanted=wanted)
+        set_flair_in_words(actor=call.actor, post_id=post_id, wanted=wanted)
     else:
         if find_user(username := call.line("name") or call.actor.username) != call.actor:
             call.require("modflair")
-        word_user_flair(actor=call.actor, name=name, username=username, wanted=wanted)
+        set_user_flair_in_words(actor=call.actor, name=name, username=username, wanted=wanted)
     return OK
 
 
@@ -105,7 +105,7 @@ def _give_line(call: Call, name: str, line: list[str]) -> Json:
     try:
         if "".join(extra).strip():
             raise ValidationError({"row": _("A line has a user, a text and a class, and no more.")})
-        word_user_flair(actor=call.actor, name=name, username=username, wanted=Worn(text, css_class))
+        set_user_flair_in_words(actor=call.actor, name=name, username=username, wanted=Worn(text, css_class))
     except (NotAllowed, NotFound) as refusal:
         errors = {"user" if isinstance(refusal, NotFound) else "row": refusal.message}
     except ValidationError as error:

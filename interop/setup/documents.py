@@ -7,7 +7,7 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from communities.flair.services import MAX_TEMPLATES
+from communities.flair.services import MAX_TEMPLATES, MAX_TEXT
 from communities.models import RuleKind
 from core.text import tidy_line
 from interop.archives.rows import unescape
@@ -62,7 +62,7 @@ def templates_in(document: Any) -> list[Template]:
             ) from error
         text, css_class = (tidy_line(_text(entry, key, is_escaped)) for key in ("text", "css_class"))
         # On Reddit a template can be a picture alone, or a blank for people to fill in.
-        text = text or css_class[:64] or _("Template {number}").format(number=number)
+        text = text or css_class[:MAX_TEXT] or _("Template {number}").format(number=number)
         colour = nearest_colour(_text(entry, "background_color", is_escaped))
         flags = (entry.get(key) is True for key in ("mod_only", "text_editable"))
         templates.append(Template(reddit_id, text, css_class, colour, *flags))

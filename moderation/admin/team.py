@@ -6,10 +6,11 @@ from django.views.decorators.http import require_POST
 
 from accounts.selectors import actor_of
 from communities.admin_site import moderator_site, showing_refusals
-from communities.models import Community, Permission, Role, TeamInvitation
+from communities.models import Community, Permission, Role
 from communities.selectors import members
 from moderation.team import services
 from moderation.team.forms import InvitationForm, PermissionsForm
+from moderation.team.selectors import invitations, is_senior
 
 
 @moderator_site.tool("team", _("Team"), None, place=40)
@@ -28,11 +29,11 @@ def team(request: HttpRequest, community: Community) -> HttpResponse:
     manages = Permission.TEAM in community.permissions
     rows = [
         (seat, PermissionsForm(initial={"permissions": seat.permissions}, auto_id=f"{seat.pk}_%s"))
-        if manages and seat != own and (actor.is_staff or (own and own.pk < seat.pk))
+        if manages and seat != own and is_senior(actor, own, seat)
         else (seat, None)
         for seat in seats
     ]
-    invited = TeamInvitation.objects.filter(community=community).select_related("user").order_by("pk")
+    invited = invitations(community=community)
     page = {"rows": rows, "own": own, "manages": manages, "invited": invited, "form": form}
     return moderator_site.render(request, "mod/team.html", title=_("Team"), community=community, **page)
 

@@ -6,6 +6,7 @@ from functools import partial
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from comments.things.selectors import Thing
 from communities.flair.services import wear
 from communities.flair.worn import row_for
 from communities.models import FlairKind
@@ -17,7 +18,7 @@ from moderation.automod.evaluation import ITEM, Fired, groups_of
 from moderation.automod.items import ItemFacts
 from moderation.automod.language.rules import REMOVALS, VERDICTS, Group
 from moderation.automod.placeholders import LONGEST
-from moderation.cases import Finding, Thing
+from moderation.cases import Finding
 from moderation.models import Source
 from moderation.modmail.services import notify_team
 from moderation.profiles import is_owners

@@ -8,6 +8,7 @@ from django.utils.http import int_to_base36
 
 from accounts.models import User
 from comments.models import Comment
+from comments.things.selectors import Thing
 from communities.flair.worn import Worn, worn
 from communities.models import Community
 from communities.standing import Standing, load_standing
@@ -55,7 +56,7 @@ class Account:
     def comment_karma_here(self) -> int:
         return self._karma_here(Comment)
 
-    def _karma_here(self, model: type[Post | Comment]) -> int:
+    def _karma_here(self, model: type[Thing]) -> int:
         statement = KARMA_IN_COMMUNITY.format(table=model._meta.db_table)
         return int(sql.rows(statement, [int(model.thing_kind), self.pk, self.community.pk])[0][0])
 

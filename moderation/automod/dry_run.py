@@ -11,13 +11,13 @@ from django.utils.text import Truncator
 
 from accounts.models import ROBOT_NAME, User
 from comments.models import Comment
+from comments.things.selectors import Thing, post_id_of
 from communities.models import Community
 from core.ids import ThingId
 from core.text import tidy_line
 from moderation.automod.evaluation import Fired, evaluate
 from moderation.automod.items import ItemFacts, Scene, facts_of
 from moderation.automod.language.rules import Config, Rule
-from moderation.cases import Thing
 from moderation.models import Flag, Source
 from posts.content import Status
 from posts.models import Post
@@ -96,7 +96,7 @@ def _latest(community: Community) -> list[Thing]:
 
 def _flags(items: list[Thing]) -> tuple[Counter[ThingId], set[ThingId]]:
     """How often each was ever reported, and which were held by screening."""
-    posts = {item.post_id if isinstance(item, Comment) else item.pk for item in items}
+    posts = set(map(post_id_of, items))
     comments = [item.pk for item in items if isinstance(item, Comment)]
     about = Q(case__post__in=posts) & (Q(case__comment=None) | Q(case__comment__in=comments))
     flags = Flag.objects.filter(about).exclude(source=Source.AUTOMOD).select_related("case")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from communities.flair.services import MAX_CLASS, MAX_TEXT
 from communities.flair.worn import Worn, resolved
 from communities.models import FlairKind
 from moderation.automod.items import ItemFacts, PostFacts
@@ -121,7 +122,7 @@ def _fire(rule: Rule, facts: ItemFacts, words: Placeholders) -> Fired:
             fired.approves.add(name)
         wanted = group.actions.get("set_flair")
         if wanted and (group.options.get("overwrite_flair") or not any(subject.flair)):
-            text, css_class = words.as_line(wanted.text, 64), words.as_line(wanted.css_class, 100)
+            text, css_class = words.as_line(wanted.text, MAX_TEXT), words.as_line(wanted.css_class, MAX_CLASS)
             kind = FlairKind.POST if isinstance(subject, PostFacts) else FlairKind.USER
             flair = resolved(
                 facts.scene.community.about, kind, wanted._replace(text=text, css_class=css_class)

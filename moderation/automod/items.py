@@ -15,6 +15,7 @@ from django.utils.http import int_to_base36
 
 from articles.selectors import is_article, whole_body
 from comments.models import Comment
+from comments.things.selectors import Thing, post_of
 from communities.flair.worn import Worn, worn
 from communities.models import Community
 from communities.standing import IN_OPEN_COMMUNITY
@@ -22,7 +23,6 @@ from core.postgres import sql
 from moderation import cases
 from moderation.automod.authors import Account, AuthorFacts, Flaired
 from moderation.automod.language.rules import Target
-from moderation.cases import Thing
 from moderation.models import Source
 from posts.content import Status
 from posts.links import spellings_of
@@ -56,7 +56,7 @@ class ItemFacts:
 
     def __init__(self, item: Thing, scene: Scene, now: datetime | None = None) -> None:
         self.item, self.scene, self.now = item, scene, now or timezone.now()
-        self.post = item.post if isinstance(item, Comment) else item
+        self.post = post_of(item)
         self.is_edited = item.edited_at is not None
         self.subreddit = CommunityFacts(scene.community.name, scene.community.nsfw)
 

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import ROBOT_NAME, User
+from comments.things.selectors import Thing
 from communities.standing import standing_of
 from core.postgres import sql
 from moderation import acts, cases
@@ -20,7 +21,7 @@ from moderation.automod.items import ItemFacts, Scene, facts_of
 from moderation.automod.language.rules import VERDICTS, Rule
 from moderation.automod.language.searches import SECONDS_FOR_AN_ITEM
 from moderation.automod.models import Firing
-from moderation.cases import Finding, Thing
+from moderation.cases import Finding
 from moderation.models import Source
 from moderation.profiles import is_owners
 from moderation.robot import automoderator

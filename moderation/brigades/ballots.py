@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from comments.models import Comment
+from comments.things.selectors import Thing
 from core.ids import Kind, ThingId
 from core.postgres import sql
-from posts.models import Post
 
 REACH = timedelta(hours=48)
 MOST_BALLOTS = 5000
@@ -70,7 +69,7 @@ class PastVote(NamedTuple):
     at: float
 
 
-def latest_ballots(thing: Post | Comment, now: datetime) -> list[Ballot]:
+def latest_ballots(thing: Thing, now: datetime) -> list[Ballot]:
     """Oldest first, and without the author's own."""
     ids = {"kind": int(thing.thing_kind), "thing": thing.pk, "author": thing.author_id or 0}
     return [Ballot(*row) for row in sql.rows(LATEST, {**ids, "since": now - REACH})]

@@ -2,18 +2,17 @@
 
 from datetime import datetime
 
-from comments.models import Comment
+from comments.things.selectors import Thing
 from moderation.brigades import puppets, rings
 from moderation.brigades.ballots import latest_ballots
 from moderation.brigades.incidents import discount
 from moderation.brigades.scene import Scene
 from moderation.brigades.selectors import tuning_of
-from posts.models import Post
 
 SIGNS = (puppets.networks, puppets.batches, puppets.newcomers, rings.rings, rings.raids)
 
 
-def look_at(thing: Post | Comment, now: datetime) -> None:
+def look_at(thing: Thing, now: datetime) -> None:
     if not (tuning := tuning_of(thing.community_id)).enabled:
         return
     scene = Scene(thing, latest_ballots(thing, now), tuning, now)

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import ngettext
 
 from accounts.models import User
+from comments.things.selectors import Thing
 from communities.log import record
 from communities.models import ModAction
 from core.ids import Kind, ThingId
@@ -80,9 +81,9 @@ def _lock_thread(post_id: int) -> None:
     sql.lock(f"brigades {post_id}")
 
 
-def _flagged_thing(incident: Incident) -> cases.Thing:
+def _flagged_thing(incident: Incident) -> Thing:
     kind, pk = ThingId.parse(incident.flagged)
-    thing: cases.Thing = MODELS[kind].objects.select_for_update(no_key=True).get(pk=pk)
+    thing: Thing = MODELS[kind].objects.select_for_update(no_key=True).get(pk=pk)
     return thing
 
 

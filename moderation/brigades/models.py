@@ -6,13 +6,14 @@ from django.utils import timezone
 
 from accounts.models import User
 from comments.models import Comment
+from comments.things.selectors import Thing
 from communities.models import Community
 from core.ids import Kind, ThingId
 from posts.models import Post
 
 # With fewer, a moderator could tell from an incident how a particular person had voted.
 FEWEST_ACCOUNTS = 5
-MODELS: dict[int, type[Post | Comment]] = {Kind.POST: Post, Kind.COMMENT: Comment}
+MODELS: dict[int, type[Thing]] = {Kind.POST: Post, Kind.COMMENT: Comment}
 
 
 class Tuning(models.Model):

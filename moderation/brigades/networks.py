@@ -1,12 +1,10 @@
 """Which accounts were made from one network, known without keeping anybody's address."""
 
 import ipaddress
-from collections.abc import Iterator
 
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
-from accounts.export import Part
 from accounts.models import User
 from moderation.brigades.models import Origin
 
@@ -26,12 +24,3 @@ def network_of(address: str) -> int | None:
     network = ipaddress.ip_network((host, PREFIXES[host.version]), strict=False)
     digest = salted_hmac("sign-up network", str(network), algorithm="sha256").digest()
     return int.from_bytes(digest[:8], signed=True)
-
-
-def export(user: User) -> Iterator[Part]:
-    origins = Origin.objects.filter(user=user)
-    yield "sign-up-network.json", ({"keyedHash": str(origin.network)} for origin in origins)
-
-
-def erase(user: User) -> None:
-    Origin.objects.filter(user=user).delete()

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from comments.models import Comment
+from comments.things.selectors import Thing, post_id_of
 from moderation.brigades.ballots import Ballot, PastVote, past_votes
 from moderation.brigades.models import Sign, Tuning
 from moderation.brigades.norms import Norm
@@ -28,7 +28,7 @@ class Group(NamedTuple):
 
 @dataclass
 class Scene:
-    thing: Post | Comment
+    thing: Thing
     ballots: list[Ballot]
     tuning: Tuning
     now: datetime
@@ -36,7 +36,7 @@ class Scene:
 
     @property
     def post_id(self) -> int:
-        return self.thing.post_id if isinstance(self.thing, Comment) else self.thing.pk
+        return post_id_of(self.thing)
 
     @cached_property
     def new_since(self) -> float:

@@ -6,11 +6,11 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from comments.things.selectors import Thing
 from core.outages import OUTAGES
 from core.tasks import for_a_turn
 from moderation.brigades.detector import look_at
 from moderation.brigades.watching import has_work, look_at_next
-from moderation.cases import Thing
 
 logger = logging.getLogger(__name__)
 

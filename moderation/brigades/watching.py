@@ -7,10 +7,10 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from comments.things.selectors import Thing
 from core.postgres import sql
 from moderation.brigades.models import FEWEST_ACCOUNTS, MODELS, Watch
 from moderation.brigades.norms import site_is_settled
-from moderation.cases import Thing
 from votes.events import TotalsChanged
 
 PAUSE = 120  # seconds

@@ -4,10 +4,11 @@ from collections.abc import Callable, Collection
 
 from comments.events import Change, CommentChanged
 from comments.selectors import BARE_ROWS
+from comments.things.selectors import Thing, post_id_of
 from communities.selectors import community_named
 from core.postgres import sql
 from moderation import acts, cases, intake
-from moderation.cases import Finding, Thing
+from moderation.cases import Finding
 from moderation.models import Source
 from moderation.profiles import is_owners
 from moderation.robot import automoderator
@@ -53,7 +54,7 @@ def _items(events: list[Written]) -> list[Thing]:
 
 
 def _with_community(item: Thing) -> Thing:
-    post = post_numbered(item.pk if isinstance(item, Post) else item.post_id)
+    post = post_numbered(post_id_of(item))
     post.community = community_named(post.community_name)
     if isinstance(item, Post):
         return post

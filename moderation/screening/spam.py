@@ -7,7 +7,8 @@ from django.conf import settings
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from moderation.cases import Finding, Thing
+from comments.things.selectors import Thing
+from moderation.cases import Finding
 from moderation.screening import patterns
 from moderation.screening.afterwards import Written, review
 from moderation.screening.classifier import Classifier

@@ -4,11 +4,11 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.selectors import actor_of
-from communities.models import TeamInvitation
 from communities.selectors import find_moderated_community
 from core.api.parsing import PageQuery
 from core.cursors import NEWEST
 from moderation.team import services
+from moderation.team.selectors import invitations
 from moderation.team.serializers import InvitedPage, Leaving, Offer, Permissions
 
 
@@ -58,5 +58,5 @@ class MyInvitations(APIView):
 
 
 def _invited(request: Request, **whose: object) -> Response:
-    invitations = TeamInvitation.objects.filter(**whose).select_related("community", "user", "inviter")
-    return Response(InvitedPage.of(NEWEST.page(invitations, **PageQuery.parse(request.query_params))))
+    page = NEWEST.page(invitations(**whose), **PageQuery.parse(request.query_params))
+    return Response(InvitedPage.of(page))

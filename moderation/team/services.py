@@ -16,6 +16,7 @@ from communities.standing import load_standing
 from core.ratelimits import throttle
 from core.refusals import NotAllowed, NotFound
 from inbox.letters import mark_letters_read, send_letter, withdraw_letters
+from moderation.team.selectors import find_invitation, is_senior
 
 
 @transaction.atomic
@@ -39,12 +40,6 @@ def invite(*, actor: User, name: str, username: str, permissions: Collection[str
             user.pk, community.pk, subject=subject, body=body, address=_address(community), unasked_by=actor
         )
     record(actor, community.pk, ModAction.INVITE_MODERATOR, user_id=user.pk, details=", ".join(given))
-
-
-def find_invitation(user: User, community: Community) -> TeamInvitation:
-    if invitation := TeamInvitation.objects.filter(community=community, user=user).first():
-        return invitation
-    raise NotFound(_("There is no such invitation. It may have been withdrawn."), code="no_invitation")
 
 
 @transaction.atomic
@@ -126,7 +121,7 @@ def _seat(community: Community, username: str) -> Membership:
 
 def _junior(actor: User, community: Community, username: str) -> Membership:
     seat = _seat(community, username)
-    if not (actor.is_staff or members(community, Role.MODERATOR).filter(user=actor, pk__lt=seat.pk).exists()):
+    if not is_senior(actor, members(community, Role.MODERATOR).filter(user=actor).first(), seat):
         raise NotAllowed(_("You can change only moderators who joined the team after you."))
     return seat
 

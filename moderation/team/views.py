@@ -5,11 +5,12 @@ from accounts.selectors import actor_of
 from communities.models import Permission
 from communities.selectors import community_named
 from moderation.team import services
+from moderation.team.selectors import find_invitation
 
 
 def invitation(request: HttpRequest, name: str) -> HttpResponse:
     actor, community = actor_of(request), community_named(name)
-    offer = services.find_invitation(actor, community)
+    offer = find_invitation(actor, community)
     if request.method != "POST":
         labels = [Permission(one).label for one in offer.permissions]
         return render(request, "moderation/invitation.html", {"offer": offer, "labels": labels})

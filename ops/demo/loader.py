@@ -34,10 +34,10 @@ from moderation.modmail.services import write_to_team
 from moderation.reports import report
 from ops.demo import pictures
 from posts.content import Content
+from posts.link_previews import keep_preview
 from posts.media.uploads import upload
 from posts.models import Post
 from posts.polls import vote_in_poll
-from posts.previews import keep_preview
 from posts.selectors import find_post
 from posts.submission.services import create_post
 from votes.services import cast_vote

@@ -33,7 +33,7 @@ ACCOUNT_EXPORTERS = [
     "awards.personal_data.export",
     "articles.personal_data.export",
     "moderation.personal_data.export",
-    "moderation.brigades.networks.export",
+    "moderation.brigades.personal_data.export",
     "moderation.wiki.personal_data.export",
     "interop.oauth.personal_data.export",
 ]
@@ -46,15 +46,15 @@ ACCOUNT_ERASERS = [  # in the order in which every writer takes its locks
     "votes.personal_data.erase",
     "inbox.personal_data.erase",
     "moderation.personal_data.erase",
-    "moderation.brigades.networks.erase",
+    "moderation.brigades.personal_data.erase",
     "interop.oauth.personal_data.erase",
 ]
 RECOUNTERS = [
     "communities.recount.subscribers",
     "votes.recount.vote_totals",
     "votes.recount.karma",
-    "posts.polls.recount_votes",
-    "articles.claps.recount_claps",
+    "posts.recount.poll_votes",
+    "articles.recount.claps",
     "awards.recount.balances",
     "awards.recount.award_counts",
     "comments.recount.comment_counts",
@@ -134,7 +134,7 @@ EVENT_CONSUMERS: dict[str, dict[str, Any]] = {
         for name, handler, events in [
             ("mail", "accounts.mail.send_links", ["ConfirmationAsked", "ResetAsked"]),
             ("notice mail", "inbox.mail.sending.send_notices", ["MailWanted"]),
-            ("previews", "posts.previews.fetch_previews", ["LinkPosted"]),
+            ("previews", "posts.link_previews.fetch_previews", ["LinkPosted"]),
             ("article pages", "articles.pages.upkeep.refresh_pages", ["PageOutdated", "PagesOutdated"]),
             ("article texts", "articles.rerendering.render_disowned", ["ArticleDisowned"]),
             ("article purges", "articles.pages.purging.purge", ["PageReplaced"] if PURGE_URL else []),

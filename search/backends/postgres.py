@@ -251,9 +251,8 @@ def _searching() -> Iterator[None]:
         with transaction.atomic(alias := read_alias()):
             _read(SETTINGS, [PATIENCE])
             yield
-            transaction.set_rollback(
-                True, alias
-            )  # or the settings would outlast it, in a caller's transaction
+            # Or the settings would outlast it, in a caller's transaction.
+            transaction.set_rollback(True, alias)
     except OperationalError as error:
         if isinstance(error.__cause__, QueryCanceled):
             raise SearchIsDown(f"A search took more than {PATIENCE}.") from error

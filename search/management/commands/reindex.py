@@ -32,9 +32,8 @@ def _follow(subject: Subject, progress: Progress) -> int:
     while (position := rebuilding.unfinished().get(subject)) is not None:
         step, before = rows.filter(pk__gt=before, pk__lte=position).count(), position
         progress.update(task, completed=(done := done + step))
-        if not progress.console.is_terminal and done * 10 // (total or 1) > (done - step) * 10 // (
-            total or 1
-        ):
+        passes_a_tenth = done * 10 // (total or 1) > (done - step) * 10 // (total or 1)
+        if passes_a_tenth and not progress.console.is_terminal:
             progress.console.print(f"{subject.capitalize()}: {done:,} of {total:,}")
         rebuilding.advance()
     progress.update(task, completed=total)

@@ -14,7 +14,7 @@ from posts.models import Post
 from posts.selectors import with_facts
 
 
-def pinned_levels(tree: DrawnTree, recent: list[Recent], part: Part) -> dict[int, int]:
+def recent_levels(tree: DrawnTree, recent: list[Recent], part: Part) -> dict[int, int]:
     """The level at which each would stand, of those whose parent is on show. Oldest first."""
     levels: dict[int, int] = {}
     for pk, parent_id, _ in recent:
@@ -25,7 +25,7 @@ def pinned_levels(tree: DrawnTree, recent: list[Recent], part: Part) -> dict[int
     return levels
 
 
-def pinned_comments(levels: dict[int, int], post: Post, in_tree: InTree) -> Iterator[ShownComment]:
+def recent_comments(levels: dict[int, int], post: Post, in_tree: InTree) -> Iterator[ShownComment]:
     """Newest first, each with the way to the replies that are not among them."""
     rows, context = COMMENT_ROWS.many(levels), Context.of(post)
     shown = Counter(row.parent_id for row in with_facts(rows.values()))
