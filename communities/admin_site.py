@@ -10,6 +10,7 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import URLPattern, URLResolver, path, reverse
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -33,6 +34,10 @@ class Tool(NamedTuple):
     label: StrOrPromise
     permission: Permission | None
     place: int
+    other_permission: Permission | None = None  # which opens a part of it
+
+    def is_for(self, held: frozenset[str]) -> bool:
+        return not self.permission or self.permission in held or self.other_permission in held
 
 
 class Section(NamedTuple):
@@ -58,6 +63,7 @@ class ModeratorSite(StaffSite):
         self.tools = [
             Tool("edit-community", _("Settings"), Permission.CONFIG, 80),
             Tool("manage-flair", _("Flair"), Permission.FLAIR, 81),
+            Tool("wiki-pages", _("Wiki"), Permission.CONFIG, 82),
         ]
 
     def has_permission(self, request: HttpRequest) -> bool:
@@ -103,7 +109,7 @@ class ModeratorSite(StaffSite):
 
     def tabs_of(self, community: Community) -> list[tuple[str, StrOrPromise]]:
         tools = sorted(self.tools, key=lambda tool: (tool.place, tool.url_name))
-        allowed = (tool for tool in tools if tool.permission in {None, *community.permissions})
+        allowed = (tool for tool in tools if tool.is_for(community.permissions))
         return [(reverse(tool.url_name, args=[community.name]), tool.label) for tool in allowed]
 
     def render(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
@@ -144,6 +150,11 @@ class ReadOnlyAdmin(admin.ModelAdmin[M]):
     view_on_site = False
     show_full_result_count = False
     list_per_page = 50
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        # In place of "Select comment to view".
+        title = {"title": capfirst(self.opts.verbose_name_plural)}
+        return super().changelist_view(request, title | (extra_context or {}))
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return True

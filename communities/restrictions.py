@@ -48,6 +48,8 @@ def terms(restriction: Restriction) -> str:
     end = _("This is permanent.")
     if restriction.until:
         end = _("This ends on {time} UTC.").format(time=date_format(restriction.until, "j F Y, H:i"))
+    if restriction.kind == Sanction.MUTE:
+        end = f"{_('That covers modmail, reports and requests to join.')} {end}"
     return (
         f"{end} {_('The reason: {reason}').format(reason=restriction.reason)}" if restriction.reason else end
     )

@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from communities.models import Community, Rule, RuleKind
+from communities.models import Community, Rule, RuleKind, ShownRule
+from core.ids import Kind
 from core.markdown import render_markdown
 from core.text import tidy_line, tidy_markdown
 
@@ -24,8 +25,9 @@ class Wording(NamedTuple):
         return cls._make(getattr(rule, field) for field in cls._fields)
 
 
-def rule_titles(community: Community) -> list[str]:
-    return [rule.title for rule in community.about.rules]
+def rules_for(community: Community, kind: Kind) -> list[ShownRule]:
+    apply = {RuleKind.ALL, RuleKind.POST if kind == Kind.POST else RuleKind.COMMENT}
+    return [rule for rule in community.about.rules if rule.kind in apply]
 
 
 def rule_titled(community: Community, typed: str) -> str:
@@ -38,7 +40,7 @@ def rule_titled(community: Community, typed: str) -> str:
 
 def cited_rule(community: Community, typed: str) -> str:
     """The title of the rule with that title or number."""
-    numbered = {str(number): title for number, title in enumerate(rule_titles(community), 1)}
+    numbered = {str(number): rule.title for number, rule in enumerate(community.about.rules, 1)}
     title = rule_titled(community, typed) or numbered.get(typed := tidy_line(typed), "")
     if typed and not title:
         message = _("{community} has no such rule. Give a rule's number or its title.")

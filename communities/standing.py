@@ -97,6 +97,9 @@ class Standing:
             community_id in self.moderated and (community_id, permission) not in self.withheld
         )
 
+    def may_anywhere(self, permission: Permission) -> bool:
+        return self.is_staff or any(self.may(permission, pk) for pk in self.moderated)
+
     def permitted(self, permission: Permission, via: str = "") -> Q:
         ids = [pk for pk in self.moderated if self.may(permission, pk)]
         return EVERY_ROW if self.is_staff else Q(**{f"{via}pk__in": ids})

@@ -3,7 +3,8 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from accounts.preferences import CommentSort
-from communities.models import Community, RuleKind
+from communities.models import Community
+from communities.rules import rules_for
 from core.ids import Kind
 from core.web.forms import ServiceForm, TypedField
 
@@ -12,10 +13,7 @@ class CitingForm(ServiceForm):
     rule = TypedField(label=_("Which rule does it break?"), required=False, widget=forms.RadioSelect)
 
     def offer_rules(self, community: Community, kind: Kind, otherwise: StrOrPromise) -> None:
-        apply = {RuleKind.ALL, RuleKind.POST if kind == Kind.POST else RuleKind.COMMENT}
-        if rules := [
-            (one.title, one.violation or one.title) for one in community.about.rules if one.kind in apply
-        ]:
+        if rules := [(one.title, one.violation or one.title) for one in rules_for(community, kind)]:
             self.fields["rule"].widget.choices = [*rules, ("", otherwise)]
         else:
             del self.fields["rule"]

@@ -1,6 +1,7 @@
 """Posts and comments in /mod/ and /admin/."""
 
 from collections.abc import Callable
+from functools import partial
 
 from django import forms
 from django.contrib import admin
@@ -32,7 +33,7 @@ class ContentAdmin(ModeratedAdmin[Content]):
     list_select_related = ("author", "community")
     ordering = ("-pk",)
     action_form = ReasonActionForm
-    actions = ("remove", "restore")
+    actions = ("remove", "remove_as_spam", "restore")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Content]:
         return whole_for(super().get_queryset(request), standing_of(request.user))
@@ -44,6 +45,11 @@ class ContentAdmin(ModeratedAdmin[Content]):
     @admin.action(description=_("Remove the selected %(verbose_name_plural)s"))
     def remove(self, request: HttpRequest, items: QuerySet[Content]) -> None:
         self._decide(services.remove, _("Removed {changed} of {selected}."), request, items)
+
+    @admin.action(description=_("Remove the selected %(verbose_name_plural)s as spam"))
+    def remove_as_spam(self, request: HttpRequest, items: QuerySet[Content]) -> None:
+        as_spam = partial(services.remove, spam=True)
+        self._decide(as_spam, _("Removed {changed} of {selected} as spam."), request, items)
 
     @admin.action(description=_("Restore the selected %(verbose_name_plural)s"))
     def restore(self, request: HttpRequest, items: QuerySet[Content]) -> None:

@@ -2,10 +2,11 @@ from typing import Any
 
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
 from accounts.selectors import actor_of
 from communities.admin_site import moderator_site
-from communities.models import Permission
+from communities.models import Community, Permission, Rule
 from communities.selectors import moderated_communities, with_standing
 from communities.standing import standing_of
 from core.api.parsing import PageQuery
@@ -27,13 +28,20 @@ def home(request: HttpRequest) -> HttpResponse:
         _by_community(team_threads(actor, state=State.WAITING)),
         _by_community(waiting_requests().filter(standing.permitted(Permission.USERS, "community__"))),
     )
+    ruled = set(Rule.objects.filter(community__in=page.items).values_list("community", flat=True))
     rows = [
         (one, moderator_site.tabs_of(with_standing(one, standing)), *(of.get(one.pk) for of in waiting))
         for one in page.items
     ]
     return moderator_site.render(
-        request, "mod/home.html", title=moderator_site.index_title, page=page, rows=rows
+        request, "mod/home.html", title=moderator_site.index_title, page=page, rows=rows, ruled=ruled
     )
+
+
+@moderator_site.community_page("", "tools", None)
+def tools(request: HttpRequest, community: Community) -> HttpResponse:
+    """A community's first tab, which depends on the moderator's permissions."""
+    return redirect(moderator_site.tabs_of(community)[0][0])
 
 
 def _by_community(rows: QuerySet[Any]) -> dict[int, int]:

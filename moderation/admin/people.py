@@ -11,13 +11,19 @@ from communities.restrictions import in_force
 from core.api.parsing import KeywordField, PageQuery, TextField
 from core.cursors import NEWEST
 from core.web.pages import redirect_back
-from moderation.log.selectors import mod_log
+from moderation.log.selectors import mod_log, with_items
 from moderation.people import notes, sanctions
 from moderation.people.forms import NoteForm, SanctionForm
 from moderation.people.history import history_of
+from posts.content import Status
 from posts.selectors import whole_posts
 
-RECENT = 10
+RECENT = 25
+IMPOSED = {Sanction.BAN: _("You have banned u/{name}."), Sanction.MUTE: _("You have muted u/{name}.")}
+LIFTED = {
+    Sanction.BAN: _("The ban of u/{name} is lifted."),
+    Sanction.MUTE: _("The mute of u/{name} is lifted."),
+}
 
 
 class PeopleQuery(PageQuery):
@@ -48,7 +54,8 @@ def person(request: HttpRequest, community: Community, username: str) -> HttpRes
         with form.catching_errors():
             service = notes.add_note if form is note_form else sanctions.impose
             service(actor=actor, name=community.name, username=username, **form.cleaned_data)
-            messages.success(request, _("Done."))
+            done = _("The note is added.") if form is note_form else IMPOSED[form.cleaned_data["kind"]]
+            messages.success(request, done.format(name=user.display_name))
             return redirect_back(request, default=request.path)
     elif request.method == "POST" and not form.is_bound:
         with showing_refusals(request):
@@ -59,6 +66,8 @@ def person(request: HttpRequest, community: Community, username: str) -> HttpRes
         for rows in (whole_posts(actor), whole_comments(actor))
         for row in rows.filter(community=community, author=user).order_by("-created_at")[:RECENT]
     ]
+    written = sorted(written, key=NEWEST.position_of, reverse=True)[:RECENT]
+    page = mod_log(community, about=user, **PageQuery.parse(request.GET))
     return moderator_site.render(
         request,
         "mod/person.html",
@@ -68,8 +77,10 @@ def person(request: HttpRequest, community: Community, username: str) -> HttpRes
         restrictions=[one for one in (history.ban, history.mute) if one] if history else [],
         may_act=Permission.USERS in community.permissions,
         notes=notes.notes_on(user, community),
-        written=sorted(written, key=NEWEST.position_of, reverse=True)[:RECENT],
-        page=mod_log(community, about=user, **PageQuery.parse(request.GET)),
+        written=written,
+        removable=[row.thing_id for row in written if row.status != Status.REMOVED],
+        page=page,
+        entries=with_items(actor, page.items),
         note_form=note_form,
         sanction_form=sanction_form,
         form=form,
@@ -80,5 +91,6 @@ def _press(request: HttpRequest, community: Community, username: str) -> None:
     actor, lifted, note = actor_of(request), request.POST.get("lift"), request.POST.get("forget", "")
     if lifted in Sanction.values:
         sanctions.lift(actor=actor, name=community.name, username=username, kind=Sanction(lifted))
+        messages.success(request, LIFTED[Sanction(lifted)].format(name=username))
     elif note.isdecimal():
         notes.delete_note(actor=actor, name=community.name, username=username, note_id=int(note[:20]))

@@ -11,8 +11,9 @@ from accounts.selectors import actor_of
 from comments.things.selectors import find_thing, shown_thing
 from communities.admin_site import moderator_site
 from communities.models import Community, Permission
+from communities.standing import standing_of
 from core.ids import ThingId
-from core.web.pages import wants_fragment
+from core.web.pages import redirect_back, wants_fragment
 from moderation.cases import case_of
 from moderation.queue import services
 from moderation.queue.selectors import open_cases, queue
@@ -32,6 +33,7 @@ def queue_page(request: HttpRequest, community: Community | None = None) -> Http
         # Cases grow more urgent with their threads, and so can have moved ahead of the cursor.
         return redirect(f"{request.path}?only={query['only']}" if query["only"] else request.path)
     page = {"page": found, "filters": FILTERS.items(), "chosen": query["only"]}
+    page["has_queue"] = standing_of(actor).may_anywhere(Permission.POSTS)
     return moderator_site.render(request, "mod/queue.html", title=_("Queue"), community=community, **page)
 
 
@@ -59,7 +61,7 @@ def _decide(request: HttpRequest) -> HttpResponse:
         messages.success(request, done[typed["action"]].format(count=changed))
     for detail in dict.fromkeys(one.detail for one in refused):
         messages.error(request, detail)
-    return redirect(request.get_full_path())
+    return redirect_back(request, default=request.get_full_path())
 
 
 def _decided(request: HttpRequest, thing_id: ThingId) -> HttpResponse:

@@ -8,15 +8,19 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts.selectors import actor_of
-from communities.admin_site import moderator_site
+from communities.admin_site import Tool, moderator_site
 from communities.models import Community, Permission
 from core.api.parsing import PageQuery
 from moderation.brigades import selectors, services
 from moderation.brigades.forms import TuningForm
 from moderation.brigades.norms import site_is_settled
 
+moderator_site.tools.append(
+    Tool("mod:brigades", gettext_lazy("Brigades"), Permission.POSTS, 62, Permission.CONFIG)
+)
 
-@moderator_site.tool("brigades", gettext_lazy("Brigades"), None, place=62)
+
+@moderator_site.community_page("brigades/", "brigades", None)
 def incidents(request: HttpRequest, community: Community) -> HttpResponse:
     if Permission.POSTS not in community.permissions and Permission.CONFIG in community.permissions:
         return redirect("mod:brigade-settings", community.name)

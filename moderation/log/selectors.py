@@ -7,10 +7,12 @@ from django.urls import reverse
 
 from accounts.models import User, Viewer
 from accounts.selectors import bare_username
+from comments.selectors import whole_comments
 from communities.models import Community, ModAction, ModLogEntry
 from communities.selectors import find_community, find_moderated_community
 from core.cursors import Order, Page
-from core.ids import ThingId
+from core.ids import Kind, ThingId
+from posts.selectors import whole_posts
 
 LATEST = Order("id", int)
 # What a public log leaves out.
@@ -21,6 +23,12 @@ AMONG_MODERATORS = (
     *(ModAction.APPROVE_USER, ModAction.UNAPPROVE_USER, ModAction.DECLINE_REQUEST),
     *(ModAction.INVITE_MODERATOR, ModAction.END_INVITATION, ModAction.EDIT_AUTOMOD, ModAction.EDIT_SCREENING),
     *(ModAction.IGNORE_REPORTS, ModAction.HEED_REPORTS, ModAction.EXPLAIN_REMOVAL),
+)
+
+# Acts of staff on the whole site, which no community's log holds.
+ON_THE_SITE = (
+    *(ModAction.EDIT_SITE, ModAction.EDIT_ACCOUNT, ModAction.GRANT_COINS, ModAction.REPLAY_EVENTS),
+    *(ModAction.SUSPEND, ModAction.UNSUSPEND),
 )
 
 
@@ -61,6 +69,16 @@ def mod_log(
     )
     page = LATEST.page(entries, after=after, limit=limit)
     return Page([show_entry(entry, whole=community.is_moderated) for entry in page.items], page.after)
+
+
+def with_items(viewer: User, entries: list[ShownEntry]) -> list[tuple[ShownEntry, str]]:
+    """Each with the title or text of its item. The log copies neither, so a deleted item has none."""
+    ids = [ThingId.parse(entry.target_thing) for entry in entries if entry.target_thing]
+    posts = whole_posts(viewer).filter(pk__in=[one.pk for one in ids if one.kind == Kind.POST])
+    comments = whole_comments(viewer).filter(pk__in=[one.pk for one in ids if one.kind == Kind.COMMENT])
+    words = {str(ThingId(Kind.POST, pk)): title for pk, title in posts.values_list("pk", "title")}
+    words |= {str(ThingId(Kind.COMMENT, pk)): body for pk, body in comments.values_list("pk", "body")}
+    return [(entry, words.get(entry.target_thing, "")) for entry in entries]
 
 
 def log_entries(communities: Collection[Community], *, moderator: str = "") -> QuerySet[ModLogEntry]:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.selectors import actor_of
 from communities.admin_site import moderator_site
 from communities.models import Community, Permission
+from communities.standing import standing_of
 from core.api.parsing import PageQuery
 from core.web.resubmission import once
 from moderation.modmail import selectors, services
@@ -29,6 +30,7 @@ def inbox(request: HttpRequest, community: Community | None = None) -> HttpRespo
         "page": selectors.thread_page(threads, for_team=True, **query),
         "state": state,
         "states": State.choices,
+        "has_modmail": standing_of(request.user).may_anywhere(Permission.MAIL),
     }
     return moderator_site.render(request, "mod/modmail.html", title=_("Modmail"), community=community, **page)
 

@@ -33,6 +33,11 @@ def community_to_join(actor: User, name: str) -> Community:
     require_unmuted(actor, community.pk)
     if community.access == Access.PUBLIC or standing_of(actor).is_let_into(community.pk):
         raise NotAllowed(_("You can read and post in {community} already.").format(community=community))
+    lately = timezone.now() - PAUSE_AFTER_DECLINING
+    if JoinRequest.objects.filter(community=community, user=actor, declined_at__gt=lately).exists():
+        raise NotAllowed(
+            _("The moderators have declined your request. You can ask again 30 days after that.")
+        )
     return community
 
 
@@ -41,10 +46,6 @@ def ask_to_join(*, actor: User, name: str, message: str = "") -> None:
     """Asking again changes the message."""
     whose = {"community": community_to_join(actor, name), "user": actor}
     message = checked(tidy_line(message), field="message", limit=500)
-    if JoinRequest.objects.filter(**whose, declined_at__gt=timezone.now() - PAUSE_AFTER_DECLINING).exists():
-        raise NotAllowed(
-            _("The moderators have declined your request. You can ask again 30 days after that.")
-        )
     throttle("modmail", actor.pk)
     JoinRequest.objects.update_or_create({"message": message, "declined_at": None}, None, **whose)
 

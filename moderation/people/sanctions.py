@@ -110,8 +110,23 @@ def lift(*, actor: User, name: str | None, username: str, kind: Sanction) -> Non
         user.forget_facts()
         if community:
             record(actor, community.pk, LOGGED_AS[kind][1], user_id=user.pk)
+            _tell_of_lifting(actor, user, community, kind)
         else:
             record(actor, None, ModAction.UNSUSPEND, user_id=user.pk)
+
+
+def _tell_of_lifting(actor: User, user: User, community: Community, kind: Sanction) -> None:
+    """Or the last that they heard would still be that they are shut out."""
+    if not _has_written_in(user, community):
+        return
+    subject, body = _("Your ban from {community} has been lifted"), _("You can take part there again.")
+    if kind == Sanction.MUTE:
+        subject, body = (
+            _("Your mute in {community} has been lifted"),
+            _("You can write to its moderators again."),
+        )
+    subject, address = subject.format(community=community), community.get_absolute_url()
+    send_letter(user.pk, community.pk, subject=subject, body=body, address=address, unasked_by=actor)
 
 
 def _governed(actor: User, name: str | None) -> Community | None:

@@ -16,4 +16,5 @@ def join(request: HttpRequest, name: str) -> HttpResponse:
             joining.ask_to_join(actor=actor, name=name, **form.cleaned_data)
             messages.success(request, _("Your request has been sent. The answer will come to your inbox."))
             return redirect("inbox")
-    return form.respond(request, "moderation/join.html", place=place)
+    waiting = joining.waiting_requests().filter(community=place, user=actor).first()
+    return form.respond(request, "moderation/join.html", place=place, waiting=waiting)

@@ -10,7 +10,7 @@ from accounts.models import User
 from comments.selectors import COMMENT_ROWS
 from comments.shown import Context, ShownComment, show_comment
 from communities.models import Community, Permission
-from communities.rules import rule_titles
+from communities.rules import rules_for
 from communities.selectors import community_named
 from communities.standing import standing_of
 from core.cursors import Order, Page
@@ -94,7 +94,7 @@ def _entries(viewer: User, cases: list[Case]) -> list[Entry]:
     ]
     posts = {one.thing_id.pk: one for one in personalised(shown_posts, standing)}
     comments = {one.thing_id.pk: one for one in personalised(shown_comments, standing)}
-    rules = {name: rule_titles(community_named(name)) for name in {post.community for post in shown_posts}}
+    communities = {name: community_named(name) for name in {post.community for post in shown_posts}}
     flags = defaultdict(list)
     for flag in Flag.objects.filter(case__in=cases, is_open=True).order_by("pk"):
         flags[flag.case_id].append(flag)
@@ -108,7 +108,7 @@ def _entries(viewer: User, cases: list[Case]) -> list[Entry]:
             parent=comments[comment.parent_id.pk] if comment and comment.parent_id else None,
             reasons=reasons_of(flags[case.pk]),
             history=known.get((case.community_id, case.author_id or 0)),
-            rules=rules[post.community],
+            rules=[rule.title for rule in rules_for(communities[post.community], case.thing_id.kind)],
             urgency=-MOST_URGENT.position_of(case).value,
             opened_at=case.opened_at,
         )
