@@ -28,9 +28,14 @@ def find_original(viewer: Viewer, thing_id: ThingId, *, lock: bool = False) -> P
 
 def share(original: Post, crosspost: Post) -> None:
     """Make an unsaved post a crosspost of a locked one."""
+    point_at(original, crosspost)
+    Post.objects.filter(pk=original.pk, original=None).update(original=original)
+
+
+def point_at(original: Post, crosspost: Post) -> None:
+    """As much of `share` as writes nothing."""
     if original.community_id == crosspost.community_id:
         raise ValidationError({"crosspost_of": _("That post is already in this community.")})
-    Post.objects.filter(pk=original.pk, original=None).update(original=original)
     crosspost.kind, crosspost.original_id = PostKind.CROSSPOST, original.pk
     crosspost.borrows_title = crosspost.title == original.title
     crosspost.nsfw |= original.nsfw

@@ -1,6 +1,8 @@
 import pytest
+from django.db import connection
 
 from listings.ordering.rankings import SORTS
+from posts import content
 from tests.doors import work
 from tests.factories import image_file
 
@@ -140,3 +142,20 @@ def test_through_the_pages(coffee, tea, author, stranger):
     assert "/r/tea/submit/" not in choices
     assert 'value="My pot"' in stranger.page(address)
     assert media["previewUrl"] in stranger.post(address, {"title": "My pot"}, follow=True).text
+
+
+def test_the_original_is_not_locked_while_a_crossposts_text_is_rendered(
+    coffee, post_id, stranger, monkeypatch
+):
+    """A long text can take seconds, and the tally would wait that long to count a vote on the original."""
+    render, steps = content.render_or_refuse, []
+
+    def note_lock(execute, sql, *rest):
+        if "posts_post" in sql and "UPDATE" in sql:
+            steps.append("lock")
+        return execute(sql, *rest)
+
+    monkeypatch.setattr(content, "render_or_refuse", lambda text: steps.append("render") or render(text))
+    with connection.execute_wrapper(note_lock):
+        assert stranger.submit("coffee", body="*Look*", crosspostOf=post_id)["crosspostOf"] == post_id
+    assert steps[:2] == ["render", "lock"]

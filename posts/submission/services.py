@@ -91,7 +91,7 @@ def create_post(
             options = [ShownOption(0, text, 0) for text in polls.checked_options(**poll)]
             post.shown_poll = ShownPoll(tuple(options), post.created_at)
         elif crosspost_of:
-            crossposts.share(crossposts.find_original(actor, crosspost_of, lock=True), post)
+            crossposts.point_at(crossposts.find_original(actor, crosspost_of), post)
         elif ids := [media_id] if media_id else media_ids:
             post.kind = uploads.kind_of_post(files := uploads.claim(actor, ids))
             post.shown_media = tuple(map(ShownMedia.of, files))
@@ -100,6 +100,8 @@ def create_post(
     throttle("post", actor.pk)
     post.render_body()
     with screened(post, Occasion.NEW):
+        if crosspost_of:  # locked only now, since the tally waits for it, and rendering and rules can be slow
+            crossposts.share(crossposts.find_original(actor, crosspost_of, lock=True), post)
         post.save()
         uploads.attach(post, files)
         if poll:

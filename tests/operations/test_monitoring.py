@@ -8,7 +8,7 @@ from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
-from accounts import views
+from accounts.security import views
 from core.logs import JsonLines
 from core.models import OutboxEvent
 from core.tasks import drain_outbox
