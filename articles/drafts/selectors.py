@@ -33,9 +33,11 @@ def drafts_of(owner: User) -> QuerySet[Draft]:
 
 
 def find_draft(owner: User, draft_id: int) -> Draft:
-    if draft := drafts_of(owner).filter(pk=draft_id).first():
-        return draft
-    raise NotFound(_("You have no such draft."))
+    return _found(drafts_of(owner).filter(pk=draft_id))
+
+
+def find_draft_of_article(owner: User, post_id: int) -> Draft:
+    return _found(drafts_of(owner).filter(article=post_id))
 
 
 def published_from(draft: Draft) -> Article | None:
@@ -72,3 +74,9 @@ def history(draft: Draft, *, every: bool = True, after: str | None, limit: int) 
         versions = versions.filter(number__lt=position.value)
     found = list(versions.order_by("-number")[: limit + 1])
     return Page(found[:limit], BY_NUMBER.page_of_ids([Position(v.number, 0) for v in found], limit).after)
+
+
+def _found(drafts: QuerySet[Draft]) -> Draft:
+    if draft := drafts.first():
+        return draft
+    raise NotFound(_("You have no such draft."))

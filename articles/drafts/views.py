@@ -11,11 +11,19 @@ from articles import rendering
 from articles.drafts import serializers, services
 from articles.drafts.comparing import compare
 from articles.drafts.forms import EditorForm
-from articles.drafts.selectors import BY_SAVE, drafts_of, find_draft, history, published_from, text_of
+from articles.drafts.selectors import (
+    BY_SAVE,
+    drafts_of,
+    find_draft,
+    find_draft_of_article,
+    history,
+    published_from,
+    text_of,
+)
 from articles.models import Draft
 from core.api.parsing import PageQuery
 from core.media import images
-from core.refusals import Conflict, NotFound
+from core.refusals import Conflict
 from core.web.jinja import macros, query, url
 from posts.media.uploads import upload
 
@@ -103,9 +111,7 @@ def delete(request: HttpRequest, draft_id: int) -> HttpResponse:
 
 @require_safe
 def of_article(request: HttpRequest, post_id: int) -> HttpResponse:
-    if draft := drafts_of(actor_of(request)).filter(article=post_id).first():
-        return redirect(draft)
-    raise NotFound(_("You have no such draft."))
+    return redirect(find_draft_of_article(actor_of(request), post_id))
 
 
 def _save_form(actor: User, draft: Draft, form: EditorForm) -> int:

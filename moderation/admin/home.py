@@ -7,22 +7,19 @@ from django.shortcuts import redirect
 from accounts.selectors import actor_of
 from communities.admin_site import moderator_site
 from communities.models import Community, Permission, Rule
-from communities.selectors import moderated_communities, with_standing
+from communities.selectors import BY_SIZE, moderated_communities, with_standing
 from communities.standing import standing_of
 from core.api.parsing import PageQuery
-from core.cursors import Order
 from moderation.modmail.models import State
 from moderation.modmail.selectors import team_threads
 from moderation.people.joining import waiting_requests
 from moderation.queue.selectors import open_cases
 
-LARGEST = Order("subscriber_count", int)
-
 
 @moderator_site.page("", "index")
 def home(request: HttpRequest) -> HttpResponse:
     standing = standing_of(actor := actor_of(request))
-    page = LARGEST.page(moderated_communities(actor), **PageQuery.parse(request.GET))
+    page = BY_SIZE.page(moderated_communities(actor), **PageQuery.parse(request.GET))
     waiting = (
         _by_community(open_cases(actor)),
         _by_community(team_threads(actor, state=State.WAITING)),

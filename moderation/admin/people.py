@@ -4,7 +4,6 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from accounts.selectors import actor_of, find_user
-from comments.selectors import whole_comments
 from communities.admin_site import moderator_site, showing_refusals
 from communities.models import Community, Permission, Sanction
 from communities.restrictions import in_force
@@ -14,11 +13,9 @@ from core.web.pages import redirect_back
 from moderation.log.selectors import mod_log, with_items
 from moderation.people import notes, sanctions
 from moderation.people.forms import NoteForm, SanctionForm
-from moderation.people.history import history_of
+from moderation.people.history import history_of, latest_writing
 from posts.content import Status
-from posts.selectors import whole_posts
 
-RECENT = 25
 IMPOSED = {Sanction.BAN: _("You have banned u/{name}."), Sanction.MUTE: _("You have muted u/{name}.")}
 LIFTED = {
     Sanction.BAN: _("The ban of u/{name} is lifted."),
@@ -61,12 +58,7 @@ def person(request: HttpRequest, community: Community, username: str) -> HttpRes
         with showing_refusals(request):
             _press(request, community, username)
         return redirect(request.path)
-    written = [
-        row
-        for rows in (whole_posts(actor), whole_comments(actor))
-        for row in rows.filter(community=community, author=user).order_by("-created_at")[:RECENT]
-    ]
-    written = sorted(written, key=NEWEST.position_of, reverse=True)[:RECENT]
+    written = latest_writing(user, community, actor)
     page = mod_log(community, about=user, **PageQuery.parse(request.GET))
     return moderator_site.render(
         request,

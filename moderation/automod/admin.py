@@ -9,11 +9,11 @@ from accounts.selectors import actor_of
 from communities.admin_site import moderator_site
 from communities.models import Community, Permission
 from core.api.parsing import PageQuery
-from core.differences import differences
 from core.text import with_plain_line_ends
 from core.web.forms import ServiceForm
 from core.web.pages import absolute
 from moderation.automod import selectors, services
+from moderation.automod.compiled import revision_in_force
 from moderation.automod.forms import ConfigForm
 
 
@@ -64,8 +64,6 @@ def revision(request: HttpRequest, community: Community, revision_id: int) -> Ht
             )
             messages.success(request, _("That revision is in force again."))
             return redirect("mod:automod", name)
-    others = selectors.revisions_of(community)
-    before = others.filter(pk__lt=shown.pk).first()
     return moderator_site.render(
         request,
         "mod/automod/revision.html",
@@ -73,6 +71,6 @@ def revision(request: HttpRequest, community: Community, revision_id: int) -> Ht
         community=community,
         form=form,
         revision=shown,
-        is_in_force=not others.filter(pk__gt=shown.pk).exists(),
-        changes=differences(before.config, shown.config) if before else None,
+        is_in_force=shown.pk == revision_in_force(community.pk),
+        changes=selectors.changes_in(shown),
     )

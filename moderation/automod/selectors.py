@@ -7,6 +7,7 @@ from accounts.models import Viewer
 from communities.models import Community, FlairKind, Permission
 from communities.selectors import find_moderated_community
 from core.cursors import HIGHEST_ID, Page
+from core.differences import Differences, differences
 from core.refusals import NotFound
 from moderation.automod.compiled import compiled
 from moderation.automod.language.rules import Config, Target
@@ -47,6 +48,12 @@ def find_revision(viewer: Viewer, name: str, revision_id: int) -> Revision:
     if revision := revisions_of(community_to_configure(viewer, name)).filter(pk=revision_id).first():
         return revision
     raise NotFound(_("There is no such revision."))
+
+
+def changes_in(revision: Revision) -> Differences | None:
+    """None for the first."""
+    before = revisions_of(revision.community).filter(pk__lt=revision.pk).first()
+    return differences(before.config, revision.config) if before else None
 
 
 def warnings_about(config: Config, community: Community) -> list[str]:

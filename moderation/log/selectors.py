@@ -10,11 +10,10 @@ from accounts.selectors import bare_username
 from comments.selectors import whole_comments
 from communities.models import Community, ModAction, ModLogEntry
 from communities.selectors import find_community, find_moderated_community
-from core.cursors import Order, Page
+from core.cursors import HIGHEST_ID, Page
 from core.ids import Kind, ThingId
 from posts.selectors import whole_posts
 
-LATEST = Order("id", int)
 # What a public log leaves out.
 AMONG_MODERATORS = (
     ModAction.EDIT_WIKI,  # it names pages that only moderators can read
@@ -67,7 +66,7 @@ def mod_log(
     entries = log_entries([community], moderator=moderator).filter(
         Q(action=action) if action else Q(), Q(target_user=about) if about else Q()
     )
-    page = LATEST.page(entries, after=after, limit=limit)
+    page = HIGHEST_ID.page(entries, after=after, limit=limit)
     return Page([show_entry(entry, whole=community.is_moderated) for entry in page.items], page.after)
 
 

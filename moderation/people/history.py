@@ -7,10 +7,16 @@ from django.db.models import Count, Q
 
 from accounts.models import User
 from comments.models import Comment
-from communities.models import IN_FORCE, ModAction, ModLogEntry, Restriction, Sanction
+from comments.selectors import whole_comments
+from comments.things.selectors import Thing
+from communities.models import IN_FORCE, Community, ModAction, ModLogEntry, Restriction, Sanction
+from core.cursors import NEWEST
 from moderation.models import UserNote
 from posts.content import Status
 from posts.models import Post
+from posts.selectors import whole_posts
+
+RECENT = 25
 
 Key = tuple[int, int]  # a community's id and a user's
 
@@ -55,3 +61,9 @@ def histories(keys: Collection[Key]) -> dict[Key, History]:
 
 def history_of(user: User, community_id: int) -> History | None:
     return histories([(community_id, user.pk)]).get((community_id, user.pk))
+
+
+def latest_writing(user: User, community: Community, viewer: User) -> list[Thing]:
+    both = whole_posts(viewer), whole_comments(viewer)
+    theirs = [rows.filter(community=community, author=user) for rows in both]
+    return NEWEST.merged_page(theirs, after=None, limit=RECENT).items

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts.models import User
-from accounts.selectors import find_local_user, find_user
+from accounts.selectors import find_user, require_local
 from comments.models import Comment
 from communities import restrictions
 from communities.log import record
@@ -56,7 +56,7 @@ def impose(
 
     The person is told the reason, and once the `message`, which is Markdown. The note is for the team.
     """
-    community, user = _governed(actor, name), find_local_user(find_user(username).username)
+    community, user = _governed(actor, name), require_local(find_user(username))
     reason = checked_reason(reason)
     message = checked(tidy_markdown(message), field="message", limit=10_000)
     private = {} if note is None else {"note": checked(tidy_line(note), field="note", limit=500)}

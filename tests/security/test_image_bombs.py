@@ -82,7 +82,7 @@ def test_a_bomb_is_refused_with_the_limit_that_it_breaks(author, name):
 def encoder_after(monkeypatch, preparation):
     """Has the child run some code first."""
     run = subprocess.run
-    program = f"import os, resource; from core import reencoding; {preparation}; reencoding.main()"
+    program = f"import os, resource; from core.media import reencoding; {preparation}; reencoding.main()"
     monkeypatch.setattr(
         images.subprocess, "run", lambda _, **options: run([sys.executable, "-c", program], **options)
     )
