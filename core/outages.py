@@ -1,6 +1,7 @@
 """Failures that say nothing about the request or the event that met them, and that pass."""
 
 import errno
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,6 +16,8 @@ OUTAGES = (
     *(redis.ConnectionError, redis.TimeoutError, redis.ReadOnlyError, redis.OutOfMemoryError),
     *(OperationalError, InterfaceError, ConnectionError, TimeoutError),
 )
+# Redis's states that its client has no class for. Before Redis 7, a script's error quotes them after a dash.
+REDIS_STATES = "MISCONF|BUSY|NOREPLICAS|MASTERDOWN|OOM|READONLY"
 DISK_TROUBLE = {errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO}
 
 
@@ -26,6 +29,8 @@ def is_outage(error: BaseException) -> bool:
     # PostgreSQL reports a value that is too large for it as an operational error too.
     if isinstance(error, OUTAGES):
         return not isinstance(error.__cause__, ProgramLimitExceeded)
+    if isinstance(error, redis.ResponseError):
+        return bool(re.search(rf"^({REDIS_STATES}) |: -({REDIS_STATES}) ", f"{error.status_code} {error}"))
     return _is_of_files(error) or isinstance(error.__cause__, ReadOnlySqlTransaction)
 
 

@@ -1,6 +1,7 @@
 import pytest
 from django.db import transaction
 from django.utils import timezone
+from django_redis import get_redis_connection
 
 from core.events import drain, publish
 from core.models import OutboxEvent
@@ -16,6 +17,10 @@ def record(events):
     if poison & set(ids):
         raise ValueError("cannot handle it")
     handled.extend(ids)
+
+
+def be_refused_by_redis(events):
+    get_redis_connection().eval("return redis.error_reply(ARGV[1])", 0, *poison)
 
 
 @pytest.fixture
@@ -66,3 +71,20 @@ def test_an_outage_only_delays(post_id, visitor, settings, redis_is_down):
     settings.CACHES = working
     drain("fast")
     assert visitor.listed("communities/tea/posts", sort="rising") == [post_id]
+
+
+@pytest.mark.parametrize(
+    ("answer", "failures"),
+    [
+        ("MISCONF Redis is configured to save RDB snapshots", 0),
+        ("BUSY Redis is busy running a script", 0),
+        ("ERR Error running script (call to f_21): @user_script: 1: -OOM command not allowed", 0),
+        ("WRONGTYPE Operation against a key holding the wrong kind of value", 1),
+    ],
+)
+def test_so_does_a_redis_that_answers_but_is_in_no_state_to_write(consumer, settings, answer, failures):
+    settings.EVENT_CONSUMERS["test"]["handler"] = f"{__name__}.be_refused_by_redis"
+    poison.add(answer)
+    publish(PostsChanged([1]))
+    drain("fast")
+    assert OutboxEvent.objects.get().failures == failures

@@ -13,6 +13,7 @@ from core.outages import StorageIsDown
 REST_AFTER_FAILURE = 5  # seconds, so that a server which hangs does not hold every web worker
 LINK_LASTS = 60
 RESOLVED_FOR = 30
+NOT_THE_FILES_FAULT = {"NoSuchBucket", "ExpiredToken", "RequestTimeout"}  # S3 sends these as 404 or 400
 QUICKLY = Config(
     connect_timeout=2,
     read_timeout=5,
@@ -57,7 +58,7 @@ class Bucket(S3Storage):
 
     def _check_answer(self, http_response: Any, parsed: dict[str, Any], **details: Any) -> None:
         status, code = http_response.status_code, parsed.get("Error", {}).get("Code")
-        if status >= 500 or status in {401, 403, 429} or code == "NoSuchBucket":
+        if status >= 500 or status in {401, 403, 429} or code in NOT_THE_FILES_FAULT:
             self._fail(f"it answered {status}, {code}")
 
     def _fail(self, cause: object) -> NoReturn:

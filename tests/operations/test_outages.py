@@ -1,19 +1,24 @@
 import errno
 import gzip
 import html
+import io
 import re
 import socket
 import time
 from contextlib import closing
 
 import pytest
+from botocore.awsrequest import AWSResponse
+from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, InMemoryStorage
 from django.db import OperationalError, connection, transaction
+from urllib3 import HTTPResponse
 
 from comments.models import Comment
 from core import breakers, events
 from core.caches import invalidation, spare_pages
 from core.events import drain
+from core.media.buckets import Bucket
 from core.models import OutboxEvent
 from core.outages import StorageIsDown
 from posts.media import conversion
@@ -208,6 +213,19 @@ def test_storage_that_fails_refuses_uploads_and_costs_a_video_nothing(author, mo
             Media.objects.update(leased_until="2000-01-01T00:00Z")
     work()
     assert author.read(f"media/{video}")["state"] == "ready"
+
+
+def test_credentials_that_have_expired_are_an_outage_of_the_bucket():
+    def refuse(request, **details):
+        body = HTTPResponse(io.BytesIO(b"<Error><Code>ExpiredToken</Code></Error>"), preload_content=False)
+        return AWSResponse(request.url, 400, {}, body)
+
+    bucket = Bucket(
+        bucket_name="site", access_key="key", secret_key="secret", endpoint_url="http://s3.invalid"
+    )
+    bucket.connection.meta.client.meta.events.register("before-send.s3", refuse)
+    with pytest.raises(StorageIsDown, match="ExpiredToken"):
+        bucket.save("tea.txt", ContentFile(b"tea"))
 
 
 def test_a_conversion_that_is_overtaken_deletes_only_its_own_files(author, settings, monkeypatch):
