@@ -14,6 +14,7 @@ SHARDS = {Subject.POSTS: 4, Subject.COMMENTS: 4, Subject.COMMUNITIES: 1}
 ROUTED_BY = {Subject.POSTS: "community", Subject.COMMENTS: "post", Subject.COMMUNITIES: "community"}
 TITLE_WEIGHT = 2
 MOST_WEIGHED = 50  # words. Each takes three of the 1,024 clauses that a query may have.
+MOST_TERMS = 65_536  # in one `terms` clause
 # The text's relevance and asinh(score) in powers of ten. The 10 keeps it above zero, as Lucene demands.
 RELEVANCE = """
     double votes = doc['score'].value;
@@ -112,7 +113,11 @@ def _matching(question: Question) -> Json:
     if question.since:
         required.append({"range": {"created": {"gt": (question.since - EPOCH) // MICROSECOND}}})
     barred = [*map(_phrase, question.unwanted), {"terms": {"labels": [*map(str, question.without)]}}]
-    return {"bool": {"filter": required, "must_not": [*barred, {"terms": {"community": [*question.closed]}}]}}
+    closed = [*question.closed]
+    barred += [
+        {"terms": {"community": closed[at : at + MOST_TERMS]}} for at in range(0, len(closed), MOST_TERMS)
+    ]
+    return {"bool": {"filter": required, "must_not": barred}}
 
 
 def _scored(question: Question) -> Json:

@@ -8,7 +8,7 @@ from core.events import drain
 from core.ids import ThingId
 from core.models import OutboxEvent
 from posts.models import Post
-from search import rebuilding
+from search import rebuilding, selectors
 from search.backends.interface import SearchIsDown
 from search.backends.opensearch import OpenSearchBackend
 from search.models import PostEntry
@@ -132,6 +132,14 @@ def test_a_request_that_it_rejects_is_no_server_error(opensearch, settings, visi
         f"{settings.SEARCH_PREFIX}-posts/_settings", json={"max_result_window": 1}
     ).raise_for_status()
     visitor.read("search", q="tea", expect=503)
+
+
+def test_a_site_can_have_more_private_communities_than_one_clause_holds(
+    opensearch, post_id, visitor, monkeypatch
+):
+    work()
+    monkeypatch.setattr(selectors, "closed_communities", lambda: range(-70_000, 0))
+    assert found(visitor, "hot") == [post_id]
 
 
 def test_once_it_has_hung_no_reader_waits_until_the_worker_hears_from_it(
