@@ -1,5 +1,6 @@
 """Reads the site's own settings. A bad one stops the start, with a line that names it."""
 
+import gettext
 import json
 import os
 import re
@@ -9,7 +10,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
+import django
 import limits
+from django.utils.translation import to_locale
 from environ import Env
 
 T = TypeVar("T")
@@ -18,6 +21,8 @@ SWITCH = {
     **dict.fromkeys(["on", "true", "yes", "1"], True),
     **dict.fromkeys(["off", "false", "no", "0"], False),
 }
+
+names_read: set[str] = set()  # so that a misspelt setting can be pointed out
 
 
 def announced(file: Path) -> dict[str, str]:
@@ -33,6 +38,11 @@ def adopt(file: Path) -> None:
     """Take those, except for any that this process was given itself."""
     for name, text in announced(file).items():
         os.environ.setdefault(name, text)
+
+
+def as_given(name: str) -> str:
+    names_read.add(name)
+    return os.environ.get(name, "")
 
 
 def switch(name: str, default: str) -> bool:
@@ -106,18 +116,32 @@ def plain_name(name: str, default: str) -> str:
     return _read(name, default, checked, "made of letters, digits, hyphens and underscores")
 
 
-def databases(name: str) -> list[dict[str, Any]]:
+def language(name: str, translations: Path) -> str:
+    def checked(text: str) -> str:
+        code, folders = (
+            text.lower().replace("_", "-"),
+            [translations, Path(django.__path__[0], "conf/locale")],
+        )
+        is_translated = any(gettext.find("django", folder, [to_locale(code)]) for folder in folders)
+        if not (is_translated and re.fullmatch(r"[a-z]{2,3}(-\w+)*", code)):
+            raise ValueError(text)
+        return code
+
+    return _read(name, "en", checked, f"the code of a language that Django or {translations} has, such as de")
+
+
+def databases(name: str, default: str = "") -> list[dict[str, Any]]:
     def checked(text: str) -> list[dict[str, Any]]:
         # A comma can also stand between the hosts of one address.
         addresses = re.split(r"[\s,]+(?=\w+://)", text.rstrip(", ")) if text else []
-        if not all(re.match("postgres(ql)?://", address) for address in addresses):
+        if not all(re.match("(postgres|postgresql|psql|pgsql)://", address) for address in addresses):
             raise ValueError(text)
         found = [Env.db_url_config(address) for address in addresses]
         if not all(re.fullmatch("[^@/]+/?", database["NAME"]) for database in found):
             raise ValueError(text)
         return found
 
-    return _read(name, "", checked, "written like postgres://user:password@db.example.org:5432/upthread")
+    return _read(name, default, checked, "written like postgres://user:password@db.example.org:5432/upthread")
 
 
 def redis_address(name: str, default: str) -> str:
@@ -182,6 +206,6 @@ def _split(address: str) -> SplitResult:
 
 def _read(name: str, default: str, parse: Callable[[str], T], expected: str) -> T:
     try:
-        return parse(os.environ.get(name, "").strip() or default)
+        return parse(as_given(name).strip() or default)
     except (ValueError, KeyError, TypeError):
         raise SystemExit(f"The setting {name} has to be {expected}.") from None

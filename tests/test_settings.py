@@ -69,6 +69,7 @@ def test_https_is_insisted_on_only_behind_a_named_proxy(address, proxies, is_on)
         ("ARCHIVE_AFTER_DAYS", "-1"),
         ("MEDIA_STORAGE_OPTIONS", "[]"),
         ("SITE_URL", "forum.example.org"),
+        ("LANGUAGE", "german"),
         ("EMAIL_URL", "mail.example.org:587"),
         ("EMAIL_URL", "smtp://mail.example.org:port"),
         ("SEARCH_URL", "search.example.org:9200"),
@@ -102,3 +103,9 @@ def test_a_bad_setting_stops_the_start_with_one_line(name, value):
     result = load_settings(**{name: value})
     [line] = result.stderr.splitlines()
     assert (result.returncode, f"UPTHREAD_{name} has to be" in line) == (1, True)
+
+
+@pytest.mark.parametrize("address", ["db.example.org", "mysql://db/forum"])
+def test_so_does_a_bad_database_url(address, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", address)
+    assert load_settings().stderr.startswith("The setting DATABASE_URL has to be")

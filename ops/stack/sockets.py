@@ -1,6 +1,7 @@
 """The Unix sockets over which the site's processes talk to each other."""
 
 import secrets
+import shutil
 import socket
 import tempfile
 from contextlib import ExitStack, suppress
@@ -12,9 +13,18 @@ SPARE_PORTS = range(20000, 32000)
 _claims = ExitStack()
 
 
-def socket_folder() -> tempfile.TemporaryDirectory[str]:
+def socket_folder(name: str = "") -> tempfile.TemporaryDirectory[str]:
     """A folder closed to other users. Socket paths end at about 100 bytes, so it is not in the data."""
-    return tempfile.TemporaryDirectory(prefix="upthread-", dir="/tmp", ignore_cleanup_errors=True)
+    return tempfile.TemporaryDirectory(prefix=f"upthread-{name}", dir="/tmp", ignore_cleanup_errors=True)
+
+
+def socket_folder_for(data: Path, purpose: str) -> tempfile.TemporaryDirectory[str]:
+    """In place of any that a killed launcher left. The caller holds the data folder's `stores` lock."""
+    identity = data.stat()  # a copy of the folder has another, so it spares the original's sockets
+    name = f"{identity.st_dev:x}.{identity.st_ino:x}-{purpose}-"
+    for leftover in Path("/tmp").glob(f"upthread-{name}*"):
+        shutil.rmtree(leftover, ignore_errors=True)
+    return socket_folder(name)
 
 
 def answers(path: Path, request: bytes, expected: bytes) -> bool:

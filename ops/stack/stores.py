@@ -12,7 +12,7 @@ from ops.stack import postgres, store_user
 from ops.stack.folder import DataFolder, write_private
 from ops.stack.programs import programs_for
 from ops.stack.progress import CannotStart, console, step
-from ops.stack.sockets import answers, socket_folder
+from ops.stack.sockets import answers, socket_folder_for
 from ops.stack.supervisor import Service, Supervisor
 
 ADDRESSES = {"DATABASE_URL": "PostgreSQL", "REDIS_URL": "Redis"}
@@ -20,13 +20,14 @@ ADDRESSES = {"DATABASE_URL": "PostgreSQL", "REDIS_URL": "Redis"}
 SEARCH_SETTINGS = ("UPTHREAD_SEARCH_URL", "UPTHREAD_SEARCH_PREFIX", "UPTHREAD_LANGUAGE")
 # These say how one process was started, and nothing about the site.
 PROCESS_SETTINGS = ("UPTHREAD_DATA_DIR", "UPTHREAD_BEHIND_NGINX", "UPTHREAD_DEBUG", "UPTHREAD_SERVING")
+ASSUMED = "UPTHREAD_ASSUMED"  # names the settings that the launcher has filled in
 
 
 @contextmanager
 def supervising(folder: DataFolder) -> Iterator[tuple[Supervisor, Path]]:
     """A supervisor, and the folder for its stores' sockets. The caller holds the `stores` lock."""
     folder.stores_env.unlink(missing_ok=True)
-    with socket_folder() as sockets, Supervisor(folder) as supervisor:
+    with socket_folder_for(folder.root, "stores") as sockets, Supervisor(folder) as supervisor:
         try:
             yield supervisor, Path(sockets)
         finally:
@@ -53,6 +54,16 @@ def start_stores(supervisor: Supervisor, sockets: Path, *, durable: bool = True)
 def site_settings() -> dict[str, str]:
     names = sorted(name for name in os.environ if name.startswith("UPTHREAD_"))
     return {name: os.environ[name] for name in names if name not in PROCESS_SETTINGS}
+
+
+def assume(name: str, value: str) -> None:
+    os.environ[name] = value
+    os.environ[ASSUMED] = f"{os.environ.get(ASSUMED, '')} {name}".strip()
+
+
+def chosen_settings() -> dict[str, str]:
+    assumed = {ASSUMED, *os.environ.get(ASSUMED, "").split()}
+    return {name: value for name, value in site_settings().items() if name not in assumed}
 
 
 def announce_stores(folder: DataFolder) -> None:

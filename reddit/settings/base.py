@@ -1,28 +1,25 @@
 """What Django itself needs: apps, templates, accounts, mail and logging."""
 
-import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import django_stubs_ext
-import environ
 
 from core import environment
 
 django_stubs_ext.monkeypatch()  # lets Django's generic classes be subscripted at run time
 
-env = environ.Env()
-
 # A wheel carries the templates and static files inside the `reddit` package; a checkout has them beside it.
 PACKAGE = Path(__file__).resolve().parents[1]
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
-DATA_DIR = Path(env.str("UPTHREAD_DATA_DIR", "var")).resolve()
+DATA_DIR = Path(environment.as_given("UPTHREAD_DATA_DIR") or "var").resolve()
 
 # The launcher leaves the addresses of its stores and the site's secret key in the data folder.
 environment.adopt(DATA_DIR / "run/stores.env")
 KEY_FILE = DATA_DIR / "secret_key"
-# Not through `env`, to which a leading $ names another variable.
-SECRET_KEY = os.environ.get("UPTHREAD_SECRET_KEY") or (KEY_FILE.read_text() if KEY_FILE.exists() else "")
+SECRET_KEY = environment.as_given("UPTHREAD_SECRET_KEY") or (
+    KEY_FILE.read_text() if KEY_FILE.exists() else ""
+)
 
 DEBUG = environment.switch("UPTHREAD_DEBUG", "off")
 SITE_URL = environment.site_address("UPTHREAD_SITE_URL")
@@ -83,7 +80,7 @@ WSGI_APPLICATION = "reddit.wsgi.application"
 CSRF_FAILURE_VIEW = "core.web.error_pages.csrf_failure"
 TIME_ZONE = "UTC"
 # One language for the whole site, since readers share what is drawn.
-LANGUAGE_CODE = env.str("UPTHREAD_LANGUAGE", "").strip().lower().replace("_", "-") or "en"
+LANGUAGE_CODE = environment.language("UPTHREAD_LANGUAGE", DATA_DIR / "locale")
 LOCALE_PATHS = [DATA_DIR / "locale"]
 
 TEMPLATES = [
@@ -144,7 +141,9 @@ MAIL_SERVER = environment.mail_server("UPTHREAD_EMAIL_URL")
 globals().update(MAIL_SERVER)
 SENDS_MAIL = bool(MAIL_SERVER)
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.str("UPTHREAD_EMAIL_FROM", "").strip() or f"upthread@{urlsplit(SITE_URL).hostname}"
+DEFAULT_FROM_EMAIL = (
+    environment.as_given("UPTHREAD_EMAIL_FROM").strip() or f"upthread@{urlsplit(SITE_URL).hostname}"
+)
 
 # Logging
 
@@ -157,6 +156,7 @@ LOGGING = {
     "loggers": {
         "django.request": {"level": "ERROR"},
         # They come with handlers of their own.
-        **{name: {"handlers": [], "propagate": True} for name in ("django", "uvicorn")},
+        "django": {"handlers": [], "propagate": True},
+        "uvicorn": {"handlers": [], "propagate": True, "level": "WARNING"},
     },
 }

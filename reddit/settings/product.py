@@ -1,7 +1,6 @@
 """The product's switches and limits."""
 
 from core import environment
-from reddit.settings.base import env
 
 ARCHIVE_AFTER_DAYS = environment.whole_number("UPTHREAD_ARCHIVE_AFTER_DAYS", most=100_000)
 LINK_PREVIEWS_ON = environment.switch("UPTHREAD_LINK_PREVIEWS", "on")
@@ -11,7 +10,7 @@ SCREENING_ON = environment.switch("UPTHREAD_SCREENING", "on")
 AUTOMOD_CACHE_BYTES = 2**20 * environment.whole_number(
     "UPTHREAD_AUTOMOD_CACHE_MB", default=60, least=1, most=10**5
 )
-TOXICITY_MODEL = env.str("UPTHREAD_TOXICITY_MODEL", "").strip()
+TOXICITY_MODEL = environment.as_given("UPTHREAD_TOXICITY_MODEL").strip()
 TOXICITY_THREADS = environment.whole_number("UPTHREAD_TOXICITY_THREADS", default=1, least=1, most=256)
 SEARCH_URL = environment.server_address("UPTHREAD_SEARCH_URL")
 SEARCH_PREFIX = environment.plain_name("UPTHREAD_SEARCH_PREFIX", "upthread")

@@ -1,15 +1,14 @@
 """How requests arrive: under which names, through which proxies, and whether over HTTPS."""
 
-import os
 from urllib.parse import urlsplit
 
 from core import environment
 from core.web import https
-from reddit.settings.base import SITE_URL, env
+from reddit.settings.base import SITE_URL
 
-ALLOWED_HOSTS = [
-    host.strip() for host in env.list("UPTHREAD_ALLOWED_HOSTS", default=["localhost", "127.0.0.1"])
-]
+ALLOWED_HOSTS = (
+    (environment.as_given("UPTHREAD_ALLOWED_HOSTS") or "localhost,127.0.0.1").replace(",", " ").split()
+)
 if _host := urlsplit(SITE_URL).hostname:
     ALLOWED_HOSTS.append(f"[{_host}]" if ":" in _host else _host)
 
@@ -24,4 +23,4 @@ SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$"]
 SECURE_HSTS_SECONDS = https.HSTS_SECONDS if HTTPS_ONLY else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = https.covers_subdomains()
 
-METRICS_TOKEN = os.environ.get("UPTHREAD_METRICS_TOKEN", "").strip()
+METRICS_TOKEN = environment.as_given("UPTHREAD_METRICS_TOKEN").strip()

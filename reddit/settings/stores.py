@@ -3,7 +3,7 @@
 from typing import Any
 
 from core import environment
-from reddit.settings.base import DATA_DIR, env
+from reddit.settings.base import DATA_DIR
 
 # Without an address, connecting fails on a path that says why.
 NOT_RUNNING = "/start-the-site-or-use-run"
@@ -38,7 +38,7 @@ def _database(address: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-_direct = env.db_url_config(env.str("DATABASE_URL", "") or f"postgres:///upthread?host={NOT_RUNNING}")
+_direct = environment.databases("DATABASE_URL", f"postgres:///upthread?host={NOT_RUNNING}")[0]
 DATABASES = {"default": _database(_poolers[0] if _is_pooled else _direct)}
 for _number, _address in enumerate(environment.databases("UPTHREAD_REPLICA_URLS"), 1):
     DATABASES[f"replica-{_number}"] = _database(_address)
@@ -66,7 +66,7 @@ _bucket = environment.bucket("UPTHREAD_S3_URL")
 
 
 def _storage(setting: str, *, local: str, folder: str) -> dict[str, Any]:
-    backend, options = env.str(setting, "").strip(), environment.json_object(f"{setting}_OPTIONS")
+    backend, options = environment.as_given(setting).strip(), environment.json_object(f"{setting}_OPTIONS")
     if _bucket and not backend:
         options = _bucket | {"location": f"{_bucket.get('location', '')}/{folder}".lstrip("/")} | options
     if (_bucket and not backend) or backend.startswith(

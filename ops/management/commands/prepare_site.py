@@ -3,13 +3,14 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from django.core.management import call_command
-from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import OperationalError, connection
+from django.core.management.base import BaseCommand, CommandParser
+from django.db import connection
 from django.urls import reverse
 
 from accounts.services import issue_setup_link
 from articles.pages.upkeep import follow_site
 from communities.models import Community
+from ops import preflight
 from ops.demo.loader import load_demo
 
 
@@ -24,10 +25,10 @@ class Command(BaseCommand):
         parser.add_argument("--no-setup-link", action="store_true", help="leave the last link as it is")
 
     def handle(self, *, demo: bool, no_setup_link: bool, **options: Any) -> None:
-        try:
-            connection.ensure_connection()
-        except OperationalError as error:
-            raise CommandError(f"Cannot reach PostgreSQL: {error}") from error
+        preflight.require_usable_settings()
+        preflight.require_usable_postgres()
+        for warning in preflight.warnings():
+            self.stderr.write(warning)
         call_command("collectstatic", interactive=False, verbosity=0, skip_checks=True)
         with _one_machine_at_a_time():
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
