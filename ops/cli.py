@@ -25,10 +25,12 @@ COMMANDS = """commands:
   import_archive    load posts and comments from Reddit dump files
   export_archive    write a community out in the same format
   reindex           rebuild the search index
+  render_articles   render every article again
   recount           check and repair every counter
   backup FILE       copy the database, media and secrets, while the site runs or not
   restore FILE      bring a backup back into an empty data folder
-  help              list the other Django commands, which all work here
+  changepassword U  set a user's password
+  help              list every command, Django's own among them
 """
 
 
@@ -60,6 +62,10 @@ def dispatch(argv: list[str]) -> int:
             return checks.test(arguments)
         case ["lint"]:
             return checks.lint()
+        case ["lint", *_]:
+            raise CannotStart("lint takes no arguments: it runs every static check.")
+        case ["start" | "serve" | "stop" | "restart" as word, *_]:
+            raise CannotStart(f"There is no command {word!r}. Give none to serve the site until Ctrl-C.")
         case ["bench", "screening" | "brigades" as subject, *arguments]:
             checks.bench(arguments, f"benchmarks.{subject}")
         case ["drill", *arguments]:

@@ -13,7 +13,7 @@ from core.postgres import sql
 from ops.backups import database, media
 from ops.backups.archive import DUMP, LOCALE, Manifest, add_file, add_manifest, new_entry, writing
 from ops.stack.progress import console, step
-from ops.stack.stores import site_settings
+from ops.stack.stores import chosen_settings
 from posts.consumers import DELETING_FILES
 
 
@@ -53,7 +53,7 @@ def _fill(archive: ZipFile) -> Manifest:
         postgres=postgres,
         migrations=snapshot.migrations,
         secret_key=settings.SECRET_KEY,
-        settings=site_settings(),
+        settings=chosen_settings(),
         locale=_add_translations(archive),
         media=[name for name in snapshot.media if name not in missing],
         missing_media=sorted(missing),

@@ -36,6 +36,10 @@ def require_free_port(host: str, port: int) -> None:
             raise CannotStart(
                 f"Port {port} on {host} is already in use; choose another with --port."
             ) from error
+        if error.errno == errno.EACCES:
+            raise CannotStart(
+                f"Only root may use port {port}; choose one from 1024 up, behind a proxy."
+            ) from error
         raise CannotStart(f"Cannot listen on {authority(host, port)}: {error.strerror}") from error
 
 

@@ -6,7 +6,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from ops.stack import store_user
+from ops.stack import store_user, web
 from ops.stack.folder import DataFolder
 from ops.stack.progress import CannotStart
 from ops.stack.supervisor import Service
@@ -31,6 +31,7 @@ def service(folder: DataFolder, programs: Path, sockets: Path, *, durable: bool)
         "port": PORT,
         "unix_socket_directories": sockets,
         "fsync": "on" if durable else "off",
+        "max_connections": max(100, 2 * web.workers() + 60),  # during a reload, each web worker has a twin
         "jit": "off",  # compiling takes longer than any query here runs
         "random_page_cost": 1.1,
         "autovacuum_naptime": "10s",  # the delta and outbox tables turn over every second

@@ -1,6 +1,7 @@
 """The parts of a site that can run on machines of their own."""
 
 import os
+import subprocess
 import sys
 from collections.abc import Collection
 from enum import StrEnum
@@ -42,7 +43,9 @@ def background(roles: Collection[Role]) -> list[Service]:
 
 
 def _celery(name: str, *arguments: str) -> Service:
-    return Service(name, [sys.executable, "-m", "celery", "--app=reddit.celery", "--quiet", *arguments])
+    command = [sys.executable, "-m", "celery", "--app=reddit.celery", "--quiet", *arguments]
+    # Celery logs what tasks print. Only its own farewell, which is not JSON, goes to the real output.
+    return Service(name, command, popen={"stdout": subprocess.DEVNULL})
 
 
 def _worker(queue: str) -> Service:

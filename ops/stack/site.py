@@ -16,8 +16,8 @@ from ops.stack import live, logs, nginx, web
 from ops.stack.folder import DataFolder
 from ops.stack.progress import CannotStart, console, step
 from ops.stack.roles import Role, background, is_set, require_shared_state
-from ops.stack.sockets import socket_folder
-from ops.stack.stores import announce_stores, owning_stores, start_stores, supervising
+from ops.stack.sockets import socket_folder_for
+from ops.stack.stores import announce_stores, assume, owning_stores, start_stores, supervising
 from ops.stack.supervisor import Service, Supervisor
 
 EVERY_INTERFACE = {"0.0.0.0", "::"}
@@ -34,7 +34,11 @@ def serve(
     signal.signal(signal.SIGUSR1, lambda number, frame: reload_wanted.set())
     try:
         _settle_environment(folder, host, port)
-        with owning_stores(folder), socket_folder() as private, supervising(folder) as (supervisor, sockets):
+        with (
+            owning_stores(folder),
+            socket_folder_for(folder.root, "web") as private,
+            supervising(folder) as (supervisor, sockets),
+        ):
             if listens:
                 nginx.require_free_port(host, port)
             start_stores(supervisor, sockets)
@@ -70,12 +74,13 @@ def _settle_environment(folder: DataFolder, host: str, port: int) -> None:
     os.environ.update(UPTHREAD_DATA_DIR=str(folder.root), UPTHREAD_BEHIND_NGINX="on")
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(counts)
     hosts = "*" if host in EVERY_INTERFACE else f"localhost,127.0.0.1,{f'[{host}]' if ':' in host else host}"
-    os.environ.setdefault("UPTHREAD_ALLOWED_HOSTS", hosts)
+    if not is_set("UPTHREAD_ALLOWED_HOSTS"):
+        assume("UPTHREAD_ALLOWED_HOSTS", hosts)
     # Never the Host header: whoever asks for a reset link chooses that.
     if is_set("UPTHREAD_EMAIL_URL") and not is_set("UPTHREAD_SITE_URL"):
         if host in EVERY_INTERFACE:
             raise CannotStart("Links in mail need the site's address: set UPTHREAD_SITE_URL.")
-        os.environ["UPTHREAD_SITE_URL"] = _address(host, port)
+        assume("UPTHREAD_SITE_URL", _address(host, port))
 
 
 def _address(host: str, port: int) -> str:

@@ -138,11 +138,10 @@ class Supervisor:
         with _uninterrupted(), self._log(service).open("ab") as log:
             process = subprocess.Popen(
                 service.command,
-                stdout=log,
                 stderr=log,
                 start_new_session=True,
                 preexec_fn=stop_with_parent,
-                **{"cwd": self.folder.run, "stdin": subprocess.DEVNULL, **service.popen},
+                **{"cwd": self.folder.run, "stdin": subprocess.DEVNULL, "stdout": log, **service.popen},
             )
             self.children[service.name] = Child(service, process)
             everyone = [*self.children.values(), *self.leaving]

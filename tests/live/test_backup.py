@@ -226,6 +226,7 @@ def test_a_busy_site_comes_back_whole_as_it_was_at_one_instant(site, new_site, t
 
     saved = shlex.split((copy.data / "restored-settings.env").read_text(), comments=True)
     assert {f"{name}={value}" for name, value in AWKWARD.items()} <= set(saved)
+    assert [line for line in saved if "ALLOWED_HOSTS" in line] == []  # the launcher had filled that in
     assert "UPTHREAD_EMAIL_FROM" not in (copy.data / "run/stores.env").read_text()
     for private in ("secret_key", "restored-settings.env"):
         assert stat.S_IMODE((copy.data / private).stat().st_mode) == 0o600

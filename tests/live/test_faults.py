@@ -129,6 +129,7 @@ def test_past_a_full_queue_requests_are_refused_at_once_and_the_rest_are_answere
         (503, "5", 503)
     }
     assert len({one.headers["X-Request-ID"] for one in refusals}) == len(refusals)
+    assert site.logged(refusals[0])["route"] == "unanswered"
     assert [future.result().status_code for future in finished] == [200] * QUEUE
 
 
@@ -147,8 +148,7 @@ def test_logs_are_json_with_the_id_that_the_client_got_and_no_secret(site):
         assert [secret for secret in secrets if secret in log.read_text()] == []
     for name in ("web", "live", "worker-fast", "worker-slow", "beat"):
         whole_lines = (site.data / f"logs/{name}.log").read_text().split("\n")[:-1]
-        # Celery prints one line of its own, from a signal handler.
-        assert [line for line in whole_lines if not re.match(r'{"time"|worker: Warm shutdown|$', line)] == []
+        assert [line for line in whole_lines if not line.startswith('{"time"')] == []
 
 
 def test_a_long_log_is_set_aside(site):

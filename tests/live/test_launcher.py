@@ -43,6 +43,8 @@ def test_it_serves_styled_pages_with_debug_off(site):
     stylesheet = re.search(r'href="(/static/css/theme\.\w+\.css)"', site.http.get("/").text)[1]
     headers = site.http.get(stylesheet).headers
     assert (headers["Content-Type"], headers["Content-Encoding"]) == ("text/css", "gzip")
+    assert site.http.get(stylesheet, headers={"Via": "1.1 Caddy"}).headers["Content-Encoding"] == "gzip"
+    assert [site.http.get(path).headers["Location"] for path in ("/r", "/v1")] == ["/r/", "/v1/"]
     assert "immutable" in headers["Cache-Control"]
     assert "URLconf" not in site.http.get("/no/such/page/").text
     assert site.http.get("/", headers={"Host": "other.example"}).status_code == 400
@@ -74,6 +76,19 @@ def test_a_second_run_and_a_taken_port_get_one_line_each(site, tmp_path):
     for result, reason in ((second, "already running"), (blocked, "already in use")):
         [line] = (result.stdout + result.stderr).splitlines()
         assert (result.returncode, reason in line) == (1, True)
+
+
+def test_a_mistyped_command_or_a_call_for_help_makes_no_site(tmp_path):
+    with Site(tmp_path) as site:
+        assert site.run("restor", "site.zip").stderr == "There is no command 'restor'. --help lists them.\n"
+        assert "Give none to serve the site" in site.run("start").stderr
+        assert "--check" in site.run("recount", "--help").stdout
+        assert not site.data.exists()
+
+
+def test_dbshell_reaches_the_sites_own_database(site):
+    command = [site.program, "--data-dir", site.data, "dbshell", "--", "-Atc", "SELECT current_database()"]
+    assert subprocess.check_output(command, env=site.env, text=True) == "upthread\n"
 
 
 def test_nginx_serves_an_image_only_when_django_allows_it(site):
@@ -160,6 +175,7 @@ def test_the_workers_carry_on_when_redis_is_flushed_or_the_stores_restart(site):
 def test_stopping_leaves_nothing_running_and_loses_nothing(site, how):
     post_id = site.api("POST", "communities/tea/posts", site.mira, title=how)["postId"]
     processes, key = site.processes(), (site.data / "secret_key").read_text()
+    sockets = Path(site.store("REDIS_URL").removeprefix("unix://")).parent
     if how.startswith("SIG"):
         site.launcher.send_signal(getattr(signal, how))
         assert site.launcher.wait() == 0
@@ -176,6 +192,7 @@ def test_stopping_leaves_nothing_running_and_loses_nothing(site, how):
     eventually(lambda: not running(processes))
     assert site.api("GET", f"posts/{post_id}", site.mira)["title"] == how
     assert (site.data / "secret_key").read_text() == key
+    assert not sockets.exists()
 
 
 def test_a_request_to_stop_is_heard_while_a_process_is_being_started(tmp_path):
@@ -217,7 +234,11 @@ def test_the_wheel_works_outside_the_checkout_and_so_do_commands_with_the_site_s
     row = {"id": "p1", "subreddit": "kites", "title": "First flight", "created_utc": 1_400_000_000}
     (tmp_path / "dump.ndjson").write_text(json.dumps(row))
     with Site(tmp_path, home / "bin/upthread", UPTHREAD_PROGRAMS_DIR=str(programs_home())) as site:
-        assert "Posts imported: 1" in site.run("import_archive", "dump.ndjson").stdout
+        first = site.run("import_archive", "dump.ndjson")
+        assert ("an empty one is being made" in first.stderr, "Posts imported: 1" in first.stdout) == (
+            True,
+            True,
+        )
         assert not (site.data / "postgres/postmaster.pid").exists()
         setup_link = re.search(r"http\S+/setup/\S+", site.start())[0]
         assert "first administrator" in site.http.get(setup_link).text
