@@ -287,6 +287,15 @@ def test_a_moderator_does_not_share_the_view_of_staff_who_block(post_id, strange
     assert [b"Loud" in text for text in next_round(both, check_anyway=False).values()] == [False, True]
 
 
+def test_a_block_does_not_spread_to_others_in_the_same_round(post_id, author, stranger, visitor):
+    stranger.api("PUT", "users/author/block")
+    both = [joined(caller, post_id) for caller in (stranger, visitor)]
+    author.comment(post_id, "Loud")
+    work()
+    texts = next_round(both, check_anyway=False)
+    assert [b"Loud" in texts[watcher] for watcher in both] == [False, True]
+
+
 def test_each_watcher_gets_their_own_blocks_and_controls(post_id, author, stranger, moderator, visitor):
     stranger.api("PUT", "users/author/block")
     bot = Watcher(stranger, post_id)

@@ -48,11 +48,12 @@ def live(reader, talk):
 
 def inbox(reader, talk):
     reader.notices()  # which holds the badge to the list
-    return _fetch(reader, "/inbox/", "/v1/inbox") | _fetch(_bot_of(reader), "/message/inbox")
+    return _fetch(reader, "/inbox/", "/v1/inbox") | _fetch(bot_of(reader), "/message/inbox")
 
 
 def feeds(reader, talk):
-    paths = ("/", "/r/tea/", "/r/all/top/", f"/u/{talk.writer}/", f"/r/tea/{talk.thread}")
+    profile = f"/u/{talk.writer}/"
+    paths = ("/", "/r/tea/", "/r/all/top/", profile, f"{profile}articles/", f"/r/tea/{talk.thread}")
     return _fetch(reader, *(f"{path}.rss?t=all" for path in paths))
 
 
@@ -80,7 +81,7 @@ def reddit_api(reader, talk):
     lists = ("/hot", "/r/tea/new", "/r/all/top?t=all", "/r/tea/comments", f"/search?q={SOUGHT}")
     people = (f"/user/{talk.writer}", f"/user/{reader.user.username}/saved")
     things = (f"/{talk.thread}", f"/api/info?id={talk.post_id},{talk.comment_id}")
-    return _fetch(_bot_of(reader), *lists, *people, *things)
+    return _fetch(bot_of(reader), *lists, *people, *things)
 
 
 READINGS = (listings, search, live, inbox, feeds, archive, download, v1, reddit_api)
@@ -113,7 +114,7 @@ def _fetch(caller, *addresses):
     }
 
 
-def _bot_of(reader):
+def bot_of(reader):
     if not hasattr(reader, "bot"):
         form = {"grant_type": "password", "username": reader.user.username, "password": PASSWORD}
         token = OauthClient.register(reader).call(**form)["access_token"]

@@ -9,7 +9,7 @@ import pytest
 
 from tests.archives.steps import comment, post
 from tests.articles.steps import publish, rewrite, stored, write
-from tests.crossings.readings import READINGS, Discussion, Seen, download
+from tests.crossings.readings import READINGS, Discussion, Seen, bot_of, download
 from tests.doors import work
 from tests.factories import PASSWORD
 
@@ -77,11 +77,15 @@ def test_a_block(talk, reader):
 
 
 def test_a_ban_keeps_what_was_written_and_lets_nothing_more_in(talk, reader, writer, moderator):
+    bot, answer = bot_of(writer), {"thing_id": talk.post_id, "api_type": "json"}
+    assert bot.post("/api/comment", answer | {"text": "Still allowed"}).json()["json"]["errors"] == []
     moderator.api("PUT", f"communities/tea/bans/{NAME}")
     more = "A kettle of puerh, u/stranger"
     writer.api("POST", "communities/tea/posts", {"title": more}, expect=403)
     writer.comment(talk.post_id, more, expect=403)
     writer.api("PUT", f"comments/{talk.comment_id}", {"body": more}, expect=403)
+    assert writer.post(f"/things/{talk.comment_id}/edit/", {"body": more}).status_code == 403
+    assert "You are banned" in bot.post("/api/comment", answer | {"text": more}).text
     rewrite(writer, talk.article["draftId"], more)
     publish(writer, talk.article["draftId"], 403)
     work()

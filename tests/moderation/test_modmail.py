@@ -1,4 +1,5 @@
 from moderation.modmail.models import Mail
+from tests.crossings.readings import download
 from tests.doors import field_errors, work
 from tests.factories import PASSWORD
 from tests.moderation.steps import letters, logged
@@ -34,6 +35,8 @@ def test_the_team_shares_a_conversation_and_keeps_its_notes_and_names(enlist, mo
     assert (states(author), letters(stranger)) == (["answered"], [("A <question>", "*Yes*")])
     page = stranger.page(f"/inbox/modmail/{thread}/")
     assert ("<em>Yes</em>" in page, "Known troll" in page, stranger.read("me")["unread"]) == (True, False, 0)
+    theirs = download(stranger)["modmail.json"]
+    assert [words in theirs for words in ("May I?", "*Yes*", "Known troll")] == [True, True, False]
 
     stranger.api("POST", f"modmail/{thread}/messages", {"body": "x", "note": True}, expect=403)
     stranger.api("PUT", f"modmail/{thread}/archive", expect=404)

@@ -41,7 +41,7 @@ def test_a_ban_refuses_every_way_of_taking_part_and_says_why(taking_part, post_i
     for call in (*taking_part, ("POST", f"awards/{post_id}", {"award": "x"})):
         assert stranger.api(*call, expect=403)["detail"] == why
     assert letters(stranger) == [("You are banned from r/tea", "This is permanent. The reason: Too <loud>")]
-    for page in ("/r/tea/", stranger.read(f"posts/{post_id}")["permalink"]):
+    for page in ("/r/tea/", stranger.read(f"posts/{post_id}")["permalink"], "/inbox/"):
         assert "Too &lt;loud&gt;" in stranger.page(page)
     assert [stranger.read("communities/tea")[key] for key in ("banned", "canPost")] == [True, False]
     stranger.api("POST", "communities/tea/modmail", {"subject": "Appeal", "body": "Sorry"})

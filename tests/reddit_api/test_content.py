@@ -51,7 +51,7 @@ def test_every_field_that_bots_read_is_sent(reader, author, post_id):
     assert type(post.created_utc) is float
 
 
-def test_links_crossposts_and_duplicates(writer, reader, stranger):
+def test_links_crossposts_and_duplicates(writer, reader, stranger, moderator):
     stranger.api("POST", "communities", {"name": "coffee"})
     tea = writer.subreddit("tea")
     link = tea.submit("A link", url="https://www.example.org/a?b=1&c=2")
@@ -70,6 +70,12 @@ def test_links_crossposts_and_duplicates(writer, reader, stranger):
     )
     assert names(reader.submission(link.id).duplicates()) == names([copy, again])
     assert names(reader.info(url=link.url)) == names([again, link])
+
+    moderator.api("PUT", f"removals/{again.fullname}")
+    stranger.api("PATCH", "communities/coffee", {"access": "private"})
+    assert names(reader.info(url=link.url)) == names([link])
+    assert names(reader.submission(link.id).duplicates()) == names([copy])
+    assert fresh(writer, link).num_crossposts == 0
 
 
 def test_images_and_polls_are_read(reader, author, server):
