@@ -9,6 +9,7 @@ from accounts.models import User
 from communities.events import CommunityChanged
 from communities.models import (
     Community,
+    FlairTemplate,
     JoinRequest,
     Membership,
     Mute,
@@ -43,9 +44,20 @@ def erase(user: User) -> None:
     for pk in names:
         publish(CommunityChanged(pk))
     joined = list(Community.objects.filter(membership__user=user))
-    for model in (Subscription, Membership, Mute, UserFlair, JoinRequest, TeamInvitation, Restriction):
+    _erase_flair(user)
+    for model in (Subscription, Membership, Mute, JoinRequest, TeamInvitation, Restriction):
         model.objects.filter(user=user).delete()
     TeamInvitation.objects.filter(inviter=user).delete()
     for community in joined:
         promote_head(community)
     invalidate(*map(community_tag, [*names.values(), *(community.name for community in joined)]))
+
+
+def _erase_flair(user: User) -> None:
+    """Words that are on no list, and that only they wore, can say who they are."""
+    worn = UserFlair.objects.filter(user=user)
+    theirs = FlairTemplate.objects.filter(pk__in=worn.values("flair"), listed=False)
+    locked = list(theirs.order_by("pk").select_for_update().values_list("pk", flat=True))
+    worn.delete()
+    shared = UserFlair.objects.filter(flair__in=locked).values("flair")
+    FlairTemplate.objects.filter(pk__in=locked).exclude(pk__in=shared).delete()

@@ -11,6 +11,8 @@ from accounts.deletion import WritingDisowned, empty_account
 from accounts.models import User
 from accounts.selectors import digest_of
 from communities.log import record_account_edit
+from communities.models import Community
+from communities.profiles import PROFILE_PREFIX
 from communities.restrictions import require_unbanned
 from core.events import publish
 from core.postgres import sql
@@ -60,6 +62,9 @@ def claim_history(*, actor: User, secret: str) -> User:
 def erase_author(*, actor: User, name: str) -> None:
     """The name goes at once, and the worker erases the text."""
     author = _locked_author(actor, name)
+    # So that it is renamed, as any deleted account's is.
+    profile = Community.objects.filter(name__iexact=PROFILE_PREFIX + author.display_name, is_imported=True)
+    profile.filter(profile_of=None).update(profile_of=author)
     _retire(author, heir=None)
     publish(WritingDisowned(author.pk))
     record_account_edit(actor, author, "imported author erased")

@@ -86,7 +86,7 @@ def _answer(request: HttpRequest, grant: Grant | None, who: str) -> HttpResponse
     is_form = request.method == "POST" and not NOT_FORMS.match(request.path_info)
     try:
         # PRAW repeats a write that fails, so the answer is drawn before anything is committed.
-        with transaction.atomic() if is_write else nullcontext():
+        with transaction.atomic() if is_write and not endpoint.commits_itself else nullcontext():
             answer = endpoint(Call(request, grant, who, parameters(request)), **values)
             return answer if isinstance(answer, HttpResponse) else _json(answer, request)
     except RequestDataTooBig:

@@ -20,6 +20,7 @@ class Endpoint:
     scope: str | None  # None if the view decides, by its parameters
     view: Callable[..., Any]
     fixed: dict[str, Any]
+    commits_itself: bool  # a write with slow work before its transaction, and no answer to draw after it
 
     def __call__(self, call: Call, **values: Any) -> Any:
         if self.scope:
@@ -31,9 +32,13 @@ class Endpoint:
 class Routes:
     endpoints: list[Endpoint] = field(default_factory=list)
 
-    def add(self, method: str, *routes: str, scope: str | None, **fixed: Any) -> Callable[[View], View]:
+    def add(
+        self, method: str, *routes: str, scope: str | None, commits_itself: bool = False, **fixed: Any
+    ) -> Callable[[View], View]:
         def register(view: View) -> View:
-            self.endpoints += [Endpoint(method, route, scope, view, fixed) for route in routes]
+            self.endpoints += [
+                Endpoint(method, route, scope, view, fixed, commits_itself) for route in routes
+            ]
             return view
 
         return register

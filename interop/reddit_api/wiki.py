@@ -86,7 +86,7 @@ def read(call: Call, name: str, page: str = INDEX) -> Json:
     return wrapped("wikipage", data)
 
 
-@routes.post(f"{IN_COMMUNITY}/api/wiki/edit", scope="wikiedit")
+@routes.post(f"{IN_COMMUNITY}/api/wiki/edit", scope="wikiedit", commits_itself=True)
 def edit(call: Call, name: str) -> Json | HttpResponse:
     if not call.has("content"):  # taken as empty, it would wipe the page
         raise invalid("NO_TEXT", _("Send the page's text as `content`."), "content")
@@ -108,7 +108,7 @@ def edit(call: Call, name: str) -> Json | HttpResponse:
     return {}
 
 
-@routes.post(f"{IN_COMMUNITY}/api/wiki/revert", scope="modwiki")
+@routes.post(f"{IN_COMMUNITY}/api/wiki/revert", scope="modwiki", commits_itself=True)
 def revert(call: Call, name: str) -> Json:
     page, origin = call.text("page"), call.absolute("")
     revision_id = _number(call, "revision", page) or UNKNOWN

@@ -1,3 +1,4 @@
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
@@ -39,6 +40,7 @@ def member(request: HttpRequest, community: Community, username: str) -> HttpRes
     with showing_refusals(request):
         if answer := request.POST.get("answer"):
             joining.answer_request(actor=actor, name=name, username=username, approve=answer == "approve")
+            messages.success(request, _("The answer is in the inbox of u/{name}.").format(name=username))
         else:
             roles.unapprove_user(actor=actor, name=name, username=username)
     return redirect("mod:members", name)

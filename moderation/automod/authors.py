@@ -1,5 +1,6 @@
 """What rules can ask about a person. Nothing is loaded until a rule asks for it."""
 
+import math
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -16,6 +17,7 @@ from core.postgres import sql
 from posts.models import Post
 
 LEAST_POST_KARMA, LEAST_COMMENT_KARMA = 0, -100
+CLOCK_SKEW = 3600  # seconds by which two machines may disagree
 # As for the whole site, a vote on one's own thing earns nothing.
 KARMA_IN_COMMUNITY = """
     SELECT coalesce(sum(score - coalesce((
@@ -119,7 +121,10 @@ class AuthorFacts(Flaired):
 
     @property
     def account_age(self) -> float:
-        return (self.now - self.account.user.created_at).total_seconds()
+        # No archive says when its authors joined, and what is handed over is older than its heir's account.
+        user = self.account.user
+        age = (self.now - user.created_at).total_seconds()
+        return math.inf if user.is_imported or age < -CLOCK_SKEW else age
 
     @property
     def post_karma(self) -> int:

@@ -112,6 +112,26 @@ def test_an_erased_author_stays_erased_and_a_local_namesake_is_untouched(history
     assert re.findall("Samovar|First flight|(?i:reddit:ada)", str(rows)) == []
 
 
+def test_an_erased_author_leaves_no_flair_of_their_own_and_no_profile(history, load, staff, visitor):
+    shared = [comment(f"c{n}", author=name, author_flair_text="Crew") for n, name in ((8, "Cy"), (9, "Di"))]
+    load([post(id="p2", subreddit="u_Ada"), *shared])
+    visitor.read("communities/u_Ada")
+    for name in ("ada", "cy"):
+        staff.api("DELETE", f"imported-authors/{name}")
+    work()
+    assert [*FlairTemplate.objects.filter(kind="user").values_list("text", flat=True)] == ["Crew"]
+    visitor.read("communities/u_Ada", expect=404)
+    assert "Ada" not in visitor.page("/comments/p2", follow=True) + visitor.page("/communities/")
+
+
+def test_no_rule_takes_an_imported_author_for_a_newcomer(history, staff, author):
+    author.post(staff.api("POST", "imported-authors/ada/link")["url"])
+    fresh = author.submit("kites")["postId"]
+    config = "author: {account_age: < 7 days}\naction: filter"
+    [rule] = staff.api("POST", "communities/kites/automod/dry-run", {"config": config})["rules"]
+    assert [example["thingId"] for example in rule["examples"]] == [fresh]
+
+
 def test_a_later_import_brings_nothing_of_an_heir_who_has_left(history, load, staff, author, visitor):
     author.post(staff.api("POST", "imported-authors/ada/link")["url"])
     author.api("DELETE", "me", {"password": PASSWORD})

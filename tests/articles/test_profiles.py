@@ -73,9 +73,13 @@ def test_only_staff_can_turn_a_profiles_screens_down(author, staff):
     write(author)
     assert "owner is the exception" in author.page("/mod/r/u_author/screening/")
     route = "communities/u_author/screening"
-    for change in ({"action": "off"}, {"sensitivity": "low"}):
-        refusal = author.api("PATCH", route, {"links": change}, expect=403)["detail"]
-        assert "staff can turn a screen off or set it to low" in refusal
+    for change in (
+        {"links": {"action": "off"}},
+        {"links": {"sensitivity": "low"}},
+        {"repeats": {"action": "flag"}},
+    ):
+        refusal = author.api("PATCH", route, change, expect=403)["detail"]
+        assert "staff can turn a screen off or below its default" in refusal
     assert {write(author, SPAM)["articleId"]} == set(queued(staff))
 
     staff.api("PATCH", route, {"links": {"action": "off"}})

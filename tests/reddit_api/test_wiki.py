@@ -3,8 +3,10 @@
 import json
 
 import pytest
+from django.db import connection
 from prawcore import Conflict, Forbidden, NotFound, SpecialError
 
+from moderation.wiki import texts
 from moderation.wiki.texts import MAX_BYTES
 from tests.factories import PASSWORD
 from tests.reddit_api.steps import refused
@@ -33,6 +35,19 @@ def test_a_bot_writes_a_page_that_every_door_reads(wiki, reader, visitor):
         "index",
         "guides/green_tea: Begun",
     ]
+
+
+def test_a_page_is_rendered_before_its_transaction_begins(wiki, monkeypatch):
+    depths, render = [], texts.render_markdown
+
+    def noting_depth(text):
+        depths.append(len(connection.atomic_blocks))
+        return render(text)
+
+    monkeypatch.setattr(texts, "render_markdown", noting_depth)
+    wiki["faq"].edit(content="One")
+    wiki["faq"].revision(wiki["faq"].revision_id).mod.revert()
+    assert depths == [len(connection.atomic_blocks)] * 2
 
 
 def test_what_is_refused_leaves_the_page_as_it_was(wiki, mod, reader):
