@@ -9,7 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from core.postgres import sql
-from search.backends import postgres
+from search.backends import best_matches
 from search.indexing import settle_bulk
 from search.models import CommentEntry
 from tests.doors import work
@@ -52,7 +52,7 @@ def test_every_page_is_what_ranking_all_would_give(import_rows, visitor, monkeyp
         for n in range(90)
     ]
     import_rows(*rows)
-    monkeypatch.setattr(postgres, "LONGEST_WALK", walk)
+    monkeypatch.setattr(best_matches, "LONGEST_WALK", walk)
     monkeypatch.setattr("search.selectors.MOST_COUNTED", counted)
     for q in QUERIES:
         words = [word for word in q.replace('"', "").split() if word[0] != "-"]
@@ -80,7 +80,7 @@ def test_a_high_score_below_the_walk_is_weighed_against_better_matches(import_ro
     import_rows(
         *({"id": id, "title": "Hm", "selftext": text, "score": n} for id, (text, n) in rows.items()),
     )
-    monkeypatch.setattr(postgres, "LONGEST_WALK", 1)
+    monkeypatch.setattr(best_matches, "LONGEST_WALK", 1)
     monkeypatch.setattr("search.selectors.MOST_COUNTED", 2)
     in_order = [f"t3_{id}" for id in ("walked", "twice", "high", "justhigh", "justlow", "low")]
     for limit in (1, 2):
@@ -99,7 +99,7 @@ def test_the_newest_in_a_time_window_asks_nothing_twice(import_rows, visitor, t)
 
 def test_a_count_of_many_matches_has_each_once(import_rows, visitor, monkeypatch):
     import_rows(*({"id": f"p{n}", "title": "Tea", "score": n} for n in range(7)))
-    monkeypatch.setattr(postgres, "LONGEST_WALK", 4)
+    monkeypatch.setattr(best_matches, "LONGEST_WALK", 4)
     for counted, total, is_exact in [(5, 5, False), (9, 7, True)]:
         monkeypatch.setattr("search.selectors.MOST_COUNTED", counted)
         monkeypatch.setattr("search.facets.MOST_COUNTED", counted)
@@ -117,8 +117,8 @@ def test_a_search_leaves_no_setting_behind_and_gives_up_in_the_end(post_id, visi
     work()
     assert found(visitor, "oolong") == [post_id]
     assert sql.rows("SHOW statement_timeout") + sql.rows("SHOW enable_seqscan") == [("0",), ("on",)]
-    monkeypatch.setattr(postgres, "PATIENCE", "50ms")
-    monkeypatch.setattr(postgres.Search, "run", lambda *arguments: sql.rows("SELECT pg_sleep(60)"))
+    monkeypatch.setattr(best_matches, "PATIENCE", "50ms")
+    monkeypatch.setattr(best_matches.Search, "run", lambda *arguments: sql.rows("SELECT pg_sleep(60)"))
     visitor.read("search", q="oolong", expect=503)
 
 
