@@ -119,6 +119,7 @@ def test_an_erased_author_leaves_no_flair_of_their_own_and_no_profile(history, l
     for name in ("ada", "cy"):
         staff.api("DELETE", f"imported-authors/{name}")
     work()
+    load([post(id="p2", subreddit="u_Ada"), comment("c7")])
     assert [*FlairTemplate.objects.filter(kind="user").values_list("text", flat=True)] == ["Crew"]
     visitor.read("communities/u_Ada", expect=404)
     assert "Ada" not in visitor.page("/comments/p2", follow=True) + visitor.page("/communities/")

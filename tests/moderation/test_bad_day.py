@@ -32,6 +32,10 @@ def test_a_reported_comment_leads_to_locking_its_thread(post_id, moderator, stra
     stranger.comment(post_id, expect=403)
 
 
+def test_a_moderator_can_find_the_way_to_report(post_id, moderator):
+    assert f"/things/{post_id}/report/" in links(moderator.page(f"/things/{post_id}/moderate/"))
+
+
 def test_a_spammers_page_removes_what_no_screen_caught(post_id, moderator, stranger, visitor):
     for number in range(3):
         stranger.comment(post_id, f"Coins {number}")
