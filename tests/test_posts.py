@@ -201,3 +201,26 @@ def test_files_on_another_tab_are_not_dropped_without_a_word(tea, author):
     media_id = author.upload(image_file()).json()["mediaId"]
     refused = author.post("/r/tea/submit/", {"title": "Cup", "kind": "text", "media_id": media_id})
     assert (refused.status_code, "There are files under" in refused.text) == (400, True)
+
+
+@pytest.mark.parametrize(
+    ("taken", "tabs", "refused"),
+    [
+        ("any", ["text", "link", "media", "poll"], None),
+        ("link", ["link", "media"], {"kind": "text"}),
+        ("text", ["text", "poll"], {"kind": "link", "url": "https://example.org/"}),
+    ],
+)
+def test_only_the_kinds_that_a_community_takes_are_offered(tea, author, moderator, taken, tabs, refused):
+    moderator.api("PATCH", "communities/tea", {"postKinds": taken})
+    pages = [author.page("/r/tea/submit/")]
+    if refused:
+        pages.append(author.post("/r/tea/submit/", {"title": "Hello", **refused}).text)
+        assert "r/tea takes only" in pages[1]
+    for page in pages:
+        assert re.findall(r'name="kind" value="(\w+)"', page) == tabs
+        assert (f'value="{tabs[0]}" checked' in page, ">Article<" in page) == (True, "text" in tabs)
+
+    author.api("POST", "communities", {"name": "coffee"})
+    chooser = author.page(f"/submit/?crosspost={author.submit('coffee')['postId']}")
+    assert ("/r/tea/submit/" in chooser) == (taken != "text")

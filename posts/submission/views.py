@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from accounts.selectors import actor_of
 from communities.flair.services import on_offer
-from communities.models import Community, FlairKind
+from communities.models import Community, FlairKind, PostKinds
 from communities.selectors import places_to_post
 from core.ids import ThingId
 from core.validation import Problems
@@ -33,7 +33,11 @@ class PostedBefore(Exception):
 def choose_community(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
     original = _original(request, actor)
-    places = [one for one in places_to_post(actor) if not (original and one.pk == original.community_id)]
+    places = places_to_post(actor)
+    if original:
+        places = [
+            one for one in places if one.pk != original.community_id and one.post_kinds != PostKinds.TEXT
+        ]
     return render(request, "posts/choose_community.html", {"places": places, "original": original})
 
 

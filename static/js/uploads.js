@@ -21,6 +21,7 @@ function send(file, progress) {
 
 if (panel) {
   const [input, list] = [panel.querySelector("[type=file]"), panel.querySelector("ol")];
+  const tab = input.form.querySelector("[name=kind][value=media]"); // none where only text is taken
   let queue = Promise.resolve();
 
   function add(file) {
@@ -47,7 +48,7 @@ if (panel) {
   }
 
   const drafted = draftOf(input.form)?.getAll("media_id") ?? [];
-  if (drafted.length && !list.children.length) restoreUploads(drafted).catch((error) => toast(error.message));
+  if (tab && drafted.length && !list.children.length) restoreUploads(drafted).catch((error) => toast(error.message));
 
   input.addEventListener("change", () => {
     list.querySelectorAll("li:has(.error)").forEach((row) => row.remove());
@@ -57,8 +58,8 @@ if (panel) {
 
   input.form.addEventListener("paste", ({ clipboardData }) => {
     // Text that is copied from a document often brings a picture of itself along.
-    if (!clipboardData.files.length || clipboardData.getData("text/plain")) return;
-    input.form.querySelector("[name=kind][value=media]").click();
+    if (!tab || !clipboardData.files.length || clipboardData.getData("text/plain")) return;
+    tab.click();
     [...clipboardData.files].forEach(add);
   });
 
