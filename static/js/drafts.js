@@ -41,7 +41,9 @@ export function restoreDraft(form) {
   const typed = draftOf(form);
   for (const field of typed ? form.querySelectorAll(`${TEXT}, select, [type=radio], [type=checkbox]`) : []) {
     const values = typed.getAll(field.name);
-    if (field.matches("[type=radio], [type=checkbox]")) field.checked = values.includes(field.value);
+    // The choice in the draft may no longer be on offer.
+    if (field.type === "radio") field.checked ||= values.includes(field.value);
+    else if (field.type === "checkbox") field.checked = values.includes(field.value);
     else if (values.length && field.value !== values[0]) {
       if (field.defaultValue) toast(words.restored);
       field.value = values[0];
@@ -58,11 +60,9 @@ document.addEventListener("input", ({ target }) => target.form?.dataset.jsDraft 
 document.addEventListener("click", (event) => {
   const { target } = event;
   if (target.matches("[data-js-draft] [data-js-discard]") && !confirmDiscard(target.closest("form"))) event.preventDefault();
-  if (target.matches("[data-js-logout]")) {
-    drafts.names().forEach((name) => drafts.delete(name));
-    unsent.clear();
-  }
 });
+
+addEventListener("logout", () => unsent.clear());
 
 addEventListener("submit", (event) => {
   const form = event.target;

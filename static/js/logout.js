@@ -1,13 +1,27 @@
-// Back would otherwise show the pages of someone who has logged out, from the browser's own copies.
-import { Shelf } from "./shelf.js";
+// Whoever logs out leaves neither their text in this browser, nor pages that Back would show.
+// Not a module, so that it has run before the button can be pressed. The keys are those of shelf.js.
+{
+  const { user, question } = document.currentScript.dataset;
+  const LOGOUT = `logout ${user} at`;
+  const keysOf = (shelf) => Object.keys(localStorage).filter((key) => key.startsWith(`${shelf} ${user} `));
 
-const logouts = new Shelf("logout", { most: 1 });
+  addEventListener("submit", (event) => {
+    if (!event.submitter?.closest("[data-js-logout], form[action$='/logout/']")) return;
+    try {
+      if (keysOf("unsaved").length && !confirm(question)) return event.preventDefault();
+      dispatchEvent(new Event("logout"));
+      ["draft", "unsaved"].flatMap(keysOf).forEach((key) => localStorage.removeItem(key));
+      localStorage.setItem(LOGOUT, Date.now());
+    } catch {}
+  });
 
-document.addEventListener("click", ({ target }) => target.matches("[data-js-logout]") && logouts.set("at", Date.now()));
-
-addEventListener("pageshow", () => {
-  const opened = history.state?.opened ?? Date.now();
-  const isOutdated = opened < logouts.get("at");
-  history.replaceState({ ...history.state, opened: isOutdated ? Date.now() : opened }, "");
-  if (isOutdated) location.reload();
-});
+  addEventListener("pageshow", () => {
+    const opened = history.state?.opened ?? Date.now();
+    let isOutdated = false;
+    try {
+      isOutdated = opened < Number(localStorage.getItem(LOGOUT));
+    } catch {}
+    history.replaceState({ ...history.state, opened: isOutdated ? Date.now() : opened }, "");
+    if (isOutdated) location.reload();
+  });
+}

@@ -5,7 +5,6 @@ import "./editor.js";
 import "./gallery.js";
 import "./inbox.js";
 import "./live.js";
-import "./logout.js";
 import "./markdown.js";
 import "./menu.js";
 import "./more.js";

@@ -1,4 +1,4 @@
-// Puts Markdown's marks around what is selected in a field.
+// Puts Markdown's marks around what is selected in a field, and moves along their toolbar by the arrow keys.
 
 // By `execCommand`, which alone keeps the field's undo history.
 export function replace(field, start, end, text) {
@@ -29,3 +29,14 @@ export function format(field, { jsWrap: before, jsEnd: after = before, jsPrefix:
   if (before === "[" && text) field.setSelectionRange(last - "https://)".length, last - 1);
   else if (!isBlock) field.setSelectionRange(start + before.length, last - after.length);
 }
+
+document.addEventListener("keydown", (event) => {
+  const buttons = [...(event.target.closest("[role=toolbar]")?.children ?? [])];
+  const [at, step] = [buttons.indexOf(event.target), document.dir === "rtl" ? -1 : 1];
+  const to = { ArrowRight: at + step, ArrowLeft: at - step, Home: 0, End: -1 }[event.key];
+  if (at < 0 || to === undefined || event.altKey) return;
+  event.preventDefault();
+  const next = buttons.at(to % buttons.length);
+  buttons.forEach((button) => (button.tabIndex = button === next ? 0 : -1));
+  next.focus();
+});

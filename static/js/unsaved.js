@@ -1,6 +1,5 @@
-// Text that an article's editor left in this browser. It goes once the site has it, or when its writer logs out.
+// Text that an article's editor left in this browser. It goes once the site has it.
 import { Shelf } from "./shelf.js";
-import { words } from "./toast.js";
 import { hasArrived } from "./writing/arrival.js";
 
 const kept = new Shelf("unsaved", { most: Infinity });
@@ -12,14 +11,3 @@ async function settle(name) {
 }
 
 for (const name of kept.names()) setTimeout(() => settle(name).catch(() => {}), 1000);
-
-document.addEventListener(
-  "click",
-  (event) => {
-    if (!event.target.matches("[data-js-logout]") || !kept.names().length) return;
-    if (confirm(words.unsaved)) return kept.names().forEach((name) => kept.delete(name));
-    event.preventDefault();
-    event.stopPropagation();
-  },
-  { capture: true },
-);

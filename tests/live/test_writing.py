@@ -7,7 +7,7 @@ import psycopg
 import pytest
 from playwright.sync_api import expect
 
-from tests.factories import image_file
+from tests.factories import PASSWORD, image_file
 from tests.live.site import eventually
 
 TEXT = "".join(
@@ -299,6 +299,37 @@ def test_unsaved_text_is_pointed_out_and_logging_out_asks_before_it_discards_it(
         page.get_by_role("button", name="Log out").click()
     expect(page.get_by_role("link", name="Log in")).to_be_visible()
     assert "Private words" not in page.evaluate("JSON.stringify(localStorage)")
+
+
+@pytest.mark.parametrize("address", ["/", "/mod/", "/accounts/delete/"])
+def test_every_way_out_takes_unsent_text_along_even_before_the_modules_load(join, address):
+    page = join()
+    page.goto("/communities/create/")
+    page.get_by_label("Name").fill(page.username)
+    page.get_by_role("button", name="Create the community").click()
+    page.get_by_role("link", name="New post").click()
+    page.wait_for_selector(".toolbar")
+    page.get_by_label("Title").fill("Private words")
+    page.route("**/js/main*.js", lambda route: route.abort())
+    page.goto(address)
+    assert "Private words" in page.evaluate("JSON.stringify(localStorage)")
+    if address == "/":
+        page.locator(".menu > summary").click()
+    elif "delete" in address:
+        page.get_by_label("Your password").fill(PASSWORD)
+    with page.expect_navigation():
+        page.get_by_role("button", name=re.compile("Log out|Delete my account")).click()
+    assert "Private words" not in page.evaluate("JSON.stringify(localStorage)")
+
+
+def test_the_toolbar_takes_one_turn_of_the_tab_key_and_arrows_move_along_it(join):
+    editor = Editor(join(), body="Tea")
+    expect(editor.state).to_have_text("Saved")
+    editor.body.focus()
+    for key in ("Control+a", "Tab", "ArrowLeft", "ArrowRight", "ArrowRight", "Enter"):
+        editor.page.keyboard.press(key)
+    expect(editor.body).to_have_value("*Tea*")
+    expect(editor.page.locator(".toolbar button:not([tabindex='-1'])")).to_have_accessible_name("Italic")
 
 
 def test_what_is_typed_offline_is_saved_when_the_network_returns(join):
