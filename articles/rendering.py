@@ -111,6 +111,10 @@ def preview(*, actor: User, body: str) -> Rendition:
     return render(body, writer_id=actor.pk, metered=True)
 
 
+def first_words(body: str, *, writer_id: int) -> str:
+    return plain_text(render(body[:1000], writer_id=writer_id, metered=False, is_published=True).html)
+
+
 def count_words(text: str) -> int:
     return sum(1 for _word in WORD.finditer(TARGET.sub("", text)))
 

@@ -10,12 +10,13 @@ from django.views.decorators.http import require_safe
 from accounts.models import user_tag
 from accounts.selectors import actor_of, find_user, viewer_of
 from articles.claps import clap, claps_on
-from articles.following.selectors import is_following
+from articles.following.selectors import follower_count, is_following
 from articles.forms import ClapForm
 from articles.models import MOST_CLAPS, Article
 from articles.pages import storage, upkeep
 from articles.pages.drawing import draw
 from articles.paywall.gate import admit
+from articles.paywall.members import current_membership
 from articles.paywall.readers import reader_of
 from articles.selectors import articles_by, find_article
 from communities.models import ACCESS_TAG, community_tag
@@ -96,6 +97,15 @@ def writers_feed(request: HttpRequest, username: str) -> HttpResponse:
     items = articles_by(person, AnonymousUser(), after=None, limit=DEFAULT_PAGE_SIZE).items
     title, address = f"u/{person.display_name}", url("profile-articles", person.username)
     return feed_response(request, title, address, person.about, items, [user_tag(person.pk)])
+
+
+def template_context(request: HttpRequest) -> dict[str, object]:
+    # The functions, since only a profile and the settings call them.
+    return {
+        "follower_count": follower_count,
+        "is_following": is_following,
+        "current_membership": current_membership,
+    }
 
 
 def _found(request: HttpRequest, post_id: int) -> tuple[Post, ShownPost]:

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_safe
 from accounts.buttons import shared_button
 from accounts.selectors import actor_of, find_user
 from articles.following.feed import feed
-from articles.following.selectors import follower_count, follows_of, is_following
+from articles.following.selectors import follows_of
 from articles.following.services import set_following
 from core.api.parsing import PageQuery
 from core.cursors import NEWEST
@@ -32,8 +32,3 @@ def follow(request: HttpRequest, username: str, following: bool) -> HttpResponse
     if wants_fragment(request):
         return HttpResponse(macros("articles/_macros.html").follow_button(writer.username, following))
     return redirect_back(request, default=writer.get_absolute_url())
-
-
-def template_context(request: HttpRequest) -> dict[str, object]:
-    # The functions, since only a profile calls them.
-    return {"follower_count": follower_count, "is_following": is_following}

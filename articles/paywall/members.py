@@ -19,10 +19,14 @@ def current_members() -> QuerySet[Member]:
     return Member.objects.filter(Q(until=None) | Q(until__gt=timezone.now()))
 
 
+def current_membership(user: User) -> Member | None:
+    return current_members().filter(user=user).first()
+
+
 def membership_of(*, actor: User, username: str) -> Member | None:
     if (user := find_user(username)) != actor:
         _require_staff(actor)
-    return current_members().filter(user=user).first()
+    return current_membership(user)
 
 
 @transaction.atomic

@@ -84,7 +84,7 @@ def balance(count: int) -> str:
 def refusal() -> str:
     if not settings.FREE_ARTICLES:
         return terms()
-    message = _("You have read all of this month’s free articles. You get more on {day}.")
+    message = _("You have read all of this month’s free articles. You get more on {day}, or as a member.")
     return message.format(day=date_format(next_month(), "j F"))
 
 

@@ -24,6 +24,7 @@ from core.events import publish
 from core.hooks import hooks
 from core.ratelimits import throttle
 from core.refusals import Conflict
+from core.text import tidy_line
 from posts.changes import announce_change
 from posts.content import Status
 from posts.events import CrosspostsChanged, PostRevised
@@ -139,6 +140,9 @@ def _successor(actor: User, draft: Draft, earlier: Article | None) -> Article:
 
 
 def _fill(actor: User, article: Article, text: Text, choices: Choices, *, allowance: str) -> Rendition:
+    # The form for publishing has no such field, so the message has to name it.
+    if not tidy_line(text.title):
+        raise ValidationError({"title": _("The title is empty. Give the article one in the editor.")})
     article.post.title = checked_title(text.title)
     vars(article.post).update(choices.marks)
     article.version, article.origin = text.version, choices.origin

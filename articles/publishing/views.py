@@ -13,7 +13,7 @@ from articles.models import Draft
 from articles.paywall.meter import terms
 from articles.publishing import services as publishing
 from articles.publishing.forms import PublishForm
-from articles.rendering import count_words
+from articles.rendering import count_words, first_words
 from communities.flair.services import on_offer
 from communities.models import FlairKind, PostKinds
 from communities.selectors import bare_community_name, find_community, places_to_post
@@ -44,7 +44,7 @@ def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     context = {
         "draft": draft,
         "article": article,
-        "text": (body := text_of(draft).body),
+        "text": first_words(body := text_of(draft).body, writer_id=actor.pk),
         "words": count_words(body),
         "outdated": seen if is_outdated else None,
         "places": [one for one in places if one.post_kinds != PostKinds.LINK],

@@ -96,7 +96,7 @@ TEMPLATES = [
                 "communities.standing.template_context",
                 "communities.selectors.template_context",
                 "inbox.views.template_context",
-                "articles.following.views.template_context",
+                "articles.views.template_context",
             ],
         },
     },

@@ -180,3 +180,9 @@ def test_a_search_cannot_tell_what_the_rest_says(metered, visitor):
     work()
     assert visitor.read("search", q=SECRET)["results"] == []
     assert len(visitor.read("search", q="kettle")["results"]) == 1
+
+
+def test_a_member_sees_how_long_it_lasts(stranger, staff):
+    assert "Membership" not in stranger.page("/accounts/settings/account/")
+    staff.api("PUT", "users/stranger/membership", {"until": "2131-01-31T12:00:00Z"})
+    assert "every article until 31 January 2131" in stranger.page("/accounts/settings/account/")

@@ -261,6 +261,13 @@ def test_what_cannot_be_published_is_refused_with_its_reason(author, stranger):
     assert "no community" in field_errors(refused)["community"]
 
 
+def test_the_form_shows_plain_words_and_says_that_it_is_the_title_which_is_missing(author):
+    draft = start(author, f"![]({image(author)['url']})\n\n## *Hot* water", title="")
+    address = f"/drafts/{draft}/publish/"
+    assert ">Hot water<" in author.page(address)
+    assert "The title is empty" in author.post(address).text
+
+
 def test_an_image_that_is_taken_out_is_private_again(author, visitor):
     picture = image(author)["url"]
     article = write(author, f"![]({picture})\n\n{TEXT}")

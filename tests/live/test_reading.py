@@ -92,7 +92,7 @@ def test_taps_are_gathered_into_one_total_and_a_writer_is_followed(join, site):
 
     page.get_by_role("button", name="Follow").click()
     expect(page.get_by_role("button", name="Unfollow")).to_be_visible()
-    page.get_by_role("link", name="Following").click()
+    page.get_by_role("link", name="Your feed").click()
     expect(page.locator(".post").first).to_contain_text("50 claps")
 
 
