@@ -21,6 +21,8 @@ from core.web.pages import redirect_back
 def directory(request: HttpRequest) -> HttpResponse:
     query = DirectoryQuery.parse(request.GET)
     page = selectors.directory(request.user, **query)
+    if ticked := [one.name for one in page.items if one.name in request.GET.getlist("together")]:
+        return redirect("community", "+".join(ticked))
     context = {"page": page, "subscribed": query["subscribed"]}
     tags = [ACCESS_TAG, *(community_tag(community.name) for community in page.items)]
     return tagged(render(request, "communities/directory.html", context), tags)

@@ -125,3 +125,20 @@ def test_a_private_community_gives_strangers_its_name_and_nothing_else(post_id, 
 def test_approving_an_unknown_name_says_so_beside_the_field(tea, moderator):
     refused = moderator.post("/r/tea/about/members/", {"username": "nobody"})
     assert field_errors(refused) == {"username": "There is nobody with that name."}
+
+
+def test_ticked_subscriptions_are_read_together(author):
+    assert "You have no subscriptions yet" in author.page("/communities/?subscribed=true")
+    for name in ("tea", "coffee", "cocoa"):
+        author.api("POST", "communities", {"name": name})
+        author.submit(name, title=f"A post on {name}")
+    assert author.page("/communities/?subscribed=true").count('name="together"') == 3
+    page = author.page("/communities/?subscribed=true&together=tea&together=cocoa&together=//x", follow=True)
+    assert [f"A post on {name}" in page for name in ("tea", "coffee", "cocoa")] == [True, False, True]
+
+
+def test_an_empty_site_leads_to_creating_a_community(visitor, author):
+    assert "Create the first community" in visitor.page("/")
+    assert 'aria-current="page">Home<' in author.page("/")
+    author.api("POST", "communities", {"name": "tea"})
+    assert "Create the first community" not in author.page("/")

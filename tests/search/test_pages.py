@@ -126,6 +126,7 @@ def test_the_pages_links_narrow_widen_and_continue(tea, author, stranger, visito
     assert shown(narrowed) == [theirs]
     assert shown(follow(narrowed, ' title="Remove this filter"')) == [mine]
     assert "Nothing found" in follow(page, ">Comments<")
+    assert ">r/tea<" in follow(visitor.page("/search/?q=tea&author=nobody"), ">Search communities<")
 
 
 def test_the_query_stays_text(visitor):
