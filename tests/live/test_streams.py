@@ -42,10 +42,17 @@ class Thread:
 
 
 def test_watchers_on_every_process_get_each_comment(site):
-    thread = Thread(site)
+    def held_by(name):
+        """The sockets at its own address, but for the one that listens."""
+        return (
+            sum(one.laddr.endswith(f"/{name}.sock") for one in site.process(name).net_connections("unix")) - 1
+        )
+
+    thread, names = Thread(site), ("live", "live-2")
+    eventually(lambda: [*map(held_by, names)] == [0, 0])
     with ExitStack() as stack:
         streams = [stack.enter_context(thread.watched_by(Reader(), **site.host)) for _ in range(4)]
-        assert all(len(site.process(name).net_connections("unix")) > 2 for name in ("live", "live-2"))
+        assert all(map(held_by, names))
         thread.say("To all")
         assert [next(stream) for stream in streams] == [("comment", "To all")] * 4
 
