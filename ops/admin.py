@@ -14,6 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Invitation, User
@@ -38,8 +39,8 @@ class AccountActionForm(ActionForm):
 
 @admin.register(User)
 class UserAdmin(ReadOnlyAdmin[User]):
-    list_display = ("username", "email", "is_active", "suspended", "is_staff", "karma", "coins", "created_at")
-    fields = (*list_display, "is_superuser", "is_imported", "last_login")
+    list_display = ("username", "email", "standing", "karma", "coins", "created_at")
+    fields = (*list_display, "last_login", "manage")
     list_filter = ("is_imported", "is_active", "is_staff")
     search_fields = ("username", "email")
     actions = ("suspend", "unsuspend", "deactivate", "activate", "make_staff", "unmake_staff")
@@ -50,9 +51,22 @@ class UserAdmin(ReadOnlyAdmin[User]):
         suspension = in_force(Sanction.BAN).filter(community=None, user=OuterRef("pk"))
         return super().get_queryset(request).annotate(is_suspended=Exists(suspension))
 
-    @admin.display(description=_("Suspended"), boolean=True, ordering="is_suspended")
-    def suspended(self, user: User) -> bool:
-        return bool(vars(user)["is_suspended"])
+    @admin.display(description=_("Standing"), ordering="-is_suspended")
+    def standing(self, user: User) -> str:
+        facts = {
+            _("administrator"): user.is_superuser,
+            _("staff"): user.is_staff and not user.is_superuser,
+            _("suspended"): vars(user)["is_suspended"],
+            _("deactivated"): not (user.is_active or user.is_imported),
+            _("imported"): user.is_imported,
+        }
+        return ", ".join(str(word) for word, holds in facts.items() if holds)
+
+    @admin.display(description=_("Manage"))
+    def manage(self, user: User) -> str:
+        in_list = reverse("admin:accounts_user_changelist", query={"q": user.username})
+        links = [(user.get_absolute_url(), _("Profile")), (in_list, _("Choose an action"))]
+        return format_html_join(" · ", '<a href="{}">{}</a>', links)
 
     @admin.display(description=_("Karma"))
     def karma(self, user: User) -> int:
