@@ -70,6 +70,7 @@ def test_a_block(talk, reader):
     seen = Seen.by(reader, talk)
     # A feed is a visitor's, whoever asks for it.
     assert seen.doors_with(REPLY) == seen.doors_with(TEXT) == {"feeds", "archive"}
+    assert talk.comment_id not in seen["reddit_api"]["/r/tea/comments"], "not even as a placeholder"
 
     reader.api("DELETE", f"users/{NAME}/block")
     seen = Seen.by(reader, talk)

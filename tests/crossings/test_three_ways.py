@@ -71,6 +71,26 @@ def test_a_notice_that_waits_to_be_mailed_follows_its_reply(mailbox, tea, writer
     assert quoted == ([False, True] if fate == "unchanged" else [False])
 
 
+def test_a_held_article_is_in_neither_a_public_log_nor_a_moderators_own_feed(tea, writer, moderator, visitor):
+    rule = "title: kettles\naction: filter\naction_reason: '{{title}}'"
+    moderator.api("PUT", "communities/tea/automod", {"config": rule})
+    moderator.api("PATCH", "communities/tea", {"publicLog": True})
+    moderator.api("PUT", "users/Penelope/follow")
+    article = write(writer, community="tea")
+    work()
+    for log in ("/r/tea/about/log/", "/v1/communities/tea/log"):
+        assert ["On kettles" in caller.page(log) for caller in (moderator, visitor)] == [True, False]
+    assert moderator.read("following")["articles"] == []
+    moderator.api("PUT", f"approvals/{article['articleId']}")
+    assert len(moderator.read("following")["articles"]) == 1
+
+
+def test_a_follower_who_leaves_is_no_longer_counted(reader, visitor):
+    assert visitor.read("users/Penelope/follow")["followers"] == 1
+    reader.api("DELETE", "me", {"password": PASSWORD})
+    assert visitor.read("users/Penelope/follow")["followers"] == 0
+
+
 def test_the_rules_of_a_crossposts_community_read_only_the_opening_of_a_metered_article(tea, writer, reader):
     article = write(writer, community="tea", metered=True)
     rules = (
