@@ -4,7 +4,6 @@ from functools import partial
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils import timezone
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
@@ -16,7 +15,7 @@ from comments.serializers import ThreadQuery
 from comments.services import create_comment
 from comments.things.selectors import find_thing, post_id_of, shown_thing
 from comments.threads.markup import HTML
-from comments.threads.selectors import OLDEST_COPY, read_thread
+from comments.threads.selectors import read_thread
 from comments.threads.tree import Part
 from communities.models import OPEN_TO_READ, community_tag
 from communities.standing import standing_of
@@ -60,7 +59,6 @@ def thread(request: HttpRequest, post_id: int, comment_id: int | None = None, **
             "head": head_of_thread(shown, shareable=post.community.access in OPEN_TO_READ),
             "community": post.community,
             "sorts": SORT_NAMES,
-            "as_of": (timezone.now() - OLDEST_COPY).isoformat("T", "seconds"),
             "is_empty": not any(thread.pieces),
             "offers_comment_box": may_write and shown.takes_comments and comment_id is None,
             "unsent": take_unsent_comment(request),

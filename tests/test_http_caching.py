@@ -1,9 +1,11 @@
 """What the answers tell nginx, a CDN and browsers."""
 
 import gzip
+from datetime import timedelta
 
 import pytest
 from django.http import HttpResponse
+from django.utils import timezone
 
 from core.caches.http_caching import CacheHeaders, tagged
 from tests.doors import Caller, work
@@ -50,9 +52,10 @@ def test_a_thread_and_its_fragment_are_kept_apart(thread, visitor):
 
 
 @pytest.mark.parametrize("door", ["page", "api"])
-def test_an_etag_matches_until_the_answer_changes(post_id, thread, visitor, stranger, door):
+def test_an_etag_matches_until_the_answer_changes(post_id, thread, visitor, stranger, door, monkeypatch):
     caller, address = (visitor, thread) if door == "page" else (stranger, f"/v1/posts/{post_id}")
     again = {"If-None-Match": caller.get(address)["ETag"]}
+    monkeypatch.setattr(timezone, "now", lambda now=timezone.now: now() + timedelta(seconds=1))
     unchanged = caller.get(address, headers=again)
     assert (unchanged.status_code, unchanged.content) == (304, b"")
     stranger.vote(post_id, 1)

@@ -41,11 +41,12 @@ class DrawnTree:
     cut_short: list[str]  # the comments that have more replies than are drawn
     more: More | None
     position: str  # in the thread's live history; whatever is not drawn here comes after it
+    as_of: str  # an ISO time; every comment written before it was there to be drawn
     # Filled by each process as it goes: everyone who upvoted a comment sees the same drawing of it.
     variants: dict[tuple[int, Own], Splice] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, tree: Tree, part: Part, notation: Notation, position: str) -> Self:
+    def of(cls, tree: Tree, part: Part, notation: Notation, position: str, as_of: str) -> Self:
         text, openings, by_author = bytearray(), {}, defaultdict(list)
         closings: list[bytes] = []
         for comment in tree.comments:
@@ -67,6 +68,7 @@ class DrawnTree:
             cut_short=[str(comment.thing_id) for comment in tree.comments if comment.more],
             more=tree.more,
             position=position,
+            as_of=as_of,
         )
 
     def variant(self, pk: int, own: Own, part: Part, notation: Notation) -> Splice:

@@ -23,7 +23,8 @@ from posts.models import Post
 from posts.overlay import Overlay
 
 THREADS: Cache[DrawnTree] = Cache("thread", seconds=2, shared=True)
-OLDEST_COPY = timedelta(seconds=THREADS.seconds + GRACE + 3)
+SLOWEST_COMMIT = timedelta(seconds=3)
+OLDEST_COPY = timedelta(seconds=THREADS.seconds + GRACE) + SLOWEST_COMMIT
 
 
 class Thread(NamedTuple):
@@ -60,7 +61,8 @@ def read_thread(
 
     def draw() -> DrawnTree:
         position = breaker.attempt(history.present_position, post.pk) or history.LOST
-        return DrawnTree.of(build_tree(post, part, in_tree, builder), part, notation, position)
+        as_of = (timezone.now() - SLOWEST_COMMIT).isoformat("T", "seconds")
+        return DrawnTree.of(build_tree(post, part, in_tree, builder), part, notation, position, as_of)
 
     tree = THREADS.get(key, draw, tag=thread_tag(post.pk))
     leading = recent_levels(tree, own.recent, part) if own_first else {}
