@@ -1,5 +1,6 @@
 from django.apps import AppConfig
 from django.core.signals import request_started
+from django.utils.module_loading import autodiscover_modules
 from django.utils.translation import gettext_lazy as _
 
 from core.postgres.connections import trust_quiet_connection
@@ -11,5 +12,6 @@ class CoreConfig(AppConfig):
     verbose_name = _("Operations")
 
     def ready(self) -> None:
+        autodiscover_modules("events")
         register_converters()
         request_started.connect(trust_quiet_connection)

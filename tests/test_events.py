@@ -3,7 +3,7 @@ from django.db import transaction
 from django.utils import timezone
 from django_redis import get_redis_connection
 
-from core.events import drain, publish
+from core.events import Event, drain, publish
 from core.models import OutboxEvent
 from posts.events import FilesDiscarded, PostsChanged
 
@@ -45,6 +45,17 @@ def test_an_event_reaches_its_consumers_only_if_its_write_commits(consumer):
     publish(FilesDiscarded(["unwanted"]))
     drain("fast")
     assert (handled, OutboxEvent.objects.count()) == ([2], 0)
+
+
+def test_an_event_stored_before_its_class_moved_is_still_handled(consumer):
+    OutboxEvent.objects.create(consumer="test", name="posts.elsewhere.PostsChanged", payload={"ids": [7]})
+    drain("fast")
+    assert (handled, OutboxEvent.objects.count()) == ([7], 0)
+
+
+def test_two_events_cannot_share_a_name():
+    with pytest.raises(TypeError, match="another event named PostsChanged"):
+        type("PostsChanged", (Event,), {})
 
 
 def test_an_event_that_fails_three_times_is_parked_and_can_be_replayed(consumer, staff):
