@@ -15,8 +15,8 @@ from ops.stack.roles import Role
 
 COMMANDS = """commands:
   (none)            set up what is missing and serve the site
-  test [ARGS]       run the tests on throwaway servers; ARGS go to pytest
-  test --all        the same, with the tests that need more servers
+  test [ARGS]       run the quick tests on throwaway servers; ARGS go to pytest
+  test --all        run the slow ones too: whole sites, browsers, walks and simulations
   lint              run the static checks
   bench [ARGS]      measure a throwaway site; see bench --help
   bench screening   measure spam and toxicity screening on labelled samples

@@ -1,3 +1,4 @@
+import gc
 import os
 from importlib import import_module
 from pathlib import Path
@@ -20,6 +21,7 @@ from tests.doors import Caller, cache_clock
 from tests.mailbox import Mailbox
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared/samples/archives"
+WHOLE_SITES = [Path(__file__).parent / name for name in ("live", "cluster")]
 
 hypothesis.settings.register_profile(
     "seeded",
@@ -30,6 +32,25 @@ hypothesis.settings.register_profile(
     suppress_health_check=list(hypothesis.HealthCheck),
 )
 hypothesis.settings.load_profile("seeded")
+gc.set_threshold(50_000)  # at the usual 700, a tenth of the run goes on collecting garbage
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out whole sites and the tests marked slow")
+
+
+def pytest_ignore_collect(collection_path, config):
+    return (config.option.quick and collection_path in WHOLE_SITES) or None
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.option.quick:
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if config.option.quick:
+        terminalreporter.line("Left out: whole sites and the tests marked slow. ./run test --all runs them.")
 
 
 @pytest.fixture(autouse=True)

@@ -289,6 +289,7 @@ def secrets_in(response, images):
     return {word for word in SECRETS if word in text} | ({images[content]} if content in images else set())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", ENTITLED)
 def test_every_route_shows_a_reader_what_they_are_entitled_to_and_no_more(world, role):
     seen = {"pages": set(), "api": set()}

@@ -17,6 +17,7 @@ FIRST = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_a_site_from_before_awards_and_galleries_opens_whole():
     Award.objects.all().delete()

@@ -16,6 +16,7 @@ from ops.stack.stores import ADDRESSES, start_stores, supervising
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 TOOLS = Path(sys.executable).parent
+IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=8", "--dist=loadfile"]
 LINTERS = (
     "ruff check .",
     "ruff format --check .",
@@ -26,10 +27,12 @@ LINTERS = (
 
 
 def test(arguments: list[str]) -> int:
-    for_pytest = [argument for argument in arguments if argument != "--all"]
-    with throwaway_stores(everything="--all" in arguments):
-        in_parallel = ["--numprocesses=auto", "--maxprocesses=8", "--dist=loadfile"]
-        return _run("pytest", "--ds=tests.settings", *(for_pytest or in_parallel))
+    """Without files to run, it uses every core and, unless told `--all`, leaves out the slow tests."""
+    everything, defaults = "--all" in arguments, []
+    if not any(_names_tests(argument) for argument in arguments):
+        defaults = IN_PARALLEL if everything else [*IN_PARALLEL, "--quick"]
+    with throwaway_stores(everything=everything):
+        return _run("pytest", "--ds=tests.settings", *defaults, *(one for one in arguments if one != "--all"))
 
 
 def lint() -> int:
@@ -47,6 +50,10 @@ def bench(arguments: list[str], module: str = "benchmarks") -> NoReturn:
     _leave_real_sites_alone()
     os.environ["DJANGO_SETTINGS_MODULE"] = "reddit.settings"
     os.execv(sys.executable, [sys.executable, "-P", "-m", module, *arguments])
+
+
+def _names_tests(argument: str) -> bool:
+    return (CHECKOUT / argument.partition("::")[0]).resolve().is_relative_to(CHECKOUT / "tests")
 
 
 def _run(tool: str, *arguments: str) -> int:

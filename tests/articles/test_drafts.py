@@ -39,6 +39,7 @@ def body_of(writer, draft, version=None):
     return writer.read(f"drafts/{draft}", version=version)["body"]
 
 
+@pytest.mark.slow
 @settings(max_examples=5)
 @given(random=st.randoms(use_true_random=True))
 def test_random_edits_are_rebuilt_exactly_at_every_version(author, no_rate_limits, monkeypatch, random):

@@ -134,6 +134,7 @@ STEPS = st.tuples(
 )
 
 
+@pytest.mark.slow
 @hypothesis_settings(max_examples=12)
 @given(steps=st.lists(STEPS, min_size=15, max_size=30))
 @pytest.mark.usefixtures("no_rate_limits")

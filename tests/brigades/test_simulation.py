@@ -18,6 +18,7 @@ def simulated(scenario, seed=FIRST_SEED, step=3600):
     return outcome
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kinds", "targets"), [(BRIGADES, [CATCHES, SPARES]), (HONEST, [SPARES])], ids=["brigades", "honest"]
 )
@@ -28,6 +29,7 @@ def test_the_targets_hold(kinds, targets):
     assert row.verdict == "met", row.result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "seed"),
     [

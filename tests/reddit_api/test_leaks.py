@@ -49,6 +49,7 @@ def parameters(endpoint, values):
         yield everywhere
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", ENTITLED)
 def test_every_endpoint_shows_a_caller_what_they_are_entitled_to_and_no_more(world, role):  # noqa: F811
     caller = Caller()

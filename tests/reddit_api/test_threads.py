@@ -32,6 +32,7 @@ def whole_tree(post):
     return found + [(reply.fullname, one.fullname) for one in post.comments.list() for reply in one.replies]
 
 
+@pytest.mark.slow
 def test_replace_more_gives_each_of_5000_comments_once_under_its_parent(reader, post_id):
     dice = random.Random(8)
     parents = [None] * 1000 + [1000 + n for n in range(120)] + [7] * 700  # wide, deep, and wide below

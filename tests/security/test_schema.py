@@ -181,6 +181,7 @@ class Run:
             case.query.pop("after", None)
 
 
+@pytest.mark.slow
 def test_every_operation_answers_as_its_schema_says(site, schema, app, redis):
     run, never_succeeded, visitors_writes = Run(site, app, redis), set(), set()
     for operation in (result.ok() for result in schema.get_all_operations()):
