@@ -25,11 +25,11 @@ from core.web.pages import render_around, wants_fragment
 from core.web.resubmission import made_once, once
 from core.web.unsent import take_unsent_comment
 from posts.cards import head_of_thread
+from posts.editor import previewed
 from posts.forms import BodyForm
 from posts.models import post_tag
 from posts.selectors import find_post
 from posts.shown import show_post
-from posts.views import rehearsed
 
 SORT_NAMES = names_of(CommentSort)
 
@@ -72,7 +72,7 @@ def reply(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
     parent = find_thing(actor, thing_id)
     post_id = post_id_of(parent)
     form = BodyForm.for_request(request)
-    if form.is_valid() and not rehearsed(form, actor):
+    if form.is_valid() and not previewed(form, actor):
         with form.catching_errors():
             write = partial(
                 create_comment, actor=actor, post_id=post_id, parent_id=thing_id, **form.cleaned_data

@@ -1,23 +1,18 @@
 """The pages that act on a post, and the preview that every editor has."""
 
-from collections.abc import Iterable
-from uuid import UUID
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.buttons import shared_button
-from accounts.models import User
 from accounts.selectors import actor_of
 from communities.flair.services import on_offer
 from communities.models import FlairKind
-from core.web.forms import ServiceForm
 from core.web.jinja import macros
 from core.web.pages import redirect_back, wants_fragment
 from posts import authorship, services
+from posts.editor import save_descriptions
 from posts.forms import MarksForm
-from posts.media import uploads
 from posts.polls import vote_in_poll
 from posts.selectors import as_shown_to, find_post, shown_post
 from posts.serializers import PollChoice
@@ -26,21 +21,6 @@ from posts.serializers import PollChoice
 @require_POST
 def preview(request: HttpRequest) -> HttpResponse:
     return HttpResponse(authorship.preview(actor=actor_of(request), body=request.POST.get("body", "")))
-
-
-def rehearsed(form: ServiceForm, actor: User) -> bool:
-    """Without JavaScript, the Preview button sends the form, which comes back with its text rendered."""
-    if "preview" not in form.data:
-        return False
-    with form.catching_errors():
-        form.preview = authorship.preview(actor=actor, body=form.cleaned_data["body"])
-    return True
-
-
-def save_descriptions(form: ServiceForm, actor: User, media_ids: Iterable[UUID]) -> None:
-    for pk in media_ids:
-        if (alt := form.data.get(f"alt_{pk}")) is not None:
-            uploads.describe(actor=actor, media_id=pk, alt=alt)
 
 
 @shared_button

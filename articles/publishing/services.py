@@ -148,9 +148,8 @@ def _fill(actor: User, article: Article, text: Text, choices: Choices, *, allowa
     article.version, article.origin = text.version, choices.origin
     article.metered = article.metered if choices.metered is None else choices.metered
     throttle(allowance, actor.pk)
-    (rendition := render_for_publishing(actor=actor, body=text.body, metered=article.metered)).put_into(
-        article
-    )
+    rendition = render_for_publishing(actor=actor, body=text.body, metered=article.metered)
+    rendition.put_into(article)
     return rendition
 
 

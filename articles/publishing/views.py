@@ -15,7 +15,7 @@ from articles.publishing import services as publishing
 from articles.publishing.forms import PublishForm
 from articles.rendering import count_words, first_words
 from communities.flair.services import on_offer
-from communities.models import FlairKind, PostKinds
+from communities.models import FlairKind
 from communities.selectors import bare_community_name, find_community, places_to_post
 from core.refusals import NotFound, Refusal
 from core.web.pages import absolute
@@ -47,7 +47,7 @@ def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
         "text": first_words(body := text_of(draft).body, writer_id=actor.pk),
         "words": count_words(body),
         "outdated": seen if is_outdated else None,
-        "places": [one for one in places if one.post_kinds != PostKinds.LINK],
+        "places": [one for one in places if one.takes_text_posts],
         "terms": terms(),
     }
     return form.respond(request, "articles/publish.html", **context)

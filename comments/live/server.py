@@ -25,6 +25,7 @@ from comments.live.news import opening
 from comments.live.watchers import Watcher
 from core.api.problems import problem
 from core.metrics import LIVE_CONNECTIONS
+from core.web.pages import READS
 
 SLOWEST_SEND = 30  # seconds
 
@@ -60,7 +61,7 @@ class LiveServer:
 
     def _ask_django(self, scope: Message) -> HttpResponseBase:
         # Its body is never read, so it has no effect.
-        if scope["method"] not in {"GET", "HEAD"}:
+        if scope["method"] not in READS:
             return problem(405, _("A stream can only be read."), headers={"Allow": "GET, HEAD"})
         signals.request_started.send(LiveServer, scope=scope)
         try:

@@ -14,9 +14,9 @@ from core.ids import Kind, ThingId
 from core.refusals import NotAllowed
 from core.web.jinja import macros
 from core.web.pages import redirect_back, wants_fragment
+from posts.editor import previewed
 from posts.forms import BodyForm
 from posts.shown import Shown
-from posts.views import rehearsed
 from votes.models import Shelf
 
 BUTTONS = {Shelf.SAVED: "save_button", Shelf.HIDDEN: "hide_button", Shelf.MUTED: "mute_button"}
@@ -50,7 +50,7 @@ def hide(request: HttpRequest, post_id: int, marked: bool) -> HttpResponse:
 def edit(request: HttpRequest, thing_id: ThingId) -> HttpResponse:
     item = _own_item(request, thing_id)
     form = BodyForm.for_request(request, initial={"body": item.body})
-    if form.is_valid() and not rehearsed(form, actor_of(request)):
+    if form.is_valid() and not previewed(form, actor_of(request)):
         with form.catching_errors():
             services.edit(actor=actor_of(request), thing_id=thing_id, **form.cleaned_data)
             return redirect(item.permalink)

@@ -125,6 +125,15 @@ class Community(models.Model):
         return reverse("community", args=[self.name])
 
     @property
+    def takes_text_posts(self) -> bool:
+        return self.post_kinds != PostKinds.LINK
+
+    @property
+    def takes_link_posts(self) -> bool:
+        """Uploads and crossposts count as links."""
+        return self.post_kinds != PostKinds.TEXT
+
+    @property
     def accepts_posts_from_viewer(self) -> bool:
         return not self.is_banned and (self.access == Access.PUBLIC or self.is_approved or self.is_moderated)
 

@@ -10,6 +10,7 @@ from isal import isal_zlib
 
 from core.postgres import replicas
 from core.web.middleware import Middleware
+from core.web.pages import READS
 
 PUBLIC = {
     "Cache-Control": "public, max-age=0, s-maxage=30, stale-while-revalidate=2",
@@ -29,7 +30,7 @@ def tagged(response: HttpResponse, tags: Iterable[str]) -> HttpResponse:
 class CacheHeaders(Middleware):
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
-        is_read = request.method in {"GET", "HEAD"} and response.status_code == 200
+        is_read = request.method in READS and response.status_code == 200
         is_shared = is_read and "Cache-Tag" in response and not response.cookies and is_from_visitor(request)
         if is_public := is_shared and not replicas.may_be_stale():
             for name, value in PUBLIC.items():

@@ -15,7 +15,7 @@ from core.api.problems import problem
 from core.logs import request_id
 from core.outages import apology, is_outage
 from core.refusals import Unavailable
-from core.web.pages import wants_fragment
+from core.web.pages import READS, wants_fragment
 
 logger = logging.getLogger(__name__)
 
@@ -58,7 +58,7 @@ def outage_response(request: HttpRequest, error: BaseException) -> HttpResponse:
 def note_outage(request: HttpRequest, error: BaseException) -> Unavailable:
     logger.warning("A request met an outage: %r", error)
     request.META[OUTAGE] = True
-    return apology(error, is_write=request.method not in {"GET", "HEAD"})
+    return apology(error, is_write=request.method not in READS)
 
 
 def too_much_text() -> str:

@@ -13,8 +13,7 @@ from core.caches.http_caching import is_from_visitor
 from core.postgres import replicas
 from core.web.error_pages import OUTAGE
 from core.web.middleware import Middleware
-
-READS = {"GET", "HEAD"}
+from core.web.pages import READS
 
 
 class SparePages(Middleware):

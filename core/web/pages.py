@@ -11,6 +11,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from core.web.unsent import keep_unsent_comment
 
+READS = {"GET", "HEAD"}
 PLACEHOLDER = secrets.token_hex(16)  # random and never sent, so no user's text can hold it
 
 

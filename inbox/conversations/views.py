@@ -23,7 +23,7 @@ from inbox.conversations.selectors import (
     shown_message,
 )
 from inbox.forms import ComposeForm, MessageForm
-from posts.views import rehearsed
+from posts.editor import previewed
 
 
 @require_safe
@@ -42,7 +42,7 @@ def compose(request: HttpRequest) -> HttpResponse:
     if request.method == "GET" and not any(given.values()) and (earlier := conversation_with(actor, to)):
         return redirect(f"{earlier.get_absolute_url()}#answer")
     form = ComposeForm.for_request(request, initial={"to": to, **given})
-    if form.is_valid() and not rehearsed(form, actor):
+    if form.is_valid() and not previewed(form, actor):
         with form.catching_errors():
             write = partial(services.write_to, actor=actor, **form.cleaned_data)
             return redirect(once(request, lambda: write().in_context))
@@ -52,7 +52,7 @@ def compose(request: HttpRequest) -> HttpResponse:
 def conversation(request: HttpRequest, conversation_id: int) -> HttpResponse:
     actor, form = actor_of(request), MessageForm.for_request(request)
     found = find_conversation(actor, conversation_id)
-    if form.is_valid() and not rehearsed(form, actor):
+    if form.is_valid() and not previewed(form, actor):
         with form.catching_errors():
             write = partial(services.write_in, actor=actor, conversation_id=found.pk, **form.cleaned_data)
             if wants_fragment(request):

@@ -21,7 +21,7 @@ from core.ratelimits import client_address, throttle, usage
 from core.refusals import Refusal
 from core.web.error_pages import note_outage, too_much_text
 from core.web.middleware import Middleware
-from core.web.pages import wants_fragment
+from core.web.pages import READS, wants_fragment
 from interop.oauth.selectors import Grant, grant_for
 from interop.reddit_api import errors
 from interop.reddit_api.calls import Call, InvalidToken, parameters
@@ -79,7 +79,7 @@ def _caller(request: HttpRequest, grant: Grant | None) -> str:
 
 def _answer(request: HttpRequest, grant: Grant | None, who: str) -> HttpResponse:
     request.user = grant.user if grant and grant.user else AnonymousUser()
-    is_write = request.method not in {"GET", "HEAD"}
+    is_write = request.method not in READS
     path = request.path_info.removesuffix(".json").strip("/")
     endpoint, values = find_endpoint(str(request.method) if is_write else "GET", path)
     request.META[ROUTE] = f"reddit:/{endpoint.route}"

@@ -12,7 +12,7 @@ from core.web.resubmission import once
 from inbox.letters import mark_letters_read
 from moderation.modmail import selectors, services
 from moderation.modmail.forms import AnswerForm, ModmailForm
-from posts.views import rehearsed
+from posts.editor import previewed
 
 
 def write(request: HttpRequest, name: str) -> HttpResponse:
@@ -21,7 +21,7 @@ def write(request: HttpRequest, name: str) -> HttpResponse:
     form = ModmailForm.for_request(request, initial=initial)
     if not form.is_bound:
         services.require_may_write(actor, place)
-    if form.is_valid() and not rehearsed(form, actor):
+    if form.is_valid() and not previewed(form, actor):
         with form.catching_errors():
             started = once(
                 request, lambda: services.write_to_team(actor=actor, name=name, **form.cleaned_data).pk
@@ -40,7 +40,7 @@ def threads(request: HttpRequest) -> HttpResponse:
 def thread(request: HttpRequest, thread_id: int) -> HttpResponse:
     actor, form = actor_of(request), AnswerForm.for_request(request)
     found = selectors.find_thread(actor, thread_id, selectors.own_threads(actor))
-    if form.is_valid() and not rehearsed(form, actor):
+    if form.is_valid() and not previewed(form, actor):
         with form.catching_errors():
             once(request, lambda: services.answer(actor=actor, thread_id=thread_id, **form.cleaned_data).pk)
             return redirect(f"{request.path}#answer")

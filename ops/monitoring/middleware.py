@@ -9,6 +9,7 @@ from core import metrics
 from core.logs import request_id
 from core.web.middleware import Middleware
 from core.web.overload import queued_at
+from core.web.pages import READS
 from ops.monitoring.exposition import scrape
 
 
@@ -28,7 +29,7 @@ class Observed(Middleware):
             request_id.reset(before)
         match = request.resolver_match
         route = f"/{match.route}" if match else request.META.get(metrics.ROUTE, "other")
-        kind = "read" if request.method in {"GET", "HEAD"} else "write"
+        kind = "read" if request.method in READS else "write"
         metrics.request_seconds(route, kind, f"{response.status_code // 100}xx").observe(
             time.time() - started
         )

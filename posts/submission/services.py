@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from communities.flair.services import checked_choice
 from communities.flair.worn import Worn, checked_words
-from communities.models import Community, FlairKind, PostKinds
+from communities.models import Community, FlairKind
 from communities.restrictions import require_unbanned
 from communities.selectors import find_community
 from core.events import publish
@@ -115,9 +115,9 @@ def create_post(
 
 def require_kind_is_taken(post: Post) -> None:
     is_text = post.kind in TEXT_KINDS
-    if post.community.post_kinds == PostKinds.LINK and is_text:
+    if is_text and not post.community.takes_text_posts:
         message = _("{community} takes only links, images and videos.")
         raise NotAllowed(message.format(community=post.community), code="no_text_posts")
-    if post.community.post_kinds == PostKinds.TEXT and not is_text:
+    if not is_text and not post.community.takes_link_posts:
         message = _("{community} takes only text posts and polls.")
         raise NotAllowed(message.format(community=post.community), code="no_link_posts")

@@ -10,19 +10,19 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from accounts.selectors import actor_of
 from communities.flair.services import on_offer
-from communities.models import Community, FlairKind, PostKinds
+from communities.models import Community, FlairKind
 from communities.selectors import places_to_post
 from core.ids import ThingId
 from core.validation import Problems
 from core.web.resubmission import once
 from posts.crossposts import find_original
-from posts.forms import PostForm
+from posts.editor import previewed, save_descriptions
 from posts.media import uploads
 from posts.selectors import as_shown_to, earlier_posts_of, shown_post, unposted_uploads
 from posts.serializers import SubmitQuery
 from posts.shown import ShownPost
+from posts.submission.forms import PostForm
 from posts.submission.services import community_to_post_in, create_post
-from posts.views import rehearsed, save_descriptions
 
 
 class PostedBefore(Exception):
@@ -35,9 +35,7 @@ def choose_community(request: HttpRequest) -> HttpResponse:
     original = _original(request, actor)
     places = places_to_post(actor)
     if original:
-        places = [
-            one for one in places if one.pk != original.community_id and one.post_kinds != PostKinds.TEXT
-        ]
+        places = [one for one in places if one.pk != original.community_id and one.takes_link_posts]
     return render(request, "posts/choose_community.html", {"places": places, "original": original})
 
 
@@ -50,7 +48,7 @@ def submit(request: HttpRequest, name: str) -> HttpResponse:
     is_valid = form.is_valid()
     # A browser cannot refill a file field, so a form that comes back carries the uploads' ids instead.
     media_ids = _keep_uploads(form, actor) if form.is_bound else []
-    if is_valid and not form.errors and "attach" not in request.POST and not rehearsed(form, actor):
+    if is_valid and not form.errors and "attach" not in request.POST and not previewed(form, actor):
         try:
             with form.catching_errors():
                 post = form.post(media_ids)
