@@ -86,7 +86,7 @@ def blocks_of(user: User) -> QuerySet[Block]:
 
 def require_setup_link(secret: str) -> None:
     if has_administrator() or not SetupLink.objects.filter(digest=digest_of(secret)).exists():
-        raise NotFound(_("This link has been used, or a restart has replaced it."))
+        raise NotFound(_("This link has been used, or a restart has replaced it."), code="link")
 
 
 def has_administrator() -> bool:

@@ -147,3 +147,9 @@ def test_the_setup_link_makes_one_administrator(visitor):
     assert Caller().post(link, {"username": "second", "password": PASSWORD}).status_code == 404
     assert list(User.objects.values_list("username", "is_superuser")) == [("root", True)]
     assert issue_setup_link() is None
+
+
+@pytest.mark.parametrize("path", ["/accounts/setup/spent/", "/accounts/password/reset/spent/"])
+def test_a_spent_link_says_so_and_nothing_of_private_communities(visitor, path):
+    page = visitor.page(path, expect=404)
+    assert ("This link has been used" in page, "private community" in page) == (True, False)

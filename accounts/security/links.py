@@ -22,7 +22,9 @@ class Links(PasswordResetTokenGenerator):
         except ValueError:
             user = None
         if not (user and token.isascii() and self.check_token(user, token)):
-            raise NotFound(_("This link has been used, or is more than a day old. Ask for a new one."))
+            raise NotFound(
+                _("This link has been used, or is more than a day old. Ask for a new one."), code="link"
+            )
         return user
 
 

@@ -58,9 +58,8 @@ class RefusalPages(Middleware):
         if isinstance(error, LoginRequired) and request.method == "GET" and not wants_fragment(request):
             return redirect_to_login(request.get_full_path())
         if isinstance(error, Refusal):
-            return error_response(
-                request, error.status, error.message, headers=error.headers, facts=error.facts
-            )
+            facts = error.facts | {"code": error.code}
+            return error_response(request, error.status, error.message, headers=error.headers, facts=facts)
         if isinstance(error, ValidationError):
             # A script shows the words beside the control that they are about.
             words = " ".join(error.messages) if wants_fragment(request) else describe(errors_by_field(error))

@@ -34,7 +34,9 @@ def subscriber(secret: str) -> int:
     try:
         return int(_signer().unsign(secret))
     except BadSignature as error:
-        raise NotFound(_("This link is not whole. You can also stop the emails in your settings.")) from error
+        raise NotFound(
+            _("This link is not whole. You can also stop the emails in your settings."), code="link"
+        ) from error
 
 
 def _signer() -> Signer:

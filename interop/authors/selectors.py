@@ -27,4 +27,6 @@ def claimable_author(secret: str) -> User:
     links = ClaimLink.objects.filter(digest=digest_of(tidy_line(secret)), expires_at__gt=timezone.now())
     if link := links.select_related("author").first():
         return link.author
-    raise NotFound(_("This link has been used, replaced or withdrawn, or is more than two weeks old."))
+    raise NotFound(
+        _("This link has been used, replaced or withdrawn, or is more than two weeks old."), code="link"
+    )
