@@ -10,7 +10,7 @@ from accounts.export import Part
 from accounts.models import User, user_tag
 from articles.drafts.changes import unpacked
 from articles.drafts.selectors import text_of
-from articles.events import ArticleDisowned
+from articles.events import ArticleDisowned, PageOutdated
 from articles.models import Article, Clap, Draft, Follow, Member, Meter, Version
 from articles.pages import upkeep
 from articles.paywall.readers import account_key
@@ -60,6 +60,8 @@ def erase(user: User) -> None:
     upkeep.take_down_after_commit(_published(user))
     for pk in _published(user).values_list("pk", flat=True):
         publish(ArticleDisowned(pk))
+    for pk in Article.objects.filter(writer=user, post__status=Status.DELETED).values_list("pk", flat=True):
+        publish(PageOutdated(pk))  # its address still holds its title
 
 
 def _published(user: User) -> QuerySet[Article]:

@@ -121,6 +121,7 @@ def test_an_erased_account_leaves_its_name_and_its_words_in_no_table(
     writer.write_to("stranger", words, headers={"Idempotency-Key": "k"})
     writer.api("PATCH", f"media/{writer.upload(image_file()).json()['mediaId']}", {"alt": words})
     article = write(writer, f"{words} u/stranger", words)  # in their profile community
+    writer.api("DELETE", f"posts/{write(writer, words, words, community='tea')['articleId']}")
     reader.comment(article["articleId"])
     writer.api("PUT", f"removals/{reader.comment(article['articleId'])['commentId']}", {"reason": "Rude"})
     reader.submit("coffee", title=words, crosspostOf=article["articleId"])
