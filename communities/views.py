@@ -1,19 +1,15 @@
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.selectors import actor_of, blocks_of
-from communities import roles, selectors, services, subscriptions
-from communities.forms import MemberForm, NewCommunityForm, RuleFormSet, SettingsForm
-from communities.models import ACCESS_TAG, Permission, Role, community_tag
+from communities import selectors, services, subscriptions
+from communities.forms import NewCommunityForm, RuleFormSet, SettingsForm
+from communities.models import ACCESS_TAG, Permission, community_tag
 from communities.serializers import DirectoryQuery
-from core.api.parsing import PageQuery
 from core.caches.http_caching import tagged
-from core.cursors import NEWEST
-from core.refusals import NotFound
 from core.web.pages import redirect_back
 
 
@@ -50,27 +46,6 @@ def edit(request: HttpRequest, name: str) -> HttpResponse:
             messages.success(request, _("The settings have been saved."))
             return redirect(community)
     return form.respond(request, "communities/edit.html", community=community, rules=rules)
-
-
-def members(request: HttpRequest, name: str) -> HttpResponse:
-    actor = actor_of(request)
-    community = selectors.find_moderated_community(actor, name, Permission.USERS)
-    form = MemberForm.for_request(request)
-    if form.is_valid():
-        with form.catching_errors():
-            try:
-                roles.approve_user(actor=actor, name=name, **form.cleaned_data)
-            except NotFound as error:
-                raise ValidationError({"username": error.message}) from error
-            return redirect("members", community.name)
-    page = NEWEST.page(selectors.members(community, Role.APPROVED), **PageQuery.parse(request.GET))
-    return form.respond(request, "communities/members.html", community=community, page=page)
-
-
-@require_POST
-def unapprove(request: HttpRequest, name: str, username: str) -> HttpResponse:
-    roles.unapprove_user(actor=actor_of(request), name=name, username=username)
-    return redirect("members", name)
 
 
 @require_POST

@@ -2,6 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from communities.models import Sanction
 from moderation import api, services, views
+from moderation.admin import members
 from moderation.log import api as log_api
 from moderation.log import views as log
 from moderation.modmail import api as modmail_api
@@ -84,6 +85,10 @@ v1: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("things/<thing:thing_id>/", include(thing)),
     path("r/<name:name>/about/log/", log.log, name="mod-log"),
+    path("r/<name:name>/about/members/", members.outside_mod, {"view": members.members}),
+    path(
+        "r/<name:name>/about/members/<name:username>/remove/", members.outside_mod, {"view": members.member}
+    ),
     path("r/<name:name>/about/join/", join, name="join"),
     path("r/<name:name>/about/invitation/", invitation, name="team-invitation"),
     path("r/<name:name>/about/message/", modmail.write, name="write-modmail"),

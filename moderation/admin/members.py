@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.selectors import actor_of, find_local_user
 from communities import roles, selectors
-from communities.admin_site import moderator_site, showing_refusals
+from communities.admin_site import View, moderator_site, showing_refusals
 from communities.forms import MemberForm
 from communities.models import Community, Permission, Role
 from core.api.parsing import PageQuery
@@ -44,3 +44,10 @@ def member(request: HttpRequest, community: Community, username: str) -> HttpRes
         else:
             roles.unapprove_user(actor=actor, name=name, username=username)
     return redirect("mod:members", name)
+
+
+def outside_mod(request: HttpRequest, name: str, view: View, **rest: str) -> HttpResponse:
+    """The same pages at their older addresses, under /r/<name>/about/."""
+    return view(
+        request, selectors.find_moderated_community(actor_of(request), name, Permission.USERS), **rest
+    )
