@@ -7,7 +7,8 @@ from rest_framework.views import APIView
 from accounts import serializers, services, site
 from accounts.deletion import delete_account
 from accounts.export import export_account
-from accounts.selectors import actor_of, blocks_of, find_user, tokens_of
+from accounts.selectors import actor_of, blocks_of, find_user
+from accounts.tokens import issue_token, revoke_token, tokens_of
 from core.api.access import OpenToAll, Personal
 from core.api.parsing import PageQuery
 from core.cursors import NEWEST
@@ -41,7 +42,7 @@ class Tokens(OpenToAll):
         data = serializers.NewToken.parse(request.data)
         name = data.pop("name", "")
         user = services.check_credentials(**data, address=client_address(request))
-        token, secret = services.issue_token(actor=user, name=name)
+        token, secret = issue_token(actor=user, name=name)
         return Response({"token": secret, **serializers.Token.of(token)}, status=201)
 
 
@@ -100,7 +101,7 @@ class MyTokens(Personal):
 class MyToken(APIView):
     @extend_schema(summary="Revoke a token", responses={204: None})
     def delete(self, request: Request, token_id: int) -> Response:
-        services.revoke_token(actor=actor_of(request), token_id=token_id)
+        revoke_token(actor=actor_of(request), token_id=token_id)
         return Response(status=204)
 
 

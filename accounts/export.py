@@ -12,7 +12,8 @@ from django.http import FileResponse
 
 from accounts import serializers
 from accounts.models import User
-from accounts.selectors import blocks_of, tokens_of
+from accounts.selectors import blocks_of
+from accounts.tokens import tokens_of
 from core.hooks import hooks
 from core.ratelimits import throttle
 

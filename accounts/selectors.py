@@ -9,7 +9,7 @@ from django.db.models.functions import Upper
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from accounts.models import ERASED_PREFIX, IMPORTED_PREFIX, ApiToken, Block, SetupLink, User, Viewer
+from accounts.models import ERASED_PREFIX, IMPORTED_PREFIX, Block, User, Viewer
 from core.refusals import LoginRequired, NotFound
 from core.text import tidy_line
 
@@ -76,18 +76,5 @@ def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def tokens_of(user: User) -> QuerySet[ApiToken]:
-    return ApiToken.objects.filter(user=user).order_by("-pk")
-
-
 def blocks_of(user: User) -> QuerySet[Block]:
     return user.blocks.select_related("blocked").order_by("-pk")
-
-
-def require_setup_link(secret: str) -> None:
-    if has_administrator() or not SetupLink.objects.filter(digest=digest_of(secret)).exists():
-        raise NotFound(_("This link has been used, or a restart has replaced it."), code="link")
-
-
-def has_administrator() -> bool:
-    return User.objects.filter(is_superuser=True).exists()

@@ -1,25 +1,22 @@
-import secrets
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import authenticate
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts import site, validators
 from accounts.mail import ConfirmationAsked
-from accounts.models import ApiToken, SetupLink, User, token_tag
+from accounts.models import ApiToken, User
 from accounts.security import guessing
 from accounts.security.two_factor import forgive_codes, require_code
-from accounts.selectors import bare_username, digest_of, find_user, has_administrator, require_setup_link
-from core.caches.invalidation import invalidate
+from accounts.selectors import bare_username, find_user
+from accounts.tokens import revoke_tokens_of
 from core.events import publish
 from core.hooks import hooks
-from core.postgres import sql
 from core.ratelimits import throttle
-from core.refusals import LoginRequired, NotAllowed, NotFound
+from core.refusals import LoginRequired, NotAllowed
 from core.text import checked, tidy_line
 from core.validation import Problems
 
@@ -29,11 +26,11 @@ MAX_BLOCKS = 1000
 @transaction.atomic
 def sign_up(*, username: str, password: str, email: str = "", invitation: str = "", address: str) -> User:
     site.require_sign_ups()
-    user = _create_account(username, password, email, address)
+    user = create_account(username, password, email, address)
     site.admit(user, invitation)
     throttle("signup", address)
     # Last, so that finding out whether an address has an account costs as much as making one.
-    _take_email(user, email)
+    take_email(user, email)
     guessing.trust(user.username, address)
     return user
 
@@ -67,7 +64,7 @@ def replace_password(user: User, password: str | None, *, keep: ApiToken | None 
     user.set_password(password)
     user.save(update_fields=["password"])
     forgive_codes(user)
-    _revoke(user.tokens.exclude(pk=keep.pk if keep else 0))
+    revoke_tokens_of(user, keep=keep)
     for revoke in hooks("ACCESS_REVOKERS"):
         revoke(user)
 
@@ -106,52 +103,7 @@ def set_blocked(*, actor: User, username: str, blocked: bool) -> None:
     actor.forget_facts()
 
 
-def issue_token(*, actor: User, name: str = "") -> tuple[ApiToken, str]:
-    name = checked(tidy_line(name), field="name", limit=100)
-    throttle("edit", actor.pk)
-    secret = f"upt_{secrets.token_urlsafe(32)}"
-    return ApiToken.objects.create(user=actor, name=name, digest=digest_of(secret)), secret
-
-
-@transaction.atomic
-def revoke_token(*, actor: User, token_id: int) -> None:
-    if not _revoke(actor.tokens.filter(pk=token_id)):
-        raise NotFound(_("You have no such token."))
-
-
-@transaction.atomic
-def issue_setup_link() -> str | None:
-    """A fresh secret for creating the first administrator, if the site still needs one."""
-    SetupLink.objects.all().delete()
-    if has_administrator():
-        return None
-    secret = secrets.token_urlsafe(24)
-    SetupLink.objects.create(digest=digest_of(secret))
-    return secret
-
-
-@transaction.atomic
-def create_first_administrator(
-    *, secret: str, username: str, password: str, email: str, address: str
-) -> User:
-    sql.lock("first administrator")
-    require_setup_link(secret)
-    user = _create_account(username, password, email, address)
-    _take_email(user, email)
-    user.is_staff = user.is_superuser = True
-    user.save(update_fields=["is_staff", "is_superuser"])
-    SetupLink.objects.all().delete()
-    return user
-
-
-def _revoke(tokens: QuerySet[ApiToken]) -> bool:
-    if digests := list(tokens.values_list("digest", flat=True)):
-        ApiToken.objects.filter(digest__in=digests).delete()
-        invalidate(*map(token_tag, digests))
-    return bool(digests)
-
-
-def _create_account(username: str, password: str, email: str, address: str) -> User:
+def create_account(username: str, password: str, email: str, address: str) -> User:
     throttle("signup_attempt", address)
     user = User(username=bare_username(username), email=tidy_line(email))
     problems = Problems()
@@ -175,7 +127,7 @@ def _create_account(username: str, password: str, email: str, address: str) -> U
     return user
 
 
-def _take_email(user: User, typed: str) -> None:
+def take_email(user: User, typed: str) -> None:
     if email := tidy_line(typed):
         save_email(user, email)
         if settings.SENDS_MAIL:

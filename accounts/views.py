@@ -13,10 +13,12 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts import forms, serializers, services
 from accounts.deletion import delete_account
 from accounts.export import export_account
+from accounts.first_administrator import create_first_administrator, require_setup_link
 from accounts.models import SignUpMode
 from accounts.security import two_factor
-from accounts.selectors import actor_of, require_setup_link, tokens_of
+from accounts.selectors import actor_of
 from accounts.site import current_site, require_sign_ups
+from accounts.tokens import issue_token, revoke_token, tokens_of
 from accounts.viewers import find_viewer
 from core.ratelimits import client_address
 from core.web.jinja import query
@@ -76,7 +78,7 @@ def set_up(request: HttpRequest, secret: str) -> HttpResponse:
     form, address = forms.SignUpForm.for_request(request), client_address(request)
     if form.is_valid():
         with form.catching_errors():
-            user = services.create_first_administrator(secret=secret, address=address, **form.cleaned_data)
+            user = create_first_administrator(secret=secret, address=address, **form.cleaned_data)
             auth.login(request, user)
             welcome = _("You are this site's administrator. Your tools are in the menu under your name.")
             messages.success(request, welcome)
@@ -114,14 +116,14 @@ def tokens(request: HttpRequest) -> HttpResponse:
     form, secret = forms.TokenForm.for_request(request), None
     if form.is_valid():
         with form.catching_errors():
-            secret = services.issue_token(actor=actor, **form.cleaned_data)[1]
+            secret = issue_token(actor=actor, **form.cleaned_data)[1]
             form = forms.TokenForm()
     return form.respond(request, "accounts/tokens.html", tokens=tokens_of(actor), secret=secret)
 
 
 @require_POST
-def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
-    services.revoke_token(actor=actor_of(request), token_id=token_id)
+def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
+    revoke_token(actor=actor_of(request), token_id=token_id)
     messages.success(request, _("The token has been revoked."))
     return redirect("tokens")
 

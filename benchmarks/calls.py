@@ -14,7 +14,7 @@ from django.test import Client
 from django.utils.crypto import get_random_string
 
 from accounts.models import User
-from accounts.services import issue_token
+from accounts.tokens import issue_token
 from benchmarks.stack import HOST
 from core.ids import ThingId
 from votes.models import Vote

@@ -3,8 +3,8 @@ import re
 import pytest
 from django.db import IntegrityError
 
+from accounts.first_administrator import issue_setup_link
 from accounts.models import ApiToken, User
-from accounts.services import issue_setup_link
 from tests.doors import Caller, in_threads
 from tests.factories import PASSWORD, UserFactory
 

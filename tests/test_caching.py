@@ -7,7 +7,7 @@ import pytest
 from django.apps import apps
 from django.conf import settings as site_settings
 
-from accounts.services import issue_token
+from accounts.tokens import issue_token
 from comments.threads import selectors as thread
 from communities.roles import appoint_moderator
 from core.caches import caching, invalidation, process_memory

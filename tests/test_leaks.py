@@ -11,7 +11,8 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver, path
 from django.utils.http import int_to_base36
 
-from accounts.services import issue_setup_link, issue_token
+from accounts.first_administrator import issue_setup_link
+from accounts.tokens import issue_token
 from comments.models import Comment
 from communities.models import Community, ModLogEntry
 from core.ids import ThingId

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import pytest
 from django.db import connection
 
-from accounts.services import issue_token
+from accounts.tokens import issue_token
 from comments.live import hub, server
 from core.postgres import sql
 from tests.doors import Caller, work

@@ -7,7 +7,7 @@ from django.utils import timezone
 from praw.exceptions import RedditAPIException
 from prawcore import Forbidden, InsufficientScope, NotFound, TooLarge, TooManyRequests
 
-from accounts.services import issue_token
+from accounts.tokens import issue_token
 from interop.oauth.models import AccessToken
 from interop.oauth.scopes import SCOPES
 from interop.reddit_api import content

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from accounts.security.links import CONFIRMATION, RESET
-from accounts.services import issue_token
+from accounts.tokens import issue_token
 from communities.models import Community
 from core.ids import ThingId
 from moderation.brigades.models import Incident

@@ -7,7 +7,7 @@ from django.core.management.base import BaseCommand, CommandParser
 from django.db import connection
 from django.urls import reverse
 
-from accounts.services import issue_setup_link
+from accounts.first_administrator import issue_setup_link
 from articles.pages.upkeep import follow_site
 from communities.models import Community
 from ops import preflight
