@@ -101,3 +101,9 @@ def test_what_the_writer_changes_while_it_is_removed_does_not_pass_unscreened(au
     assert stored(article) is None
     staff.api("DELETE", removal)
     assert "pills" in stored(article)
+
+
+def test_readers_are_not_invited_to_post_on_a_profile(author, stranger):
+    write(author)
+    page = stranger.page("/r/u_author/")
+    assert ("A writer’s own page" in page, "Ask to post" in page) == (True, False)
