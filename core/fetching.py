@@ -29,7 +29,6 @@ class NotFetched(Exception):
 class Fetched:
     url: httpx.URL
     content_type: str
-    charset: str | None
     content: bytes
 
 
@@ -85,4 +84,4 @@ async def _read(url: httpx.URL, response: httpx.Response, limits: Mapping[str, i
         content += chunk
         if len(content) >= limit:
             break
-    return Fetched(url, content_type, response.charset_encoding, bytes(content[:limit]))
+    return Fetched(url, content_type, bytes(content[:limit]))

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
 from django.utils.text import Truncator
 from selectolax.lexbor import LexborHTMLParser
+from w3lib.encoding import html_to_unicode
 
 from core.fetching import Fetched, NotFetched, fetch
 from core.media.images import CleanImage, clean_image
@@ -25,13 +26,11 @@ IMAGES = {"image/": 10 * 2**20}
 PAGES = {"text/html": 2**20, "application/xhtml+xml": 2**20}
 # The parser is given only these, since a whole page can be made to take it minutes.
 TAGS = re.compile(
-    rb"""<meta\s(?:[^"'<>]{1,100}+|"[^"]{0,1000}+"|'[^']{0,1000}+'){1,16}+>|<title[^<>]{0,100}+>[^<]{0,1000}+</title>""",
-    re.IGNORECASE,
+    r"""<meta\s(?:[^"'<>]{1,100}+|"[^"]{0,1000}+"|'[^']{0,1000}+'){1,16}+>|<title[^<>]{0,100}+>[^<]{0,1000}+</title>""",
+    re.IGNORECASE | re.ASCII,
 )
-WANTED = re.compile(rb"<title|charset|(?:og|twitter):(?:title|image)", re.IGNORECASE)
-# Browsers read a page that says Latin-1 as this.
-WINDOWS_1252 = {byte: bytes([byte]).decode("cp1252", "ignore") for byte in range(0x80, 0xA0)}
-MAX_PARSED = 20_000  # bytes
+WANTED = re.compile(r"<title|(?:og|twitter):(?:title|image)", re.IGNORECASE)
+MAX_PARSED = 20_000  # characters
 
 
 def fetch_previews(events: list[LinkPosted]) -> None:
@@ -47,7 +46,7 @@ def keep_preview(post_id: int, title: str, image: CleanImage | None) -> None:
     post = Post.objects.select_for_update(no_key=True).get(pk=post_id)
     if post.status == Status.DELETED or not (title or image):
         return
-    post.has_preview, post.link_title = True, Truncator(title.translate(WINDOWS_1252)).chars(200)
+    post.has_preview, post.link_title = True, Truncator(title).chars(200)
     post.save(update_fields=["has_preview", "link_title"])
     if image and post.author and not post.author.is_erased:
         # As a file of the post, it is as private as the post and is deleted with it.
@@ -76,11 +75,8 @@ def _preview(url: str) -> tuple[str, CleanImage | None]:
 
 
 def _parsed(page: Fetched) -> LexborHTMLParser:
-    stated = [f'<meta charset="{page.charset}">'.encode()] if page.charset else []
-    tags = sorted(
-        filter(WANTED.search, TAGS.findall(page.content)), key=lambda tag: b"charset" not in tag.lower()
-    )
-    return LexborHTMLParser(b"".join([*stated, *tags])[:MAX_PARSED], encoding=True)
+    _encoding, text = html_to_unicode(page.content_type, page.content)
+    return LexborHTMLParser("".join(filter(WANTED.search, TAGS.findall(text)))[:MAX_PARSED])
 
 
 def _image(file: Fetched) -> CleanImage | None:

@@ -121,6 +121,23 @@ def test_latin_1_is_read_as_browsers_read_it(web, preview_of):
     assert preview_of()["title"] == "It’s > 1 < 2"
 
 
+@pytest.mark.parametrize(
+    ("label", "codec", "title"),
+    [
+        ("iso-8859-1", "cp1252", "Wait… for tea"),
+        ("us-ascii", "cp1252", "Thé"),
+        ("shift_jis", "cp932", "①お茶"),
+        ("gb2312", "gbk", "喆茶"),
+        ("windows-874", "cp874", "ชา"),
+        ("iso-8859-1", "utf-8-sig", "Thé"),
+        ("utf-16", "utf-16", "Thé"),
+    ],
+)
+def test_a_charset_means_what_it_means_to_a_browser(web, preview_of, label, codec, title):
+    web.pages["/"] = {"Content-Type": f"text/html; charset={label}"}, f"<title>{title}</title>".encode(codec)
+    assert preview_of()["title"] == title
+
+
 def test_a_link_to_an_image_is_its_own_picture(web, preview_of):
     web.pages["/"] = {"Content-Type": "image/jpeg"}, image_file("JPEG").read()
     assert preview_of()["thumbnailUrl"]
