@@ -21,7 +21,7 @@ from communities.models import OPEN_TO_READ, Access, Community
 from core.ids import Kind, ThingId
 from core.web.jinja import url
 from interop.archives.compression import packing
-from interop.archives.rows import OWN_FIELDS, looks_taken_down, site_mark
+from interop.archives.fields import OWN_FIELDS, looks_taken_down, site_mark
 from interop.models import Gap
 from posts.content import BYLINE, HIDDEN, Content, Status
 from posts.models import Post, PostKind

@@ -8,8 +8,8 @@ from typing import Any
 import orjson
 
 from interop.archives import documents, reader
+from interop.archives.fields import BadRow, community_name, parse_row, shows_no_escaping
 from interop.archives.reader import Piece
-from interop.archives.rows import BadRow, community_name, parse_row, shows_no_escaping
 from interop.archives.staging import staged_line
 
 SUBREDDIT = re.compile(rb'"subreddit": ?"([\w.:-]+)"')

@@ -6,8 +6,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from communities.models import OPEN_TO_READ, Community
 from interop.archives.compression import is_bundle
 from interop.archives.exporter import Export
+from interop.archives.fields import community_name
 from interop.archives.progress import Progress
-from interop.archives.rows import community_name
 from votes.tally import tally_all
 
 

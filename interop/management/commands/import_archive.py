@@ -6,10 +6,10 @@ from typing import Any
 import psutil
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from interop.archives.fields import community_name
 from interop.archives.importer import CannotImport, import_archive
 from interop.archives.planning import Verdict
 from interop.archives.progress import Progress
-from interop.archives.rows import community_name
 
 USUAL_JOBS = 3  # more would pass 500 MB
 AGAIN = "What has been stored stays, and the same command carries on from there."
