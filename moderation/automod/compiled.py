@@ -22,6 +22,7 @@ class Compiled(NamedTuple):
 
 
 # By revision, with the last used at the end. A revision never changes, so nothing here goes stale.
+# Not `lru_cache`, which counts entries: one config can be a thousand times the size of another.
 _kept: dict[int, Compiled] = {}
 _lock = threading.Lock()
 

@@ -7,18 +7,17 @@ from difflib import get_close_matches
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from core.text import with_plain_line_ends
 from moderation.automod.language import vocabulary as words
-from moderation.automod.language.documents import Entry, Keys, Mistake, mappings
+from moderation.automod.language.documents import Entry, Keys, Mistake, mappings, quoted
+from moderation.automod.language.regex_lists import checked_regexes
 from moderation.automod.language.rules import Comparison, Config, Group, Note, Rule, SearchCheck, Target
-from moderation.automod.language.searches import METHODS, Literals, Regexes, Search
+from moderation.automod.language.searches import METHODS, Literals, Search
 from moderation.automod.language.standards import STANDARDS
 
 MAX_BYTES = 512 * 1024
-MAX_REGEX_WEIGHT = 250_000  # for a whole config; a node takes about 100 bytes
 SEARCH_KEY = re.compile(r"(~?) ?([\w+ ]++)(#[^(]*+)?(?:\(([^()]*+)\))?")
 MEDIA_PLACEHOLDER = re.compile(rf"\{{\{{({'|'.join(words.MEDIA_FIELDS)})\}}\}}")
 
@@ -31,9 +30,8 @@ def compile_config(text: str) -> Config:
     try:
         for piece, keys in mappings(text):
             line = min((entry.line for entry in keys.values()), default=1)
-            RuleCompiler(config, Rule(number, line, hashlib.sha256(piece.encode()).hexdigest()[:32])).add(
-                keys
-            )
+            digest = hashlib.sha256(piece.encode()).hexdigest()[:32]
+            RuleCompiler(config, Rule(number, line, digest)).add(keys)
             number += 1
     except Mistake as mistake:
         raise ValidationError({"config": str(Note(number, mistake.line, mistake.message))}) from mistake
@@ -41,10 +39,6 @@ def compile_config(text: str) -> Config:
     for target in words.ITEM:
         config.in_turn[target] = [rule for rule in ordered if target in rule.targets and not rule.never_fires]
     return config
-
-
-def _quoted(value: object) -> str:
-    return f"“{Truncator(str(value)[:200]).chars(80)}”"
 
 
 class RuleCompiler:
@@ -60,7 +54,7 @@ class RuleCompiler:
                     "{key} is from the language that Reddit replaced in 2015. Write modifiers in the key, as "
                     "in “title (regex)”, flair as “set_flair”, and checks of the user under “author”."
                 )
-                raise Mistake(message.format(key=_quoted(entry.key)), entry.line)
+                raise Mistake(message.format(key=quoted(entry.key)), entry.line)
         if (standard := keys.get("standard")) and standard.value is not None:
             for key, value in STANDARDS[self.read(standard, words.TOP_LEVEL_KEYS["standard"])].items():
                 keys.setdefault(key, Entry(key, value, standard.line))
@@ -129,7 +123,7 @@ class RuleCompiler:
             return
         if entry.key == "set_suggested_sort" and entry.value in words.LACKING_SORTS:
             message = _("This site has nothing like {key}, so that action is skipped.")
-            self.warn(entry.line, message.format(key=_quoted(f"{entry.key}: {entry.items[0][1]}")))
+            self.warn(entry.line, message.format(key=quoted(f"{entry.key}: {entry.items[0][1]}")))
             return
         group.actions[entry.key] = entry.value
         if entry.key == "set_flair" and entry.value.template_id:
@@ -144,15 +138,18 @@ class RuleCompiler:
         modifiers = {modifier.strip() for modifier in (parts[4] or "").split(",")} - {""}
         if unknown := modifiers - {*METHODS, "regex", "case-sensitive"}:
             message = _("{modifier} is not a modifier. Use one of: {known}, regex, case-sensitive.")
-            raise Mistake(
-                message.format(modifier=_quoted(min(unknown)), known=", ".join(METHODS)), entry.line
-            )
+            raise Mistake(message.format(modifier=quoted(min(unknown)), known=", ".join(METHODS)), entry.line)
         if len(methods := sorted(modifiers & METHODS.keys())) > 1:
             raise Mistake(_("Choose only one of: {methods}.").format(methods=", ".join(methods)), entry.line)
         if not (values := self.search_values(entry)):
             return
         usual = words.USUAL_METHODS.get("+".join(fields), "includes-word")
-        search = self.search(entry, values, methods[0] if methods else usual, modifiers)
+        method, is_cased = methods[0] if methods else usual, "case-sensitive" in modifiers
+        search: Search
+        if "regex" in modifiers:
+            search = checked_regexes(self.config, entry, values, method, is_cased=is_cased)
+        else:
+            search = Literals(values, method, is_cased=is_cased)
         name = "+".join(fields) + (parts[3] or "").strip()
         group.searches.append(SearchCheck(name, fields, bool(parts[1]), search))
         group.needs_crosspost |= all(field.startswith("crosspost_") for field in fields)
@@ -161,7 +158,7 @@ class RuleCompiler:
                 self.disable(entry, field)
             else:
                 message = _("This site has no {key}, so only the other fields are searched.")
-                self.warn(entry.line, message.format(key=_quoted(field)))
+                self.warn(entry.line, message.format(key=quoted(field)))
 
     def search_values(self, entry: Entry) -> list[str]:
         if entry.value in (None, ""):
@@ -172,44 +169,8 @@ class RuleCompiler:
                 self.warn(line, _("An empty value in a list matches nearly everything."))
             elif not isinstance(value, str) and str(value) != typed:
                 message = _("YAML reads a value here as {value}. Put it in quotes to search for it as typed.")
-                self.warn(line, message.format(value=_quoted(value)))
+                self.warn(line, message.format(value=quoted(value)))
         return [str(value) for value in loaded]
-
-    def search(self, entry: Entry, values: list[str], method: str, modifiers: set[str]) -> Search:
-        is_cased = "case-sensitive" in modifiers
-        if "regex" not in modifiers:
-            return Literals(values, method, is_cased=is_cased)
-        # By length first, since even parsing a megabyte takes many seconds.
-        self.weigh(length := sum(map(len, values)), entry)
-        try:
-            search = Regexes(values, method, is_cased=is_cased)
-            self.weigh(max(0, search.weight - length), entry)
-            search.whole.compiled  # noqa: B018 - only compiling finds every mistake
-        except Mistake:
-            raise
-        except RecursionError as error:
-            raise Mistake(_("This regex is nested too deeply."), entry.line) from error
-        except Exception as error:  # `regex` lets several kinds out for a malformed pattern
-            raise self.bad_regex(entry, values, error) from error
-        return search
-
-    def weigh(self, parts: int, entry: Entry) -> None:
-        self.config.regex_weight += parts
-        if self.config.regex_weight > MAX_REGEX_WEIGHT:
-            message = _("With their repeats written out, a config's regexes can have {most:,} parts.")
-            raise Mistake(message.format(most=MAX_REGEX_WEIGHT), entry.line)
-
-    def bad_regex(self, entry: Entry, values: list[str], error: Exception) -> Mistake:
-        """The values are compiled as one, so the culprit is the first that fails in that way alone."""
-        reason = getattr(error, "msg", str(error))
-        for value, (line, _typed) in zip(values, entry.items, strict=False):
-            try:
-                Regexes([value], "includes", is_cased=False)
-            except Exception as alone:
-                if getattr(alone, "msg", str(alone)) == reason:
-                    message = _("The regex {value} is not valid: {reason}.")
-                    return Mistake(message.format(value=_quoted(value), reason=reason), line)
-        return Mistake(_("A regex here is not valid: {reason}.").format(reason=reason), entry.line)
 
     def read(self, entry: Entry, key: words.Key) -> Any:
         try:
@@ -219,16 +180,16 @@ class RuleCompiler:
 
     def bad_value(self, entry: Entry, expected: str) -> Mistake:
         message = _("{key} cannot be {value}. It has to be {expected}.")
-        named = {"key": _quoted(entry.key), "value": _quoted(entry.value), "expected": expected}
+        named = {"key": quoted(entry.key), "value": quoted(entry.value), "expected": expected}
         return Mistake(message.format(**named), entry.line)
 
     def unknown_key(self, entry: Entry, name: str) -> Mistake:
         known = [*words.FIELDS, *words.KEYS, *words.TOP_LEVEL_KEYS, *words.SUBGROUPS]
         if name in known:
-            return Mistake(_("{key} cannot be used here.").format(key=_quoted(entry.key)), entry.line)
-        message = _("{key} is not a key of the language.").format(key=_quoted(name))
+            return Mistake(_("{key} cannot be used here.").format(key=quoted(entry.key)), entry.line)
+        message = _("{key} is not a key of the language.").format(key=quoted(name))
         for likely in get_close_matches(name[:50], known, n=1):
-            message += " " + _("Did you mean {key}?").format(key=_quoted(likely))
+            message += " " + _("Did you mean {key}?").format(key=quoted(likely))
         return Mistake(message, entry.line)
 
     def narrow(self, targets: set[Target], allowed: set[Target], entry: Entry) -> None:
@@ -236,13 +197,13 @@ class RuleCompiler:
         if targets.isdisjoint(allowed):
             message = _("{key} applies to: {allowed}. Here the rule is about: {targets}.")
             named = {"allowed": ", ".join(sorted(allowed)), "targets": ", ".join(sorted(targets))}
-            raise Mistake(message.format(key=_quoted(entry.key), **named), entry.line)
+            raise Mistake(message.format(key=quoted(entry.key), **named), entry.line)
         targets &= allowed
 
     def disable(self, entry: Entry, lacking: str) -> None:
         self.rule.never_fires = True
         message = _("This site has nothing like {key}, so the rule never fires.")
-        self.warn(entry.line, message.format(key=_quoted(lacking)))
+        self.warn(entry.line, message.format(key=quoted(lacking)))
 
     def warn(self, line: int, message: str) -> None:
         self.config.warnings.append(self.note(line, message))

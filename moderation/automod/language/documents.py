@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import yaml
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from core.text import with_plain_line_ends
@@ -40,6 +41,11 @@ class Keys(dict[str, Entry]):
 
 class Size:
     values = characters = 0
+
+
+def quoted(value: object) -> str:
+    """For a message about it."""
+    return f"“{Truncator(str(value)[:200]).chars(80)}”"
 
 
 def mappings(text: str) -> Iterator[tuple[str, Keys]]:
