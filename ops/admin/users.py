@@ -1,34 +1,28 @@
-"""The parts of /admin/ that belong to no community."""
-
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
-from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.contrib.admin.helpers import ActionForm
 from django.contrib.auth.models import Group
 from django.db.models import Exists, OuterRef, QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Invitation, User
+from accounts.models import User
 from accounts.selectors import actor_of
-from accounts.site import invite, withdraw_invitations
 from articles.paywall import members
 from awards.services import grant_coins
 from communities.admin_site import ReadOnlyAdmin, showing_refusals
 from communities.models import Sanction
 from communities.restrictions import in_force
-from core.models import OutboxEvent
 from core.web.pages import absolute
 from moderation.people.sanctions import impose, lift
-from ops import services, settings_admin  # noqa: F401 - it registers its own models
+from ops import services
 
 
 class AccountActionForm(ActionForm):
@@ -150,49 +144,6 @@ class UserAdmin(ReadOnlyAdmin[User]):
                 act(actor_of(request), user)
                 done += 1
         self.message_user(request, _("Done for {done} of {selected}.").format(done=done, selected=len(users)))
-
-
-@admin.register(Invitation)
-class InvitationAdmin(ReadOnlyAdmin[Invitation]):
-    list_display = fields = ("__str__", "inviter", "guest", "expires_at")
-    list_select_related = ("inviter", "guest")
-    actions = ("withdraw",)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return True
-
-    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
-        if request.method != "POST":
-            explanation = _(
-                "An invitation is a link that admits one person, where signing up is by invitation."
-            )
-            return super().add_view(
-                request, form_url, {"explanation": explanation, "button": _("Make a link")}
-            )
-        link = absolute(request, f"{reverse('signup')}?invitation={invite(actor=actor_of(request))}")
-        message = _("Pass this link on. It works once, for two weeks, and is not shown again: {link}")
-        self.message_user(request, message.format(link=link))
-        return redirect("admin:accounts_invitation_changelist")
-
-    def get_fields(self, request: HttpRequest, obj: Invitation | None = None) -> Any:
-        return self.fields if obj else ()
-
-    @admin.action(description=_("Withdraw the selected invitations"))
-    def withdraw(self, request: HttpRequest, invitations: QuerySet[Invitation]) -> None:
-        withdraw_invitations(invitations)
-        self.message_user(request, _("Done."))
-
-
-@admin.register(OutboxEvent)
-class EventAdmin(ReadOnlyAdmin[OutboxEvent]):
-    list_display = ("name", "consumer", "parked", "failures", "created_at")
-    list_filter = ("parked", "consumer")
-    actions = ("replay",)
-
-    @admin.action(description=_("Replay the selected parked events"))
-    def replay(self, request: HttpRequest, events: QuerySet[OutboxEvent]) -> None:
-        count = services.replay_events(actor=actor_of(request), parked=events)
-        self.message_user(request, _("Events queued again: {count}.").format(count=count))
 
 
 # Rights come from being staff or a moderator, so groups would grant nothing.
