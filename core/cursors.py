@@ -34,6 +34,11 @@ class Position(NamedTuple):
     pk: int
 
 
+def microseconds(moment: datetime) -> int:
+    """Since 1970. Exact, as `timestamp()`'s float is not."""
+    return (moment - EPOCH) // MICROSECOND
+
+
 def bad_cursor() -> ValidationError:
     return ValidationError({"after": _("That position is not from this list and sort. Start from the top.")})
 
@@ -50,7 +55,7 @@ class Order:
         return Position(getattr(row, self.column), row.pk)
 
     def encode(self, position: Position) -> str:
-        value = (position.value - EPOCH) // MICROSECOND if self.type is datetime else position.value
+        value = microseconds(position.value) if self.type is datetime else position.value
         return urlsafe_base64_encode(struct.pack(self._layout, self._tag, value, position.pk))
 
     def decode(self, cursor: str | None) -> Position | None:

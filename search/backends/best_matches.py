@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from django.db import OperationalError, transaction
 from psycopg.errors import QueryCanceled
 
-from core.cursors import EPOCH, MICROSECOND
+from core.cursors import microseconds
 from core.postgres import sql
 from core.postgres.replicas import read_alias
 from search.backends.interface import Found, Hit, Question, SearchIsDown, Sort
@@ -69,7 +69,7 @@ class Search:
         self.ways = better_matches(question) if self.by_relevance else {}
         self.window = self.window_check = "true"
         if question.since:
-            since = (question.since - EPOCH) // MICROSECOND
+            since = microseconds(question.since)
             self.window = self.window_check = f"created > {since}"
             months = range(since // MONTH, self.latest_month + 1)
             if 0 < len(months) <= RECENT_MONTHS[-1]:  # an archive's dates can lie far in the future

@@ -11,7 +11,7 @@ from datetime import timedelta
 from itertools import pairwise
 from typing import NamedTuple, Self
 
-from core.cursors import EPOCH, MICROSECOND
+from core.cursors import MICROSECOND, microseconds
 from search.backends.interface import Bonus, Document, Label, Question
 from search.words import Phrase
 
@@ -30,7 +30,7 @@ def lexemes_of(document: Document) -> list[str]:
         lexemes += [REPEATED + stem for stem, count in Counter(stems).items() if count > 1]
     lexemes += _pairs(document.body)
     lexemes += [f"{field}:{value}" for field, value in document.labels]
-    lexemes.append(f"{IN_MONTH}{(document.created_at - EPOCH) // MICROSECOND // MONTH}")
+    lexemes.append(f"{IN_MONTH}{microseconds(document.created_at) // MONTH}")
     if document.score >= HIGH_SCORE:
         lexemes.append(SCORES_HIGH)
     if document.title:

@@ -82,9 +82,8 @@ class OpenSearchBackend:
         for answer in answers:
             _require_success(answer["status"], answer.get("error"))
         hits, some = (answer["hits"]["hits"] for answer in answers)
-        return [Hit._make(hit["sort"] + hit["fields"]["score"]) for hit in hits], [
-            int(hit["_id"]) for hit in some
-        ]
+        ids = [int(hit["_id"]) for hit in some]
+        return [Hit._make(hit["sort"] + hit["fields"]["score"]) for hit in hits], ids
 
     def _missing(self) -> list[Subject]:
         path = f"{','.join(self.aliases.values())}/_alias"

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Sequence
 from typing import Any
 
-from core.cursors import EPOCH, MICROSECOND
+from core.cursors import microseconds
 from search.backends.interface import Bonus, Document, Hit, Question, Sort, Subject
 from search.words import Phrase
 
@@ -46,7 +46,7 @@ def bulk_lines(subject: Subject, document: Document) -> tuple[Json, Json]:
     source = {
         "id": document.pk,
         "community": document.community_id,
-        "created": (document.created_at - EPOCH) // MICROSECOND,
+        "created": microseconds(document.created_at),
         "score": document.score,
         "title": " ".join(document.title),
         "body": " ".join(document.body),
@@ -111,7 +111,7 @@ def _matching(question: Question) -> Json:
         required = [{"bool": {"should": [*by_words, {"term": {"names": question.name}}]}}]
     required += [{"terms": {"labels": [*map(str, group)]}} for group in question.filters]
     if question.since:
-        required.append({"range": {"created": {"gt": (question.since - EPOCH) // MICROSECOND}}})
+        required.append({"range": {"created": {"gt": microseconds(question.since)}}})
     barred = [*map(_phrase, question.unwanted), {"terms": {"labels": [*map(str, question.without)]}}]
     closed = [*question.closed]
     barred += [

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import orjson
 from django.db import transaction
 
-from core.cursors import EPOCH, MICROSECOND
+from core.cursors import microseconds
 from core.postgres import sql
 from search.backends.best_matches import Search, searching
 from search.backends.interface import Document, Found, Hit, Question, Subject
@@ -90,7 +90,7 @@ def _entry(document: Document) -> dict[str, object]:
     return {
         "id": document.pk,
         "community_id": document.community_id,
-        "created": (document.created_at - EPOCH) // MICROSECOND,
+        "created": microseconds(document.created_at),
         "score": document.score,
         "title": spaced(document.title),
         "body": spaced(document.body),
