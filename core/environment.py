@@ -1,4 +1,7 @@
-"""Reads the site's own settings. A bad one stops the start, with a line that names it."""
+"""Reads the site's own settings. A bad one stops the start, with a line that names it.
+
+django-environ only splits addresses here: its own readers take a misspelt `on` for off, and name no setting.
+"""
 
 import gettext
 import json

@@ -27,6 +27,7 @@ def send_file(request: HttpRequest, file: FieldFile) -> HttpResponseBase:
     }
     if settings.BEHIND_NGINX and (order := _for_nginx(file)):
         return HttpResponse(headers=headers | order)
+    # A player seeks by ranges, which `FileResponse` does not answer.
     headers["Accept-Ranges"] = "bytes"
     if not (asked := re.fullmatch(r"bytes=(\d{1,18})-(\d{0,18})", request.headers.get("Range", ""))):
         return FileResponse(file.open("rb"), headers=headers)

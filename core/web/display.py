@@ -20,7 +20,7 @@ ABBREVIATED_FROM = 10_000
 
 
 def span(seconds: float) -> str:
-    """In its largest whole unit, and at least a minute."""
+    """In its largest whole unit, and at least a minute. Django's `timesince` is slow for a page of them."""
     unit = next((unit for unit in UNITS if seconds >= unit), 60)
     return _span(max(int(seconds // unit), 1), unit)
 

@@ -61,9 +61,8 @@ def raids(scene: Scene, side: list[Ballot]) -> Iterator[Group]:
     raiders = set()
     for voter, votes in scene.past_of(_in_bursts(scene, side)).items():
         local = [vote for vote in votes if vote.community_id == scene.thing.community_id]
-        if sum(vote.dir < 0 for vote in local) >= RAIDED_ITEMS and {v.post_id for v in local} == {
-            scene.post_id
-        }:
+        downvotes = sum(vote.dir < 0 for vote in local)
+        if downvotes >= RAIDED_ITEMS and {vote.post_id for vote in local} == {scene.post_id}:
             raiders.add(voter)
     run = scene.ballots[densest_run([ballot.voter in raiders for ballot in scene.ballots], TOGETHER)]
     group = [ballot for ballot in run if ballot.voter in raiders]

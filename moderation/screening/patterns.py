@@ -30,11 +30,8 @@ ITEMS_IN_A_BURST, BURST_MINUTES = 20, 10
 
 def suspect(item: Content, author: User, settings: Settings) -> Iterator[tuple[Screen, Suspicion]]:
     """An edit is the same item again, so it adds only what is new in it to the counts."""
-    now, links, letters = (
-        item.edited_at or item.created_at,
-        writing.outside_links(item),
-        writing.own_letters(item),
-    )
+    now = item.edited_at or item.created_at
+    links, letters = writing.outside_links(item), writing.own_letters(item)
     is_new, hosts = now - author.created_at < NEW_FOR, list(dict.fromkeys(links.values()))
     # A post has no id yet, so its time stands for it.
     stamp = f"@{item.created_at.timestamp()}"
