@@ -26,6 +26,7 @@ from votes.models import Vote
 SMALL = Size(communities=3, users=30, posts=200, votes=3000, threads=(250, 400), readers=4, writers=8)
 
 
+@pytest.mark.slow
 @pytest.mark.django_db
 def test_the_data_is_as_stated_and_every_request_gets_the_answer_that_it_expects(no_rate_limits, monkeypatch):
     loader = Loader(SMALL)

@@ -126,6 +126,7 @@ def test_replying_without_javascript_leads_to_the_reply(chain, stranger):
     assert re.findall(r"<p>(\w)</p>", landed.text) == ["A", "B", "C", "D"]
 
 
+@pytest.mark.slow
 def test_a_chain_of_3000_replies_with_siblings_along_it(post_id, author, monkeypatch):
     rng = random.Random(1)
     line = [CommentFactory(post=Post.objects.get())]

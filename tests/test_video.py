@@ -67,6 +67,7 @@ def test_a_phone_held_any_way_comes_out_upright(author, turn, size, red):
     assert frame.to_image().getpixel(red)[0] > 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "size"),
     [
@@ -154,6 +155,7 @@ def test_a_video_that_is_too_large_or_not_alone_is_refused(tea, author, monkeypa
     assert "500 MB" in author.upload(clip()).json()["errors"]["file"][0]
 
 
+@pytest.mark.slow
 def test_the_converter_is_held_to_its_memory(author, monkeypatch):
     large = clip("mp4", seconds=1, size=(5120, 2880))
     assert processed(author, large)["state"] == "ready"

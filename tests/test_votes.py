@@ -85,6 +85,7 @@ def test_a_tally_that_fails_half_way_loses_and_repeats_nothing(post_id, stranger
     assert totals(visitor, post_id) == (0, 2, 2, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_200_users_voting_clapping_and_awarding_at_once_are_all_counted(tea, author, visitor, first_awards):
     post_id = write(author, community="tea")["articleId"]

@@ -116,6 +116,7 @@ def intrude(caller, values):
             yield any(SECRET in answer.text for answer in answers)
 
 
+@pytest.mark.slow
 def test_a_moderator_reads_and_changes_nothing_of_another_community(values, stranger):
     before = everything()
     assert not any(intrude(stranger, values))

@@ -64,6 +64,7 @@ def test_a_scope_opens_its_own_endpoints_and_no_others(bot_of, moderator, author
             act()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "value", ["", "\x00", "tea", "author", "-1", "9" * 30, "t3_zzzzzzzzzzzz", "[[]]", "+"]
 )

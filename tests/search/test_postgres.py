@@ -37,6 +37,7 @@ def matches(row, q):
     return all((word.strip("-") in words) != word.startswith("-") for word in q.split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("walk", "counted"), [(8, 3), (20, 12), (40, 12), (40, 500)])
 def test_every_page_is_what_ranking_all_would_give(import_rows, visitor, monkeypatch, walk, counted):
     def text(most):

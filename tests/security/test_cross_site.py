@@ -78,6 +78,7 @@ def undone(send, *args, **options):
     return response, tables
 
 
+@pytest.mark.slow
 def test_no_route_takes_a_write_on_a_cookie_alone(every_address, victim):
     browser, unchecked = Caller(victim, enforce_csrf_checks=True), set()
     token = browser.form_at("/")["csrfmiddlewaretoken"]
@@ -95,6 +96,7 @@ def test_no_route_takes_a_write_on_a_cookie_alone(every_address, victim):
     assert browser.post("/v1/communities", {"name": "own"}, headers={"X-CSRFToken": token}).status_code == 201
 
 
+@pytest.mark.slow
 def test_following_a_link_changes_nothing(every_address, victim):
     browser, writing = Caller(victim), set()
     for route, some in every_address.items():
@@ -122,6 +124,7 @@ def leaves_the_site(location):
     )
 
 
+@pytest.mark.slow
 def test_no_route_sends_a_reader_where_a_parameter_says(every_address, victim):
     names = ("next", "then", "redirect", "redirect_uri", "dest", "url", "_changelist_filters")
     lure, followed = dict.fromkeys(names, "//evil.example/"), 0

@@ -45,6 +45,7 @@ def test_a_text_that_is_read_over_and_over_is_refused_and_stays_in_the_form(post
         ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("unit", "reason"), [(NESTED_LISTS, CONTAINERS), ("a|a\n-|-\n", PIECES), ("a >!", TANGLED)], ids=ascii
 )
@@ -101,6 +102,7 @@ print(render_markdown(sys.stdin.read())[:5])
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "source",
     [repeated(NESTED_LISTS, WIKI_PAGE), "a|b\n-|-\n" + repeated("a|b\n", WIKI_PAGE)],
