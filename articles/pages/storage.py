@@ -23,12 +23,13 @@ class LocalPages(FileSystemStorage):
 
     def _save(self, name: str, content: "File[bytes]") -> str:
         (path := Path(self.path(name))).parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as new:
-            new.write(content.read())
-            new.flush()
-            os.fsync(new.fileno())
-            os.fchmod(new.fileno(), self.file_permissions_mode or 0o644)
-        Path(new.name).replace(path)
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
+            with (draft := Path(folder, path.name)).open("wb") as file:
+                file.write(content.read())
+                file.flush()
+                os.fsync(file.fileno())
+            draft.chmod(self.file_permissions_mode or 0o644)
+            draft.replace(path)
         return name
 
 

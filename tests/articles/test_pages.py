@@ -1,3 +1,4 @@
+import errno
 import io
 import json
 import shutil
@@ -87,6 +88,16 @@ def test_a_page_that_cannot_be_replaced_is_taken_down_and_still_read(article, au
     call_command("prepare_site", stdout=io.StringIO())
     work()
     assert stored(article) == page
+
+
+def test_a_full_disk_is_left_no_half_written_pages(article, visitor, settings, monkeypatch):
+    def fail(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    shutil.rmtree(settings.PAGES_ROOT)
+    monkeypatch.setattr(storage.os, "fsync", fail)
+    assert OPENING in visitor.page(article["url"])
+    assert [path.name for path in settings.PAGES_ROOT.rglob("*") if path.is_file()] == []
 
 
 def test_any_storage_can_hold_the_pages(author, visitor, settings):
