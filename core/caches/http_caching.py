@@ -40,6 +40,7 @@ class CacheHeaders(Middleware):
             response.headers.setdefault("Cache-Control", "private, no-cache")
         # A logged-in page holds a fresh CSRF token each time, so no tag of it would ever match.
         if is_public or (is_read and request.path.startswith("/v1/") and not response.streaming):
+            # Django's own tag is an MD5, which takes many times as long on a large thread.
             response["ETag"] = etag = f'W/"{len(response.content):x}-{isal_zlib.crc32(response.content):x}"'
             return get_conditional_response(request, etag, response=response) or response
         return response
