@@ -36,6 +36,11 @@ def require_unmuted(actor: User, community_id: int) -> None:
         raise NotAllowed(explained(mute), code="muted")
 
 
+def muted_by(user: User) -> QuerySet[Restriction, str]:
+    """The names of the communities whose moderators they cannot write to."""
+    return in_force(Sanction.MUTE).filter(user=user).values_list("community__name", flat=True)
+
+
 def headline(restriction: Restriction) -> str:
     if not restriction.community:
         return _("Your account is suspended")

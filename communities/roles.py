@@ -30,10 +30,11 @@ def unapprove_user(*, actor: User, name: str, username: str) -> None:
 
 
 @transaction.atomic
-def appoint_moderator(*, actor: User, name: str, username: str) -> None:
+def appoint_moderator(*, actor: User, name: str, username: str) -> Membership | None:
+    """Their seat, if it is new."""
     if not actor.is_staff:
         raise NotAllowed(_("Only site staff can appoint a moderator without an invitation."))
-    _grant(actor, find_community(actor, name), username, Role.MODERATOR, ModAction.ADD_MODERATOR)
+    return _grant(actor, find_community(actor, name), username, Role.MODERATOR, ModAction.ADD_MODERATOR)
 
 
 def promote_head(community: Community) -> None:
@@ -52,8 +53,13 @@ def announce_role(
     invalidate(community_tag(community.name))
 
 
-def _grant(actor: User, community: Community, username: str, role: Role, action: ModAction) -> None:
+def _grant(
+    actor: User, community: Community, username: str, role: Role, action: ModAction
+) -> Membership | None:
     user = require_local(find_user(username))
     throttle("moderate", actor.pk)
-    if Membership.objects.get_or_create(community=community, user=user, role=role)[1]:
-        announce_role(actor, community, user, action)
+    membership, is_new = Membership.objects.get_or_create(community=community, user=user, role=role)
+    if not is_new:
+        return None
+    announce_role(actor, community, user, action)
+    return membership

@@ -4,6 +4,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.selectors import actor_of
+from communities.restrictions import muted_by
 from core.web.jinja import macros
 from core.web.pages import redirect_back, wants_fragment
 from inbox import services
@@ -20,7 +21,7 @@ def template_context(request: HttpRequest) -> dict[str, object]:
 def inbox(request: HttpRequest) -> HttpResponse:
     actor, query = actor_of(request), InboxQuery.parse(request.GET.dict())
     context = {"up_to": latest_unread(actor, type=query["type"]), "page": inbox_of(actor, **query)}
-    return render(request, "inbox/inbox.html", {**context, "chosen": query})
+    return render(request, "inbox/inbox.html", {**context, "chosen": query, "muted_by": muted_by(actor)})
 
 
 @require_POST

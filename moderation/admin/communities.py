@@ -17,7 +17,7 @@ from communities.admin_site import CommunityFilter, ModeratedAdmin, moderator_si
 from communities.models import Community, Membership, ModLogEntry, Role
 from core.ids import ThingId
 from moderation.closing import set_closed
-from moderation.team.services import dismiss
+from moderation.team.services import appoint, dismiss
 
 
 class UsernameActionForm(ActionForm):
@@ -50,7 +50,7 @@ class CommunityAdmin(ModeratedAdmin[Community]):
 
     @admin.action(description=_("Appoint the named user as a moderator"))
     def appoint_moderator(self, request: HttpRequest, communities: QuerySet[Community]) -> None:
-        self._each(roles.appoint_moderator, request, communities, username=request.POST.get("username", ""))
+        self._each(appoint, request, communities, username=request.POST.get("username", ""))
 
     @admin.action(description=_("Close them, for that reason"))
     def close(self, request: HttpRequest, communities: QuerySet[Community]) -> None:

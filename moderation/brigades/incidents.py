@@ -68,9 +68,11 @@ def undo(incident: Incident, actor: User) -> None:
         undone_at=timezone.now(), undone_by=actor
     ):
         return
-    flags = cases.open_flags(thing := _flagged_thing(incident)).filter(source=Source.BRIGADE)
-    flags.filter(address=incident.get_absolute_url()).update(is_open=False)
-    if not flags.exists():  # another group may have voted the other way
+    # Closed, it would stay on the item's panel, saying that the votes do not count.
+    if case := cases.case_of(thing := _flagged_thing(incident)):
+        case.flags.filter(address=incident.get_absolute_url()).delete()
+    # Another group may have voted the other way.
+    if not cases.open_flags(thing).filter(source=Source.BRIGADE).exists():
         cases.unflag(thing, Source.BRIGADE)
     votes = _votes_of(incident.discounts.all())
     _log(actor, ModAction.RESTORE_VOTES, incident, len(votes))

@@ -10,7 +10,7 @@ from accounts.selectors import find_local_user, find_user
 from communities.log import record
 from communities.models import Community, Membership, ModAction, Permission, Role, TeamInvitation
 from communities.restrictions import require_unbanned
-from communities.roles import announce_role, promote_head
+from communities.roles import announce_role, appoint_moderator, promote_head
 from communities.selectors import community_named, find_moderated_community, members, require_unclosed
 from communities.standing import load_standing
 from core.ratelimits import throttle
@@ -40,6 +40,19 @@ def invite(*, actor: User, name: str, username: str, permissions: Collection[str
             user.pk, community.pk, subject=subject, body=body, address=_address(community), unasked_by=actor
         )
     record(actor, community.pk, ModAction.INVITE_MODERATOR, user_id=user.pk, details=", ".join(given))
+
+
+@transaction.atomic
+def appoint(*, actor: User, name: str, username: str) -> None:
+    """Staff need no invitation to be accepted."""
+    if (seat := appoint_moderator(actor=actor, name=name, username=username)) and seat.user != actor:
+        send_letter(
+            seat.user_id,
+            None,
+            subject=_("You are now a moderator of {community}").format(community=seat.community),
+            body=_("Open this to see its tools. You can step down under Team."),
+            address=reverse("mod:tools", args=[seat.community.name]),
+        )
 
 
 @transaction.atomic

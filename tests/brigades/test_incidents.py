@@ -62,6 +62,12 @@ def test_undoing_on_the_page_closes_the_flag_and_is_logged_once(incident, post_i
     ]
 
 
+def test_an_undo_takes_the_finding_off_the_posts_panel(incident, post_id, moderator):
+    assert "Downvotes" in moderator.page(f"/things/{post_id}/moderate/")
+    moderator.api("PUT", f"{LIST}/{incident['incidentId']}/undo")
+    assert "Downvotes" not in moderator.page(f"/things/{post_id}/moderate/")
+
+
 def test_an_undo_leaves_the_other_sides_incident_alone(incident, post_id, moderator, visitor):
     vote_all(make_accounts(12), post_id, 1)
     screen()

@@ -8,7 +8,7 @@ from io import BytesIO
 import pytest
 from django.utils import timezone
 
-from communities.models import JoinRequest, ModLogEntry, Restriction
+from communities.models import Community, JoinRequest, ModLogEntry, Restriction
 from moderation.models import UserNote
 from tests.doors import Caller, field_errors
 from tests.factories import PASSWORD
@@ -227,3 +227,19 @@ def test_a_closed_community_is_shut_to_its_own_team_and_reopens_as_it_was(
         True,
     ]
     assert visitor.listed("feed") == [post_id]
+
+
+def test_a_notice_offers_modmail_only_to_someone_who_may_send_it(tea, moderator, stranger):
+    moderator.api("PUT", "communities/tea/mutes/stranger", {})
+    page = stranger.page("/inbox/")
+    assert ("You cannot write to the moderators" in page, "Write to them" in page) == (True, False)
+    moderator.api("DELETE", "communities/tea/mutes/stranger")
+    assert "Write to them" in stranger.page("/inbox/")
+
+
+def test_a_moderator_whom_staff_appoint_is_told_once(tea, staff, stranger):
+    community = Community.objects.get(name="tea")
+    for _ in range(2):
+        act(staff, "/admin/communities/community/", "appoint_moderator", community, username="stranger")
+    assert len(stranger.notices()) == 1
+    assert "You are now a moderator of r/tea" in stranger.page("/inbox/")
