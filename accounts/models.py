@@ -201,12 +201,21 @@ class Site(models.Model):
     name = models.CharField(_("name"), max_length=40, default="Upthread")
     description = models.CharField(_("description"), max_length=300, blank=True)
     sign_up = models.CharField(_("sign-up"), max_length=10, choices=SignUpMode, default=SignUpMode.OPEN)
+    only_staff_create_communities = models.BooleanField(
+        _("only staff create communities"),
+        default=False,
+        db_default=False,
+        help_text=_("Otherwise anyone can, and as its moderator is not screened there."),
+    )
 
     class Meta:
         verbose_name = verbose_name_plural = _("site settings")
 
     def __str__(self) -> str:
         return self.name
+
+    def lets_create_communities(self, viewer: Viewer) -> bool:
+        return viewer.is_staff or not self.only_staff_create_communities
 
 
 class Invitation(models.Model):

@@ -53,7 +53,7 @@ class ModeratorSite(StaffSite):
 
     site_header = site_title = _("Upthread moderation")
     index_title = _("Your communities")
-    refusal = _("This area is for moderators. Create a community to become one.")
+    refusal = _("This area is for moderators.")
     enable_nav_sidebar = False
 
     def __init__(self, name: str) -> None:

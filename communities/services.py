@@ -6,6 +6,7 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.site import current_site
 from communities.events import CommunityAccessChanged, CommunityChanged
 from communities.log import record
 from communities.models import (
@@ -35,17 +36,24 @@ from core.events import publish
 from core.hooks import hooks
 from core.markdown import render_markdown
 from core.ratelimits import throttle
+from core.refusals import NotAllowed
 from core.text import checked, tidy_line, tidy_markdown
 
 NAME = re.compile("[A-Za-z0-9][A-Za-z0-9_]{2,20}")
 RESERVED_NAMES = {*SITE_LISTINGS, "mod", "friends", "random"}
 
 
+def require_may_create(actor: User) -> None:
+    require_unbanned(actor)
+    if not current_site().lets_create_communities(actor):
+        raise NotAllowed(_("On this site, only staff can create a community."))
+
+
 @transaction.atomic
 def create_community(
     *, actor: User, name: str, title: str = "", description: str = "", access: str = Access.PUBLIC
 ) -> Community:
-    require_unbanned(actor)
+    require_may_create(actor)
     name = bare_community_name(name)
     if not NAME.fullmatch(name):
         raise ValidationError(

@@ -27,6 +27,8 @@ def directory(request: HttpRequest) -> HttpResponse:
 def create(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
     form = NewCommunityForm.for_request(request)
+    if not form.is_bound:
+        services.require_may_create(actor)
     if form.is_valid():
         with form.catching_errors():
             return redirect(services.create_community(actor=actor, **form.cleaned_data))

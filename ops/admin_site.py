@@ -15,7 +15,11 @@ def _list(model: str) -> str:
 
 CONTENTS = {
     _("The site"): [
-        (_list("accounts_site"), _("Site settings"), _("Its name, its description, and who may sign up")),
+        (
+            _list("accounts_site"),
+            _("Site settings"),
+            _("Its name, and who may sign up or create communities"),
+        ),
         ("status", _("Status"), _("Servers, workers, events and traffic")),
         (
             _list("core_outboxevent"),

@@ -166,3 +166,19 @@ def test_an_excerpt_is_plain_words(source, opening):
 def test_large_scores_are_abbreviated():
     numbers = (9999, 10_000, 12_345, -45_678, 999_499, 999_500, 2_340_000)
     assert " ".join(map(abbreviated, numbers)) == "9999 10k 12.3k -45.7k 999k 1m 2.34m"
+
+
+def test_staff_can_keep_the_creating_of_communities_to_themselves(staff, stranger, visitor):
+    def offers(caller):
+        return ["/communities/create/" in caller.page(path) for path in ("/", "/communities/", "/submit/")]
+
+    assert (offers(stranger), "/communities/create/" in visitor.page("/")) == ([True] * 3, True)
+    configure(staff, only_staff_create_communities="on")
+    assert (offers(stranger), offers(staff)) == ([False] * 3, [True] * 3)
+    assert "/communities/create/" not in visitor.page("/")
+    assert "Anyone with an account" not in stranger.page("/communities/")
+    assert "only staff" in stranger.api("POST", "communities", {"name": "spam"}, expect=403)["detail"]
+    assert "only staff" in stranger.page("/communities/create/", expect=403)
+    staff.api("POST", "communities", {"name": "news"})
+    draft = stranger.api("POST", "drafts", {"title": "On my own page", "body": "Words"})
+    stranger.api("POST", f"drafts/{draft['draftId']}/publish", {"version": 1})
