@@ -45,6 +45,12 @@ def create_draft(*, actor: User, title: str = "", body: str = "") -> Draft:
     return draft
 
 
+def blank_draft(*, actor: User) -> Draft:
+    """One that was never written in, or else a new one."""
+    untouched = Draft.objects.filter(owner=actor, version=1, title="", length=0)
+    return untouched.last() or create_draft(actor=actor)
+
+
 def save(
     *, actor: User, draft_id: int, base: int, changes: Sequence[Change] = (), title: str | None = None
 ) -> int:

@@ -31,7 +31,7 @@ from posts.media.uploads import upload
 def drafts(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
     if request.method == "POST":
-        return redirect(services.create_draft(actor=actor).get_absolute_url() + query(request).rstrip("?"))
+        return redirect(services.blank_draft(actor=actor).get_absolute_url() + query(request).rstrip("?"))
     page = BY_SAVE.page(drafts_of(actor), **PageQuery.parse(request.GET))
     return render(request, "articles/drafts.html", {"page": page, "published_from": published_from})
 

@@ -248,3 +248,13 @@ def test_an_image_is_kept_for_as_long_as_any_version_of_a_draft_shows_it(author,
     author.api("DELETE", f"drafts/{draft}")
     forget_unposted_uploads()
     assert not Media.objects.exists()
+
+
+def test_the_button_reopens_a_draft_that_was_never_written_in(author, stranger):
+    address = author.post("/drafts/")["Location"]
+    assert author.post("/drafts/?community=tea")["Location"] == f"{address}?community=tea"
+    assert stranger.post("/drafts/")["Location"] != address
+    author.post(address, {"base": 1, "title": "", "body": "Begun"})
+    assert author.post("/drafts/")["Location"] != address
+    author.api("POST", "drafts", {"title": ""})
+    assert len(author.read("drafts")["drafts"]) == 3
