@@ -220,3 +220,10 @@ def test_a_gif_keeps_its_size_and_plays_as_often_as_it_did_but_loses_its_notes(a
     for image in (stored, sent):
         image.seek(29)
     assert stored.tobytes() == sent.tobytes()
+
+
+def test_the_way_to_edit_alt_text_is_named_for_whoever_can(tea, author, moderator):
+    post = author.submit(mediaId=author.upload(image_file()).json()["mediaId"])
+    for address in (post["permalink"], f"/things/{post['postId']}/marks/"):
+        assert ">Flair, marks and alt text<" in author.page(address)
+        assert ">Flair and marks<" in moderator.page(address)
