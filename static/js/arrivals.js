@@ -61,6 +61,7 @@ export class Arrivals {
     this.offersReload = "isIncomplete" in this.mark.dataset && (!count || count >= MOST_WAITING / 2);
     this.button.textContent = this.offersReload ? this.words.reload : this.words[`count${like}`].replace(like, count);
     this.button.hidden = !(count || this.offersReload);
+    this.tree.querySelector("[data-js-empty]")?.toggleAttribute("hidden", count > 0);
   }
 
   #reveal() {

@@ -1,4 +1,4 @@
-// Whoever logs out leaves neither their text in this browser, nor pages that Back would show.
+// Whoever logs out leaves neither their text and visits in this browser, nor pages that Back would show.
 // Not a module, so that it has run before the button can be pressed. The keys are those of shelf.js.
 {
   const { user, question } = document.currentScript.dataset;
@@ -10,7 +10,7 @@
     try {
       if (keysOf("unsaved").length && !confirm(question)) return event.preventDefault();
       dispatchEvent(new Event("logout"));
-      ["draft", "unsaved"].flatMap(keysOf).forEach((key) => localStorage.removeItem(key));
+      ["draft", "unsaved", "visit"].flatMap(keysOf).forEach((key) => localStorage.removeItem(key));
       localStorage.setItem(LOGOUT, Date.now());
     } catch {}
   });

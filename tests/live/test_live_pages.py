@@ -325,3 +325,17 @@ def test_live_mode_keeps_500_and_the_rest_are_a_click_away(join, thread, say):
     expect(page.locator(".comment")).to_have_count(500)
     page.get_by_role("link", name="Load older comments").click()
     expect(page.locator(".comment")).to_have_count(506)
+
+
+def test_an_empty_thread_stops_saying_so_and_its_visit_goes_with_the_login(site, join):
+    post = site.api("POST", f"communities/{site.community}/posts", site.moderator, title="Quiet")
+    button = watch(page := join(), post["permalink"])
+    expect(page.get_by_text("No comments yet")).to_be_visible()
+    site.api("POST", f"posts/{post['postId']}/comments", site.moderator, body="First")
+    expect(button).to_have_text("1 new comment")
+    expect(page.get_by_text("No comments yet")).to_be_hidden()
+    assert post["postId"] in page.evaluate("JSON.stringify(localStorage)")
+    page.locator(".menu > summary").click()
+    page.get_by_role("button", name="Log out").click()
+    expect(page.get_by_role("link", name="Log in")).to_be_visible()
+    assert post["postId"] not in page.evaluate("JSON.stringify(localStorage)")
