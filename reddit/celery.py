@@ -1,7 +1,9 @@
+import gc
 import logging
 import os
 
 from celery import Celery
+from celery.signals import worker_ready
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reddit.settings")
 os.environ["UPTHREAD_SERVING"] = "on"
@@ -13,3 +15,10 @@ logging.captureWarnings(True)
 app = Celery("upthread")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+
+
+@worker_ready.connect
+def collect_less(**details: object) -> None:
+    """Otherwise each large batch has the collector walk all of Django again."""
+    gc.freeze()
+    gc.set_threshold(10_000)
