@@ -2,14 +2,21 @@
 
 import json
 import re
+import uuid
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test import Client
+from django.utils import timezone
 
 from core.events import drain
 from core.models import OutboxEvent
 from core.recount import recount
+from core.web.sessions import SessionStore
 from posts.media.conversion import convert_next
 from tests.factories import UserFactory
 from votes.tally import tally_all
@@ -20,7 +27,7 @@ class Caller(Client):
         super().__init__(**options)
         self.user = user
         if user:
-            self.force_login(user)
+            self.cookies[settings.SESSION_COOKIE_NAME] = _session_of(user)
 
     @classmethod
     def new(cls, **fields):
@@ -100,6 +107,18 @@ class Caller(Client):
                 if comment["more"]:
                     requests.append((comment["commentId"], comment["more"]["after"]))
         return found
+
+
+def _session_of(user):
+    """One row, as a log-in leaves it. `force_login` saves its session three times, and is slow."""
+    data = {
+        auth.SESSION_KEY: str(user.pk),
+        auth.BACKEND_SESSION_KEY: settings.AUTHENTICATION_BACKENDS[0],
+        auth.HASH_SESSION_KEY: user.get_session_auth_hash(),
+    }
+    expiry = timezone.now() + timedelta(seconds=settings.SESSION_COOKIE_AGE)
+    key, encoded = uuid.uuid4().hex, SessionStore().encode(data)
+    return Session.objects.create(session_key=key, session_data=encoded, expire_date=expiry).pk
 
 
 def flatten(tree):
