@@ -88,6 +88,7 @@ def test_a_removed_comment_is_whole_for_its_author_and_moderators(
     assert outline(stranger, post_id) == [(0, "removed"), (1, "deleted"), (2, "removed"), (3, "Rule 1")]
 
 
+@pytest.mark.slow
 def test_the_count_is_right_after_every_order_of_removing_restoring_and_deleting(post_id, author, moderator):
     acts = {
         "remove": (moderator, "PUT", "removals"),

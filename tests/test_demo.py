@@ -16,6 +16,7 @@ def prepare():
     return notes.getvalue()
 
 
+@pytest.mark.slow
 def test_the_demo_fills_an_empty_site_once_and_nobody_can_log_in_as_its_people(visitor, first_awards):
     assert prepare() == ""
     posts = visitor.read("feed")["posts"]

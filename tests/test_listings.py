@@ -41,6 +41,7 @@ hours = st.sampled_from([0.1, 0.5, 3, 20, 30, 200, 2000, 20_000])
 changes = st.tuples(st.integers(0, 30), votes, votes, st.sampled_from(["visible", "visible", "removed"]))
 
 
+@pytest.mark.slow
 @given(
     specs=st.lists(st.tuples(st.integers(0, 2), votes, votes, hours), min_size=6, max_size=25),
     changes=st.lists(changes, max_size=8),
@@ -284,6 +285,7 @@ def test_popular_has_no_nsfw_and_no_community_fills_it(tea, visitor):
         assert str(nsfw.thing_id) not in visitor.every_listed(POPULAR, sort=sort)
 
 
+@pytest.mark.slow
 @given(
     specs=st.lists(st.tuples(st.integers(0, 5), votes, hours), min_size=1, max_size=30),
     limit=st.integers(1, 9),
@@ -308,6 +310,7 @@ def test_a_blend_begins_as_a_sort_of_every_post_would(author, redis, no_rate_lim
         transaction.set_rollback(True)
 
 
+@pytest.mark.slow
 @given(
     specs=st.lists(st.tuples(st.integers(0, 3), votes, hours), min_size=1, max_size=30),
     limit=st.integers(2, 9),

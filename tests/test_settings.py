@@ -61,6 +61,7 @@ def test_https_is_insisted_on_only_behind_a_named_proxy(address, proxies, is_on)
     assert load_settings(shown, SITE_URL=address, TRUSTED_PROXIES=proxies).stdout == f"{is_on} {is_on} True\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "value"),
     [

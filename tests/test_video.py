@@ -99,6 +99,7 @@ def cut_short(format):
     return SimpleUploadedFile("clip", whole[: len(whole) // 2])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "reason"),
     [

@@ -15,6 +15,7 @@ from tests.search.steps import found
 pytestmark = pytest.mark.django_db
 
 
+@pytest.mark.slow
 def test_a_chain_of_3000_replies_with_siblings_along_it(load, visitor, monkeypatch):
     rows, parent = [post(), comment("long", body="x" * 50_000)], "t3_p1"
     for depth in range(3001):

@@ -19,6 +19,7 @@ def test_the_real_thread(samples, visitor):
     assert sorted((c["commentId"], c["parentId"] or c["postId"], c["score"]) for c in reached) == sorted(live)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pattern", "posts", "comments", "repeated", "note"),
     [

@@ -60,6 +60,7 @@ def test_the_opening(author, body, opening):
     assert words_in(previewed(author, body)["openingHtml"]) == opening
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(parts=st.lists(st.sampled_from(MARKDOWN) | st.integers(1, 60), max_size=25))
 def test_the_opening_and_the_rest_divide_any_text_and_its_post_holds_none_of_the_rest(

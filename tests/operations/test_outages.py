@@ -198,6 +198,7 @@ def test_passwords_cannot_be_guessed_freely_without_redis(author, visitor, redis
 # Files
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("error", [StorageIsDown(), OSError(errno.ENOSPC, "No space left on device")])
 def test_storage_that_fails_refuses_uploads_and_costs_a_video_nothing(author, monkeypatch, error):
     def fail(*arguments):

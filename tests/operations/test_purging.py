@@ -49,6 +49,7 @@ ACTS = {
 WORDS = ("Titleword", "Bodyword", "Commentword", "Articleword", "/u/author/", "titleword", "articleword")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("act", ACTS)
 def test_every_page_that_loses_a_word_is_purged(tea, author, moderator, stranger, visitor, cdn, act):
     post = author.submit(title="Titleword", body="Bodyword")

@@ -1,5 +1,7 @@
 """The two targets of `./run bench screening`, on the real samples."""
 
+import pytest
+
 from benchmarks import screening_figures as figures
 
 
@@ -10,5 +12,6 @@ def test_the_default_checks_leave_real_comments_alone(samples, db, redis):
     assert len(redis.keys("seen:text:*")) > row.figures["comments"] / 2 > 1000
 
 
+@pytest.mark.slow
 def test_the_classifier_knows_spam_under_a_video_that_it_has_not_seen(samples):
     assert figures.unseen_videos(samples.parent).verdict == "met"

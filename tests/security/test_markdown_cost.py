@@ -24,6 +24,7 @@ def repeated(unit, length):
     return unit * (length // len(unit))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "source",
     [

@@ -82,6 +82,7 @@ def test_a_hundred_megabytes_of_text_are_refused_after_reading_three(doors, cont
         assert peak < 15 * MB
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("content_type", "body", "names"),
     [

@@ -101,6 +101,7 @@ LISTS = [
 ]
 
 
+@pytest.mark.slow
 def test_a_forged_cursor_gets_a_page_or_a_refusal(post_id, author, moderator, no_rate_limits):
     """It keeps the mark of a real one, so that its values reach the stores."""
     moderator.api("POST", "communities", {"name": "coffee"})
