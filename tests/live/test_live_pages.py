@@ -259,6 +259,8 @@ def test_a_reset_of_a_large_thread_offers_a_reload_whatever_the_count(join, site
     page = join()
     eventually(lambda: "207 comments" in site.http.get(thread["permalink"]).text)
     button = watch(page, f"{thread['permalink']}?sort=old")
+    # All count as written lately, however long writing them took.
+    page.locator("[data-js-tree]").evaluate("tree => { tree.dataset.asOf = '2000' }")
     deletions = [partial(site.api, "DELETE", f"comments/{one}", site.host) for one in (reply, ids[0])]
     miss_and_reset(page, site, thread, partial(say, "One"), partial(say, "Two"), *deletions)
     expect(page.locator(f"#{reply}")).to_have_count(0)
