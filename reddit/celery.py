@@ -3,7 +3,8 @@ import logging
 import os
 
 from celery import Celery
-from celery.signals import worker_ready
+from celery.signals import task_prerun, worker_ready
+from django.db import close_old_connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reddit.settings")
 os.environ["UPTHREAD_SERVING"] = "on"
@@ -22,3 +23,9 @@ def collect_less(**details: object) -> None:
     """Otherwise each large batch has the collector walk all of Django again."""
     gc.freeze()
     gc.set_threshold(10_000)
+
+
+@task_prerun.connect
+def check_connections(**details: object) -> None:
+    """One that is old, or that its server has ended, is replaced before the task needs it."""
+    close_old_connections()

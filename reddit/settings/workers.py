@@ -9,6 +9,8 @@ if CELERY_BROKER_URL.startswith("rediss:"):
 # Without these, a broker whose machine has vanished is waited on for ever.
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 5}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# Celery would reconnect to PostgreSQL for every task. `reddit.celery` keeps connections as requests do.
+CELERY_DB_REUSE_MAX = 10**12
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False

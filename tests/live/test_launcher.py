@@ -157,6 +157,15 @@ def test_connections_are_kept_and_no_request_fails_for_one_that_postgresql_has_e
     assert {site.http.get("/v1/communities").status_code for _ in range(30)} == {200}
 
 
+def test_the_workers_keep_their_connections_between_tasks(site):
+    reused = """
+        SELECT FROM pg_stat_activity WHERE query LIKE 'SELECT 1 FROM core_outboxevent%'
+        AND query_start > backend_start + interval '5 seconds'
+    """
+    with psycopg.connect(site.store("DATABASE_URL"), autocommit=True) as database:
+        assert eventually(lambda: database.execute(reused).rowcount, 40)
+
+
 def test_every_process_is_restarted_when_it_dies(site):
     names = ("postgres", "redis", "web", "worker-fast", "worker-slow", "beat", "nginx")
     site.crash(*names)
