@@ -106,7 +106,7 @@ def _consumers_on(queue: str) -> list[str]:
 
 
 def _has_work(consumer: str) -> bool:
-    """Most passes find none, and asking this way costs a fifth of what an empty batch would."""
+    """Most passes find none, and this spares them a transaction and a query set."""
     due = "SELECT 1 FROM core_outboxevent WHERE consumer = %s AND NOT parked AND due_at <= %s"
     return bool(sql.rows(f"{due} ORDER BY id LIMIT 1", [consumer, timezone.now()]))
 
