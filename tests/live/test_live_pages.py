@@ -3,6 +3,7 @@
 import uuid
 from functools import partial
 
+import psycopg
 import pytest
 import redis
 from playwright.sync_api import expect
@@ -172,6 +173,10 @@ def miss_and_reset(page, site, thread, *calls):
     page.evaluate(SET_HIDDEN, True)
     for call in calls:
         call()
+    # A change that the worker noted only afterwards would not be missed.
+    with psycopg.connect(site.store("DATABASE_URL"), autocommit=True) as database:
+        unnoted = "SELECT FROM core_outboxevent WHERE consumer = 'live'"
+        eventually(lambda: database.execute(unnoted).rowcount == 0)
     with redis.from_url(site.store("REDIS_URL").strip("'")) as store:
         assert store.delete(f"live:{int(thread['postId'][3:], 36)}")
     page.evaluate(SET_HIDDEN, False)
