@@ -12,6 +12,7 @@ from ops.stack import checks
     [
         ("", True, True),
         ("-q -k votes", True, True),
+        ("--ignore tests/search --deselect tests/test_votes.py::test_one", True, True),
         ("--all", False, True),
         ("tests/live", False, False),
         ("-x ./tests/test_votes.py::test_one", False, False),

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import NoReturn
 
@@ -16,7 +17,10 @@ from ops.stack.stores import ADDRESSES, start_stores, supervising
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 TOOLS = Path(sys.executable).parent
-IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=8", "--dist=loadfile"]
+IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=8"]
+# The tests of one file may share a whole site. The quick ones share nothing, so no core need stand idle.
+ALL, QUICK = [*IN_PARALLEL, "--dist=loadfile"], [*IN_PARALLEL, "--dist=worksteal", "--quick"]
+LEAVING_OUT = {"--ignore", "--ignore-glob", "--deselect"}
 LINTERS = (
     "ruff check .",
     "ruff format --check .",
@@ -29,8 +33,8 @@ LINTERS = (
 def test(arguments: list[str]) -> int:
     """Without files to run, it uses every core and, unless told `--all`, leaves out the slow tests."""
     everything, defaults = "--all" in arguments, []
-    if not any(_names_tests(argument) for argument in arguments):
-        defaults = IN_PARALLEL if everything else [*IN_PARALLEL, "--quick"]
+    if not any(_names_tests(one) and before not in LEAVING_OUT for before, one in pairwise(["", *arguments])):
+        defaults = ALL if everything else QUICK
     with throwaway_stores(everything=everything):
         return _run("pytest", "--ds=tests.settings", *defaults, *(one for one in arguments if one != "--all"))
 

@@ -13,6 +13,8 @@ from tests.crossings.readings import READINGS, Discussion, Seen, bot_of, downloa
 from tests.doors import work
 from tests.factories import PASSWORD
 
+pytestmark = pytest.mark.slow
+
 TITLE, TEXT, REPLY, NAME = "samovar", "lapsang", "gaiwan", "Penelope"
 # A download holds only its owner's words, so there the writer's own shows that it can be read.
 DOORS = {door.__name__ for door in READINGS} - {"download"}
