@@ -119,7 +119,6 @@ def wear(user: User, community_id: int, flair_id: UUID | None) -> None:
 
 def flair_saying(community_id: int, kind: FlairKind, text: str, css_class: str = "") -> FlairTemplate:
     """The listed flair with these words and class, or else one that is made for them and stays unlisted."""
-    text, css_class = tidy_line(text)[:MAX_TEXT], tidy_line(css_class)[:MAX_CLASS]
     words = {"community_id": community_id, "kind": kind, "text": text}
     alike = FlairTemplate.objects.filter(**words).order_by("-listed")
     found = alike.filter(Q(css_class=css_class) if css_class else Q(css_class="") | Q(listed=True)).first()

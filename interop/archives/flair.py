@@ -47,7 +47,10 @@ def dress_authors(unescaped: Collection[int]) -> None:
         rows = [(name, unstaged(data, is_escaped=file not in unescaped)) for name, file, data in some]
         authors = placeholders_for({row.author or "" for _, row in rows})
         homes = {name: Community.objects.get(name__iexact=name).pk for name in {name for name, _ in rows}}
-        worn = [(authors[row.author or ""], homes[name], row.author_flair) for name, row in rows]
+        worn = [
+            (authors[row.author or ""], homes[name], Worn(row.author_flair).cut_to_fit().text)
+            for name, row in rows
+        ]
         with transaction.atomic():
             retired = current_owners(authors.values())
             worn = [one for one in worn if one[0] not in retired]

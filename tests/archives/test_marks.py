@@ -83,6 +83,13 @@ def test_a_crosspost_shows_its_original_or_else_links_to_reddit(load, visitor):
     assert visitor.read("posts/t3_x1")["title"] == "[unavailable]"
 
 
+def test_long_flair_is_cut_alike_on_a_post_and_on_its_author(load, visitor):
+    long = "x" * 63 + " and more"
+    load([post(link_flair_text=long, author_flair_text=long)])
+    shown = visitor.read("posts/t3_p1")
+    assert [shown[name]["text"] for name in ("flair", "authorFlair")] == ["x" * 63] * 2
+
+
 def test_flair_that_an_author_has_since_taken_off_stays_off(load, visitor):
     load([post(), comment("c1", author_flair_text="Novice"), comment("c2", created_utc=TIME + 999)])
     assert visitor.read("comments/t1_c1")["authorFlair"] is None
