@@ -12,3 +12,6 @@ logging.captureWarnings(True)
 
 app = Celery("upthread", fixups=[])
 app.config_from_object("django.conf:settings", namespace="CELERY")
+
+if __name__ == "__main__":
+    app.Beat(quiet=True).run()

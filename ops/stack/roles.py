@@ -39,21 +39,18 @@ def is_set(name: str) -> bool:
 
 def background(roles: Collection[Role]) -> list[Service]:
     workers = [_worker("fast"), _worker("slow"), *_toxicity_worker()] if Role.WORKER in roles else []
-    return workers + ([_celery("beat", "reddit.beat", "beat")] if Role.BEAT in roles else [])
+    return workers + ([_celery("beat", "reddit.beat")] if Role.BEAT in roles else [])
 
 
-def _celery(name: str, app: str, *arguments: str) -> Service:
-    command = [sys.executable, "-m", "celery", f"--app={app}", "--quiet", *arguments]
+def _celery(name: str, *arguments: str) -> Service:
+    # glibc would give each thread a heap of its own, and keep in each the most that it ever held.
+    command = ["env", "MALLOC_ARENA_MAX=2", sys.executable, "-P", "-m", *arguments]
     # Celery logs what tasks print. Only its own farewell, which is not JSON, goes to the real output.
     return Service(name, command, popen={"stdout": subprocess.DEVNULL})
 
 
 def _worker(queue: str) -> Service:
-    # Slow work mostly waits, on other servers or on a video's converter. No wait may hold up the rest.
-    pool = ["--pool=solo"] if queue == "fast" else ["--pool=threads", "--concurrency=8"]
-    alone = [*pool, "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    own = [f"--queues={queue}", f"--hostname={queue}@%h"]
-    return _celery(f"worker-{queue}", "reddit.celery", "worker", *own, *alone)
+    return _celery(f"worker-{queue}", "reddit.worker", queue)
 
 
 def _toxicity_worker() -> list[Service]:
