@@ -48,6 +48,10 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks all that has been imported
+
+
 def pytest_terminal_summary(terminalreporter, config):
     if config.option.quick:
         terminalreporter.line("Left out: whole sites and the tests marked slow. ./run test --all runs them.")

@@ -124,6 +124,7 @@ def test_limits_are_clamped_and_sloppy_queries_understood(tea, author, visitor):
     visitor.read(POSTS, sort="new", after=visitor.read(POSTS, sort="top")["after"], expect=400)
 
 
+@pytest.mark.slow
 def test_the_schema_is_valid_and_its_page_needs_no_outside_host(visitor):
     call_command("spectacular", "--validate", "--fail-on-warn", stdout=io.StringIO())
     schema = visitor.get("/v1/schema?version=%0a", headers={"Accept": "text/html"}).json()

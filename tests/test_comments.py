@@ -146,6 +146,7 @@ def test_a_chain_of_3000_replies_with_siblings_along_it(post_id, author, monkeyp
     assert "3,001 levels" in author.comment(post_id, parent=last["commentId"], expect=400)["detail"]
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_sixteen_threads_commenting_at_once_all_succeed(post_id, author, no_rate_limits):
     shared = author.comment(post_id)["commentId"]

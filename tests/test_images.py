@@ -145,6 +145,7 @@ def test_a_refused_form_keeps_the_image(tea, author):
     assert f'src="/media/{kept}/preview"' in posted.text
 
 
+@pytest.mark.slow
 def test_a_gallery_keeps_its_order_and_its_alt_text(tea, author, stranger, visitor):
     ids = [
         author.post("/v1/media", {"file": image_file(), "alt": f' "Cup" {n}'}).json()["mediaId"]

@@ -100,6 +100,7 @@ def test_a_client_can_resume_after_any_event(post_id, author, visitor):
     assert gist(Reader().events_in(by_query.splitlines())) == [("comment", "Number 3")]
 
 
+@pytest.mark.slow
 def test_a_long_replay_comes_in_parts(post_id, author, visitor):
     watcher, bodies = Watcher(visitor, post_id), [str(number) for number in range(history.READ_AT_ONCE + 5)]
     for body in bodies:

@@ -103,6 +103,7 @@ def say(caller, post_id, body):
     work()
 
 
+@pytest.mark.slow
 def test_many_watchers_share_one_reader_and_one_copy(live, post_id, author, no_rate_limits):
     def in_use():
         [(connections,)] = sql.rows(

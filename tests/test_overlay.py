@@ -105,6 +105,7 @@ def test_an_edit_shows_at_once(busy, author, visitor, post_id):
         assert all("Second thoughts" in caller.page(address) for caller in (author, visitor))
 
 
+@pytest.mark.slow
 @settings(max_examples=20)
 @given(st.lists(st.tuples(st.integers(0, 12), st.booleans(), st.integers(-1, 1)), min_size=1, max_size=10))
 def test_the_page_and_the_api_lay_the_same_over_any_tree(tea, author, stranger, specs):

@@ -34,6 +34,7 @@ def cold_and_warm(redis, caller, path, text):
     return tuple(counts)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [1, 25])
 def test_listings(tea, author, moderator, redis, size):
     for _ in range(size):

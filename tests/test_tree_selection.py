@@ -87,6 +87,7 @@ comment_specs = st.tuples(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(
     specs=st.lists(comment_specs, min_size=5, max_size=30),

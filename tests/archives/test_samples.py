@@ -10,6 +10,7 @@ from tests.archives.steps import figures, run
 pytestmark = pytest.mark.django_db
 
 
+@pytest.mark.slow
 def test_the_real_thread(samples, visitor):
     files = sorted(samples.glob("2011_announcements_derived_*.ndjson"))
     assert "Posts imported: 1\nComments imported: 1,428" in run(*files)

@@ -28,6 +28,7 @@ def page(reddit, path, **params):
     return names(found), found.after
 
 
+@pytest.mark.slow
 def test_every_sort_gives_each_post_once_across_pages(reader, many):
     reader.subreddit("tea").subscribe()
     for place in (reader.subreddit("tea"), reader.subreddit("all"), reader.front, reader.redditor("author")):

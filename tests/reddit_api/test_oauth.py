@@ -67,6 +67,7 @@ def test_praw_reads_with_no_user(author, post_id, praw_for, kind):
     assert [post.fullname for post in reddit.subreddit("tea").new()] == [post_id]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["web", "installed"])
 def test_praw_is_authorised_and_lives_on_its_refresh_token_until_that_is_revoked(
     moderator, author, post_id, praw_for, kind

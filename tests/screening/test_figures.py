@@ -5,6 +5,7 @@ import pytest
 from benchmarks import screening_figures as figures
 
 
+@pytest.mark.slow
 def test_the_default_checks_leave_real_comments_alone(samples, db, redis):
     row = next(figures.default_checks(samples.parent))
     assert (row.verdict, row.figures["held"]) == ("met", 0)

@@ -126,6 +126,7 @@ def test_communities_complete_with_the_exact_name_first(moderator, stranger, aut
     assert titles(visitor, "engine") == []
 
 
+@pytest.mark.slow
 def test_a_remembered_phrase_finds_its_comment_in_a_real_thread(samples, visitor):
     call_command("import_archive", *samples.glob("2011_announcements_*"), verbosity=0)
     texts = {str(one.thing_id): plain_text(one.body_html) for one in Comment.objects.filter(status="visible")}

@@ -95,6 +95,7 @@ def test_the_words_are_those_that_a_reader_sees(tea, author, visitor):
         assert titles(visitor, q) == []
 
 
+@pytest.mark.slow
 def test_a_phrase_is_found_at_the_end_of_the_longest_text(import_rows, visitor):
     import_rows(
         {"id": "a", "title": "Long", "selftext": "茶" * 39_000 + "乌龙茶"},
