@@ -16,7 +16,7 @@ from core.ratelimits import client_address
 
 
 class Site(APIView):
-    @extend_schema(summary="The site's name and sign-up mode", responses=serializers.Site)
+    @extend_schema(summary="The site's name and settings", responses=serializers.Site)
     def get(self, request: Request) -> Response:
         return Response(serializers.Site.of(site.current_site()))
 

@@ -70,6 +70,7 @@ class Site(Output):
     name = serializers.CharField()
     description = serializers.CharField()
     signUp = serializers.ChoiceField(SignUpMode.values, source="sign_up")
+    onlyStaffCreateCommunities = serializers.BooleanField(source="only_staff_create_communities")
 
 
 class Invitation(Output):

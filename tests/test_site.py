@@ -42,7 +42,8 @@ def test_staff_name_and_describe_the_site(staff, visitor):
     assert "· Upthread</title>" in visitor.page("/")
     configure(staff, name=" Tea <& Co>\x08 ", description="All about leaves")
     assert all(text in visitor.page("/") for text in ("· Tea &lt;&amp; Co&gt;</title>", "All about leaves"))
-    assert visitor.read("site") == {"name": "Tea <& Co>", "description": "All about leaves", "signUp": "open"}
+    rules = {"signUp": "open", "onlyStaffCreateCommunities": False}
+    assert visitor.read("site") == {"name": "Tea <& Co>", "description": "All about leaves", **rules}
     manifest = visitor.get(head(visitor, "/")["manifest"]).json()
     assert (manifest["name"], len(manifest["icons"])) == ("Tea <& Co>", 2)
 
@@ -177,6 +178,7 @@ def test_staff_can_keep_the_creating_of_communities_to_themselves(staff, strange
     assert (offers(stranger), offers(staff)) == ([False] * 3, [True] * 3)
     assert "/communities/create/" not in visitor.page("/")
     assert "Anyone with an account" not in stranger.page("/communities/")
+    assert visitor.read("site")["onlyStaffCreateCommunities"] is True
     assert "only staff" in stranger.api("POST", "communities", {"name": "spam"}, expect=403)["detail"]
     assert "only staff" in stranger.page("/communities/create/", expect=403)
     staff.api("POST", "communities", {"name": "news"})
