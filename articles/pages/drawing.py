@@ -19,8 +19,9 @@ from posts.shown import ShownPost
 def draw(article: Article, post: ShownPost, *, is_unlocked: bool = False, **more: Any) -> str:
     """Of a metered article it holds only the opening, unless it is for one reader who has been let in."""
     origin, is_whole = settings.SITE_URL or article.origin, is_unlocked or not article.metered
+    site = load_site()  # not the cached one: a file outlasts any cache
     context = {
-        "site": load_site(),  # not the cached one: a file outlasts any cache
+        "site": site,
         "post": post,
         "origin": origin,
         "text": SafeString(article.html) if is_whole else post.body_html,  # sanitised when it was rendered
@@ -28,7 +29,7 @@ def draw(article: Article, post: ShownPost, *, is_unlocked: bool = False, **more
         "on_profile": post.community.lower().startswith(PROFILE_PREFIX),
         "terms": terms(),
         "subscribe_url": settings.SUBSCRIBE_URL,
-        "linked_data": _linked_data(article, post, origin),
+        "linked_data": _linked_data(article, post, origin, site.name),
     }
     return render_to_string("articles/article.html", context | more)
 
@@ -47,7 +48,7 @@ def stamp() -> str:
     return hashlib.sha256(repr((facts, settings.STORAGES["articles"])).encode()).hexdigest()[:16]
 
 
-def _linked_data(article: Article, post: ShownPost, origin: str) -> dict[str, Any]:
+def _linked_data(article: Article, post: ShownPost, origin: str, publisher: str) -> dict[str, Any]:
     author = post.author and {"name": post.author.name, "url": f"{origin}/u/{post.author.name}/"}
     facts = {
         "@context": "https://schema.org",
@@ -59,7 +60,7 @@ def _linked_data(article: Article, post: ShownPost, origin: str) -> dict[str, An
         "discussionUrl": origin + post.permalink,
         "image": origin + post.picture.preview_url if post.picture and not post.veiled else None,
         "author": author and {"@type": "Person", **author},
-        "publisher": {"@type": "Organization", "name": load_site().name, "url": f"{origin}/"},
+        "publisher": {"@type": "Organization", "name": publisher, "url": f"{origin}/"},
         "datePublished": post.created_at.isoformat("T", "seconds"),
         "dateModified": (post.edited_at or post.created_at).isoformat("T", "seconds"),
         "wordCount": article.words,
