@@ -107,6 +107,14 @@ def test_each_award_is_told_without_its_giver(first_awards, post_id, author, str
     assert "stranger" not in page
 
 
+def test_a_block_does_not_give_away_who_gave_an_award(first_awards, post_id, author, stranger, staff):
+    staff.api("POST", "users/stranger/coins", {"coins": 5000})
+    author.api("PUT", "users/stranger/block")
+    stranger.api("POST", f"awards/{post_id}", {"award": stranger.read("awards")["awards"][0]["slug"]})
+    work()
+    assert author.notices() == [("award", None, "Too hot?")]
+
+
 @pytest.mark.parametrize("fate", ["deleted", "removed", "blocked", "closed"])
 def test_the_badge_and_the_inbox_lose_a_notice_together_and_at_once(reply, author, stranger, moderator, fate):
     caller, method, path, body = {
