@@ -2,14 +2,14 @@ import gc
 import os
 
 from django.core.wsgi import get_wsgi_application
-from django.urls import get_resolver
+
+from core.web.warming import warm_up
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reddit.settings")
 os.environ["UPTHREAD_SERVING"] = "on"
 application = get_wsgi_application()
 
-# Import the views before gunicorn forks, so that its workers share them and start warm.
-get_resolver().check()
+warm_up()
 # A collection writes to every object that it visits, which would copy the shared pages into each worker.
 gc.freeze()
 # By default, drawing one thread would set off dozens of collections.

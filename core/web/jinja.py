@@ -13,7 +13,7 @@ from django.template.backends.jinja2 import Jinja2
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import translation
-from jinja2 import Environment
+from jinja2 import Environment, pass_context
 from jinja2.ext import Extension
 from markupsafe import Markup
 
@@ -34,7 +34,10 @@ def environment(**options: Any) -> Environment:
     built = Environment(**options, extensions=[Constants], trim_blocks=True, lstrip_blocks=True)
     built.globals.update(url=url, query=query, absolute=absolute, ngettext=counted, remembered=remembered)
     built.globals.update(language=settings.LANGUAGE_CODE, is_right_to_left=translation.get_language_bidi())
-    built.filters.update(_=translated, url=url, static=static, hue=hue, day=display.day)
+    # Taking the context keeps it from running as a template is compiled, when the files may not be collected.
+    address_of = cache(static)
+    built.filters["static"] = pass_context(lambda context, path: address_of(path))
+    built.filters.update(_=translated, url=url, hue=hue, day=display.day)
     built.filters.update(
         ago=display.ago, until=display.until, abbreviated=display.abbreviated, clock_time=display.clock_time
     )
