@@ -44,10 +44,14 @@ def environment(**options: Any) -> Environment:
     return built
 
 
+def site_environment() -> Environment:
+    return cast(Jinja2, engines["site"]).env
+
+
 @cache
 def macros(template: str) -> Any:
     """A template's macros, as functions. They see no request, so what they draw can be shared."""
-    return cast(Jinja2, engines["site"]).env.get_template(template).module
+    return site_environment().get_template(template).module
 
 
 @lru_cache(maxsize=512, typed=True)

@@ -1,13 +1,10 @@
 """What gunicorn does once before it forks, so that no worker does it while the first readers wait."""
 
-from typing import cast
-
-from django.template import engines
-from django.template.backends.jinja2 import Jinja2
 from django.urls import get_resolver
 
 from core.hooks import hooks
 from core.release import release
+from core.web.jinja import site_environment
 
 BUSIEST_PAGES = {"base.html", "comments/thread.html", "listings/listing.html"}
 
@@ -18,7 +15,7 @@ def warm_up() -> None:
     for name in ("SCREENERS", "CONTENT_CHECKS", "CONTENT_JUDGES"):
         hooks(name)
     release()
-    environment = cast(Jinja2, engines["site"]).env
+    environment = site_environment()
     for name in environment.list_templates():
         is_a_part = name.rpartition("/")[2].startswith("_") and not name.startswith("django/")
         if is_a_part or name in BUSIEST_PAGES:
